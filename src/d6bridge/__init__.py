@@ -1,0 +1,1 @@
+"""Capital-ship battles in the D6 system, with exact odds."""

@@ -1,0 +1,1 @@
+"""Odds of a plan, automatic captains and the simulator, all by way of the rules."""

@@ -1,0 +1,1 @@
+"""Die codes, throwing them, and their exact distributions. Knows nothing of ships."""

@@ -1,0 +1,1 @@
+"""The game. No I/O, no clock, and no randomness but the battle's seed."""

@@ -1,0 +1,140 @@
+"""What is written on a ship's sheet, and never changes in a battle."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from d6bridge.dice.code import NO_DICE, Code
+from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.schema import Name, Record
+
+Arc = Literal["front", "left", "right", "back"]
+Scale = Literal["character", "speeder", "walker", "starfighter", "capital"]
+WeaponKind = Literal["gun", "ion", "tractor"]
+Skill = Literal["gunnery", "piloting", "shields", "sensors", "communications", "repair"]
+
+ARCS: tuple[Arc, ...] = get_args(Arc)
+SCALE_DICE: dict[Scale, int] = {"character": 0, "speeder": 2, "walker": 4, "starfighter": 6, "capital": 12}
+TURRET = "turret"
+MAX_WEAPONS = 40
+MAX_GUNS = 100_000
+
+Distance = Annotated[float, Meta(ge=0, le=10_000)]
+Shots = Annotated[int, Meta(ge=1, le=10_000)]
+
+
+class Weapon(Record, frozen=True):
+    """One weapon entry. `arcs` counts its guns by where they bear: `front`, `front/left` or `turret`.
+
+    `rate` is the most shots in a turn, `reload` the turns from one volley to the next, and `ammo` each gun's shots.
+    Fire-linked guns count as one, since their damage code already allows for it.
+    """
+
+    name: Name
+    arcs: Annotated[dict[Name, Annotated[int, Meta(ge=1, le=MAX_GUNS)]], Meta(min_length=1, max_length=16)]
+    damage: Code | None = None
+    fire_control: Code = NO_DICE
+    ranges: tuple[Distance, Distance, Distance] = (15, 35, 75)
+    kind: WeaponKind = "gun"
+    scale: Scale | None = None
+    linked: bool = False
+    rate: Shots | None = None
+    reload: Shots = 1
+    ammo: Shots | None = None
+
+    def __post_init__(self) -> None:
+        for mount in self.arcs:
+            arcs_of(mount)
+        if list(self.ranges) != sorted(self.ranges):
+            raise Unreadable(f"The ranges of {self.name} must run short, medium, long.")
+
+    @property
+    def guns(self) -> int:
+        return sum(self.arcs.values())
+
+
+class Crew(Record, frozen=True):
+    """A skill that is left out is rolled at the crew's `grade` (3.7)."""
+
+    grade: Code = Code(4)
+    gunnery: Code | None = None
+    piloting: Code | None = None
+    shields: Code | None = None
+    sensors: Code | None = None
+    communications: Code | None = None
+    repair: Code | None = None
+
+    def skill(self, name: Skill) -> Code:
+        listed: Code | None = getattr(self, name)
+        return self.grade if listed is None else listed
+
+
+class Battery(Struct, frozen=True, eq=False):
+    """The guns of one weapon entry that bear alike, and so fire as one volley (5.1)."""
+
+    name: str
+    weapon: Weapon
+    arcs: tuple[Arc, ...]
+    guns: int
+    damage: Code
+    scale: Scale
+
+
+class Sheet(Record, frozen=True, dict=True):
+    """A class of ship or fighter. `command` and `tactics` are its usual captain's."""
+
+    name: Name
+    hull: Code | None = None
+    scale: Scale = "capital"
+    length_m: Annotated[float, Meta(ge=0, le=1_000_000)] | None = None
+    shields: Code | None = None
+    backup_shields: Code | None = None
+    maneuverability: Code | None = None
+    space: Annotated[float, Meta(ge=0, le=1000)] | None = None
+    command: Code = Code(5)
+    tactics: Code = Code(4)
+    crew: Crew = Crew()
+    weapon: Annotated[tuple[Weapon, ...], Meta(max_length=MAX_WEAPONS)] = ()
+
+    @cached_property
+    def hull_points(self) -> int:
+        return max(1, (self.hull or NO_DICE).in_pips + int((self.length_m or 0) // 100))
+
+    @cached_property
+    def shield_points(self) -> int:
+        """For each arc."""
+        return max(0, (self.shields or NO_DICE).in_pips)
+
+    @cached_property
+    def batteries(self) -> dict[str, Battery]:
+        """By name, such as `Heavy cannon (front)`. A weapon with no damage code has none."""
+        batteries = {}
+        seen: Counter[str] = Counter()
+        for weapon in self.weapon:
+            if weapon.damage is None:
+                continue
+            for mount, guns in weapon.arcs.items():
+                seen[name := f"{weapon.name} ({mount})"] += 1
+                name = name if seen[name] == 1 else f"{name} {seen[name]}"
+                batteries[name] = Battery(name, weapon, arcs_of(mount), guns, weapon.damage, weapon.scale or self.scale)
+        return batteries
+
+    @cached_property
+    def bearing(self) -> dict[Arc, tuple[Battery, ...]]:
+        return {arc: tuple(battery for battery in self.batteries.values() if arc in battery.arcs) for arc in ARCS}
+
+    @cached_property
+    def reach(self) -> float:
+        return max((battery.weapon.ranges[2] for battery in self.batteries.values()), default=0)
+
+
+def arcs_of(mount: str) -> tuple[Arc, ...]:
+    if mount == TURRET:
+        return ARCS
+    named = mount.split("/")
+    for name in named:
+        if name not in ARCS:
+            raise Unreadable(unknown("arc", name, [*ARCS, TURRET]))
+    return tuple(arc for arc in ARCS if arc in named)

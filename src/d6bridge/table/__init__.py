@@ -1,0 +1,1 @@
+"""The people round a battle: seats, drafts, and what each may see. Knows nothing of HTTP."""
