@@ -35,13 +35,13 @@ class Code:
         return code
 
     @staticmethod
-    def parse_modifier(text: str | Code) -> Code:
+    def parse_modifier(text: str | Code, most_dice: int = MAX_DICE) -> Code:
         """Read a code that may take dice away, such as `-1D`."""
         if isinstance(text, Code):
             return text
         if not isinstance(text, str):
             raise Unreadable(f'{quoted(text)} is not a die code. Write it as text, such as "4D+2".')
-        return _parse(text)
+        return _parse(text, most_dice)
 
     @staticmethod
     @lru_cache(maxsize=1024)
@@ -92,7 +92,7 @@ ONE_DIE = Code(1)
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> Code:
+def _parse(text: str, most_dice: int) -> Code:
     if len(text) > 40:
         raise Unreadable(f"{quoted(text)} is too long for a die code. The limit is {MAX_DICE}D+{MAX_PIPS}.")
     match = _CODE.match(text)
@@ -100,6 +100,6 @@ def _parse(text: str) -> Code:
     if match.end() < len(text) or not any(match.groups()):
         raise Unreadable(f"{quoted(text)} is not a die code. Write dice and pips, such as 4D or 4D+2.")
     dice, pips = (int("".join(part.split())) for part in match.groups("0"))
-    if abs(dice) > MAX_DICE or abs(pips) > MAX_PIPS:
+    if abs(dice) > most_dice or abs(pips) > most_dice * MAX_PIPS // MAX_DICE:
         raise Unreadable(f"{quoted(text)} is past the limit of {MAX_DICE} dice and {MAX_PIPS} pips.")
     return Code(dice, pips)

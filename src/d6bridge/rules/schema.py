@@ -1,11 +1,12 @@
 """What every record of the game has in common: bounded fields, and die codes written as text."""
 
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
-from d6bridge.dice.code import Code
+from d6bridge.dice.code import MAX_DICE, Code
 
 T = TypeVar("T")
 
@@ -31,10 +32,14 @@ def _write_code(value: object) -> str:
     raise NotImplementedError(type(value))
 
 
-def _read_code(kind: type, value: Any) -> Code:
+def _read_code(kind: type, value: Any, most_dice: int = MAX_DICE) -> Code:
     if kind is Code:
-        return Code.parse_modifier(value)
+        return Code.parse_modifier(value, most_dice)
     raise NotImplementedError(kind)
+
+
+# Helpers and margins can add more dice than anyone may write, and what was played must always open again.
+_read_played_code = partial(_read_code, most_dice=100 * MAX_DICE)
 
 
 def to_plain(value: object) -> Any:
@@ -52,3 +57,8 @@ def to_json(value: object) -> bytes:
 
 def from_json(data: bytes | str, kind: type[T]) -> T:
     return msgspec.json.decode(data, type=kind, dec_hook=_read_code)
+
+
+def restore(data: object, kind: type[T]) -> T:
+    """Like `from_plain`, for what the program itself wrote down."""
+    return msgspec.convert(data, kind, dec_hook=_read_played_code)

@@ -133,7 +133,7 @@ class Sheet(Record, frozen=True, dict=True):
 def arcs_of(mount: str) -> tuple[Arc, ...]:
     if mount == TURRET:
         return ARCS
-    named = mount.split("/")
+    named = [name.strip() for name in mount.split("/")]
     for name in named:
         if name not in ARCS:
             raise Unreadable(unknown("arc", name, [*ARCS, TURRET]))

@@ -1,0 +1,93 @@
+"""Everything that can be done to a battle. `rules.play` applies one."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.pool import Effort
+from d6bridge.rules.orders import Part, Plan
+from d6bridge.rules.schema import Coordinate, Degrees, Name, Record
+from d6bridge.rules.stations import Station
+
+
+class Advance(Record, frozen=True, tag="advance"):
+    """Play the next step that needs no decision.
+
+    The step stops to ask the stations in `hands` (ship, station) for their characters' team rolls and, with
+    `real_dice`, for every roll.
+    """
+
+    hands: tuple[tuple[Name, Station], ...] = ()
+    real_dice: bool = False
+
+
+class Throw(Record, frozen=True, tag="throw"):
+    """Answer the roll that is asked for, with real faces, a real total, or neither for the program's dice."""
+
+    faces: Annotated[tuple[int, ...], Meta(max_length=5000)] | None = None
+    total: Annotated[int, Meta(ge=-2000, le=2000)] | None = None
+
+
+class PickSlot(Record, frozen=True, tag="pick_slot"):
+    ship: Name
+    slot: int
+
+
+class Declare(Record, frozen=True, tag="declare"):
+    ship: Name
+    plan: Plan
+
+
+class Spend(Record, frozen=True, tag="spend"):
+    """Set points aside for a named character's next roll of their own."""
+
+    ship: Name
+    character: Name
+    effort: Effort
+
+
+class SetDamage(Record, frozen=True, tag="set_damage"):
+    unit: Name
+    part: Part
+    lost: Annotated[int, Meta(ge=0, le=100_000)]
+
+
+class Place(Record, frozen=True, tag="place"):
+    unit: Name
+    x: Coordinate
+    y: Coordinate
+    heading: Degrees
+
+
+class Disable(Record, frozen=True, tag="disable"):
+    ship: Name
+    station: Station
+    disabled: bool = True
+
+
+class Modify(Record, frozen=True, tag="modify"):
+    """A modifier on one station's skill rolls, or on all the ship's, until the turn ends."""
+
+    ship: Name
+    code: Code
+    station: Station | None = None
+    reason: Name = "gamemaster"
+
+
+class Hide(Record, frozen=True, tag="hide"):
+    ship: Name
+    hidden: bool = True
+
+
+class Withdraw(Record, frozen=True, tag="withdraw"):
+    ship: Name
+    withdrawn: bool = True
+
+
+class End(Record, frozen=True, tag="end"):
+    winner: Name | None = None
+
+
+Override = SetDamage | Place | Disable | Modify | Hide | Withdraw | End
+Action = Advance | Throw | PickSlot | Declare | Spend | Override

@@ -1,0 +1,78 @@
+"""Firing a volley: the rolls to hit, and for damage."""
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.throw import Roll
+from d6bridge.rules.combined import margin_dice
+from d6bridge.rules.crew import assisted, roll_team
+from d6bridge.rules.damage import check_destroyed, reveal, strike
+from d6bridge.rules.helm import evades_fully, evasion_total, helm_of
+from d6bridge.rules.scene import Scene
+from d6bridge.rules.sheets import Battery
+from d6bridge.rules.state import Battle, Ship, Unit
+from d6bridge.rules.stations import Station
+from d6bridge.rules.volley import Volley, dodge_pool, number_needed, resist_pool
+
+
+def fire(scene: Scene, volley: Volley) -> None:
+    battle, attacker, target = scene.battle, volley.attacker, volley.target
+    if not target.fighting:
+        return
+    firers = [(attacker, volley.battery), *filter(None, [volley.partner])]
+    for unit, battery in firers:
+        if unit.hidden:
+            reveal(scene, battle.mother(unit))
+        _use_up(battle, unit, battery, volley.shots)
+    guns = " and ".join(f"{unit.name}'s {battery.name}" for unit, battery in firers)
+    about = (target.name, *(unit.name for unit, _ in firers))
+
+    base = volley.difficulty
+    if not volley.partner:  # nothing evades a crossfire
+        base = number_needed(base, evasion_total(scene, target), evades_fully(target))
+    if evades_fully(attacker):
+        base += evasion_total(scene, attacker)
+
+    station: Station = "gunnery" if isinstance(attacker, Ship) else "wing"
+    for shot in range(volley.shots):
+        needed = base
+        if volley.dodge:
+            needed += scene.roll("Scale", target, helm_of(target), dodge_pool(volley)).total
+        attack = _roll_to_hit(scene, volley, station, needed, first=shot == 0)
+        if not attack.reaches(needed):
+            scene.tell("miss", f"{guns}: misses {target.name}.", about)
+            continue
+        pool = volley.damage
+        if battle.settings.margin_damage and (extra := margin_dice(attack.total - needed)):
+            pool = pool.plus("margin", Code(extra))
+        damage = scene.roll("Damage", attacker, station, pool)
+        resist = scene.roll(
+            "Resistance", target, "shields" if isinstance(target, Ship) else "wing", resist_pool(volley)
+        )
+        effect = strike(scene, volley, damage, resist)
+        scene.tell("hit", f"{guns}: hits {target.name}.", about, None, effect, _witnesses(battle, volley))
+        if check_destroyed(scene, target):
+            return
+
+
+def _roll_to_hit(scene: Scene, volley: Volley, station: Station, needed: int, *, first: bool) -> Roll:
+    pool = assisted(volley.attack, volley.assist) if first else volley.attack
+    if volley.team and isinstance(volley.attacker, Ship):
+        return roll_team(scene, "To hit", volley.attacker, station, volley.team, "gunnery", pool, needed)
+    return scene.roll("To hit", volley.attacker, station, pool, needed)
+
+
+def _use_up(battle: Battle, unit: Unit, battery: Battery, shots: int) -> None:
+    """Guns of one battery that fire separate volleys in a turn draw on its ammunition once."""
+    if unit.last_fired.get(battery.name) != battle.turn:
+        unit.last_fired = unit.last_fired | {battery.name: battle.turn}
+        if battery.weapon.ammo:
+            unit.shots_fired = unit.shots_fired | {battery.name: unit.shots_fired.get(battery.name, 0) + shots}
+
+
+def _witnesses(battle: Battle, volley: Volley) -> tuple[str, ...]:
+    """The sides that learn what a hit did. Anyone can count fighters, or see that a ship is held."""
+    target = volley.target
+    if not isinstance(target, Ship) or volley.battery.weapon.kind == "tractor":
+        return (*battle.sides,)
+    if not target.scanned_by:
+        return (target.side,)
+    return (target.side, *{ship.side: None for ship in battle.ships.values() if target.name in ship.locks})

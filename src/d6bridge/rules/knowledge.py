@@ -1,0 +1,129 @@
+"""What a side knows. Views, odds and automatic captains all start here, so none of them can leak or cheat.
+
+An enemy is built afresh from what may be seen of it, never by deleting secrets from the real one.
+"""
+
+from collections.abc import Collection
+from copy import copy
+
+from msgspec.structs import replace
+
+from d6bridge.rules.bridge import Bridge, command_codes
+from d6bridge.rules.events import Event
+from d6bridge.rules.orders import Plan
+from d6bridge.rules.signals import deciphering
+from d6bridge.rules.state import POINTS_PER_FIGHTER, Battle, Ship, Squadron
+
+
+def hidden_from(battle: Battle, side: str | None) -> set[str]:
+    return {unit.name for unit in battle.units() if unit.hidden and unit.side != side}
+
+
+def seen_by(battle: Battle, side: str | None) -> Battle:
+    """The battle as a side knows it; for no side, as everyone does. Unscanned enemies look undamaged."""
+    hidden = hidden_from(battle, side)
+    ours = [ship for ship in battle.ships.values() if ship.side == side]
+    readable = {name for ship in ours for name in deciphering(battle, ship)}
+    our_slots = [slot for slot, name in enumerate(battle.order) if name and battle.ships[name].side == side]
+    redeclaring = battle.phase == "redeclare" and battle.ships[battle.waiting[0]].side == side
+    declared_earlier = set(battle.order if redeclaring else battle.order[: max(our_slots, default=0)])
+
+    ships = {}
+    for name, ship in battle.ships.items():
+        if ship.side == side:
+            ships[name] = _own(ship, hidden)
+        elif name not in hidden:
+            ships[name] = known = _foreign(battle, ship, side)
+            if ship.declared and (name in readable or name in declared_earlier):
+                course = Plan(turn=ship.plan.turn, speed=ship.plan.speed, target=ship.plan.target)
+                known.plan, known.declared = _without(ship.plan if name in readable else course, hidden), True
+    return Battle(
+        name=battle.name,
+        settings=battle.settings,
+        seed=0,
+        ships=ships,
+        squadrons={
+            name: squadron if squadron.side == side else _foreign_squadron(squadron)
+            for name, squadron in battle.squadrons.items()
+            if name not in hidden
+        },
+        turn=battle.turn,
+        phase="tactical" if battle.phase == "redeclare" and not redeclaring else battle.phase,
+        order=tuple(name for name in battle.order if name not in hidden),
+        waiting=() if battle.phase in ("tactical", "redeclare") and not redeclaring else _waiting(battle, hidden),
+        winner=battle.winner,
+    )
+
+
+def _waiting(battle: Battle, hidden: set[str]) -> tuple[str, ...]:
+    # In the tactical phase, the rest of the queue would show who ordered tactics.
+    waiting = battle.waiting[:1] if battle.phase == "redeclare" else battle.waiting
+    return tuple(name for name in waiting if name not in hidden)
+
+
+def _own(ship: Ship, hidden: set[str]) -> Ship:
+    own = copy(ship)
+    own.scanned_by = {}
+    if hidden:
+        own.plan = _without(ship.plan, hidden)
+        own.deciphered = tuple(entry for entry in ship.deciphered if entry[0] not in hidden)
+    return own
+
+
+def _without(plan: Plan, hidden: set[str]) -> Plan:
+    """A plan that was made before some of the ships that it names were hidden."""
+    orders = tuple(order for order in plan.orders if order.target not in hidden and order.ally not in hidden)
+    return replace(plan, orders=orders, target=None if plan.target in hidden else plan.target)
+
+
+def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
+    known = Ship(
+        name=ship.name,
+        side=ship.side,
+        sheet=ship.sheet,
+        x=ship.x,
+        y=ship.y,
+        heading=ship.heading,
+        status=ship.status,
+        held=ship.held,
+        last_fired=ship.last_fired,
+        shots_fired=ship.shots_fired,
+        squadrons=ship.squadrons,
+        bridge=Bridge(command_codes({"captain": ship.sheet.command}, battle.settings), settings=battle.settings),
+        tactics=ship.sheet.tactics,
+    )
+    if side and (scan := ship.scanned_by.get(side)):
+        known.damage, known.routes, known.down, known.scanned_by = scan.damage, scan.routes, scan.down, {side: scan}
+    return known
+
+
+def _foreign_squadron(squadron: Squadron) -> Squadron:
+    lost = (squadron.launched - squadron.fighters) * POINTS_PER_FIGHTER
+    return Squadron(
+        name=squadron.name,
+        side=squadron.side,
+        sheet=squadron.sheet,
+        x=squadron.x,
+        y=squadron.y,
+        heading=squadron.heading,
+        status=squadron.status,
+        held=squadron.held,
+        last_fired=squadron.last_fired,
+        shots_fired=squadron.shots_fired,
+        carrier=squadron.carrier,
+        launched=squadron.launched,
+        damage={"hull": lost} if lost else {},
+    )
+
+
+def heard_by(event: Event, side: str | None, hidden: Collection[str]) -> Event | None:
+    """As much of an event as a side knows, if any."""
+    if (event.audience is not None and side not in event.audience) or any(name in hidden for name in event.about):
+        return None
+    return Event(
+        turn=event.turn,
+        kind=event.kind,
+        text=event.text,
+        rolls=tuple(rolled for rolled in event.rolls if rolled.side == side),
+        effect=event.effect if side in event.effect_for else "",
+    )

@@ -1,0 +1,81 @@
+"""Working the shields: overload (6.3), backup (6.4) and shutting down (6.5)."""
+
+from d6bridge.dice.code import NO_DICE, ONE_DIE
+from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE
+from d6bridge.rules.crew import Assists, assisted, crew_pool
+from d6bridge.rules.events import counted
+from d6bridge.rules.parts import SHIELD, extra_power, lose
+from d6bridge.rules.scene import Scene
+from d6bridge.rules.sheets import ARCS, Arc
+from d6bridge.rules.state import Ship
+from d6bridge.rules.stations import RollKind, Station
+
+OVERLOAD_DIFFICULTY = {1: MODERATE, 2: DIFFICULT}
+
+
+def backup_reserve(ship: Ship) -> int:
+    return (ship.sheet.backup_shields or NO_DICE).in_pips - ship.backup_spent
+
+
+def backup_points(ship: Ship, arc: Arc) -> int:
+    """What activating the backup would put into an arc."""
+    return min(ONE_DIE.in_pips, backup_reserve(ship), ship.damage.get(SHIELD[arc], 0))
+
+
+def work_shields(scene: Scene, ship: Ship) -> None:
+    kinds: tuple[tuple[RollKind, str], ...] = (("backup", "Backup shields"), ("shut_down", "Shield shut-down"))
+    for kind, what in kinds:
+        assists = Assists(ship, kind)
+        for order in ship.review.deeds["backup" if kind == "backup" else "shut_down"]:
+            assert order.arc
+            pool = assisted(crew_pool(scene.battle, ship, "shields", "shields"), assists.take())
+            if not scene.test(what, ship, "shields", pool, EASY):
+                outcome = f"fails to work its {SHIELD[order.arc]}"
+            elif kind == "shut_down":
+                outcome = _switch(ship, order.arc)
+            else:
+                outcome = _use_backup(ship, order.arc, activate=order.manner == "activate")
+            scene.confide("shields", f"{ship.name} {outcome}.", ship)
+
+
+def _switch(ship: Ship, arc: Arc) -> str:
+    ship.down = tuple(other for other in ARCS if (other in ship.down) != (other == arc))
+    return f"{'shuts down' if arc in ship.down else 'raises'} its {SHIELD[arc]}"
+
+
+def _use_backup(ship: Ship, arc: Arc, *, activate: bool) -> str:
+    lent = ship.backup_in.get(arc, 0)
+    points = -lose(ship, SHIELD[arc], -backup_points(ship, arc) if activate else lent)
+    ship.backup_spent += points
+    ship.backup_in = ship.backup_in | {arc: lent + points}
+    return f"moves {counted(abs(points), 'backup point')} {'into' if activate else 'out of'} its {SHIELD[arc]}"
+
+
+def strip_shield(ship: Ship, arc: Arc, points: int) -> int:
+    """Take points off an arc, backup points first. Returns how many it had to give."""
+    stripped = lose(ship, SHIELD[arc], points)
+    if lent := ship.backup_in.get(arc):
+        ship.backup_in = ship.backup_in | {arc: max(0, lent - stripped)}
+    return stripped
+
+
+def overload_station(ship: Ship) -> Station | None:
+    if "shields" not in ship.bridge.disabled:
+        return "shields"
+    return "engineering" if ship.review.deeds["take_over_overload"] else None
+
+
+def check_overloads(scene: Scene, ship: Ship) -> None:
+    assists = Assists(ship, "overload")
+    station = overload_station(ship)
+    for arc, part in SHIELD.items():
+        if not (needed := OVERLOAD_DIFFICULTY.get(extra_power(ship, part))):
+            continue
+        if station:
+            pool = assisted(crew_pool(scene.battle, ship, station, "shields"), assists.take())
+            if scene.test(f"Overload, {part}", ship, station, pool, needed):
+                scene.confide("shields", f"{ship.name}'s {part} bear the extra power.", ship)
+                continue
+        ship.routes = tuple(route for route in ship.routes if route[1] != part)
+        strip_shield(ship, arc, 1)
+        scene.confide("shields", f"{ship.name}'s {part} overload, losing a point and the extra power.", ship)

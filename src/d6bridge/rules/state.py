@@ -1,0 +1,212 @@
+"""A battle at one moment.
+
+Only `rules.play` changes these, and only in a copy of its own. The copy shares dicts and tuples with the battle it
+came from, so a rule replaces such a field (`ship.damage = ship.damage | ...`) and never updates it in place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.pool import Effort, Pool
+from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.actions import Advance, Modify, Throw
+from d6bridge.rules.bridge import Bridge, Review, in_force
+from d6bridge.rules.geometry import distance
+from d6bridge.rules.orders import NO_PLAN, Plan
+from d6bridge.rules.people import Character
+from d6bridge.rules.settings import Settings
+from d6bridge.rules.sheets import Arc, Sheet
+from d6bridge.rules.stations import Station
+
+Phase = Literal["initiative", "slots", "declare", "tactical", "redeclare", "resolve", "records", "over"]
+Route = tuple[str, str]  # one die of power, from a part to a part
+
+POINTS_PER_FIGHTER = 3
+OPEN_SLOT = ""
+
+
+class Scan(Struct, frozen=True):
+    """What a side's sensors last showed of a ship."""
+
+    turn: int
+    damage: dict[str, int]
+    routes: tuple[Route, ...]
+    down: tuple[Arc, ...]
+
+
+class Unit(Struct, kw_only=True, omit_defaults=True):
+    """Anything that moves and fires. `damage` is the points lost by each part."""
+
+    name: str
+    side: str
+    sheet: Sheet
+    x: float
+    y: float
+    heading: float
+    status: Literal["fighting", "destroyed", "withdrawn"] = "fighting"
+    hidden: bool = False
+    damage: dict[str, int] = {}
+    routes: tuple[Route, ...] = ()
+    ion: tuple[int, int] = (0, 0)  # points from last turn and from this one
+    held: bool = False
+    evasion: int | None = None
+    shots_fired: dict[str, int] = {}
+    last_fired: dict[str, int] = {}
+
+    @property
+    def fighting(self) -> bool:
+        return self.status == "fighting"
+
+    @property
+    def hull_points(self) -> int:
+        return self.sheet.hull_points
+
+    @property
+    def hull_left(self) -> int:
+        return self.hull_points - self.damage.get("hull", 0)
+
+
+class Squadron(Unit, kw_only=True):
+    carrier: str
+    launched: int
+    mission: Literal["attack", "screen"] = "attack"
+    has_fired: bool = False
+
+    @property
+    def hull_points(self) -> int:
+        return self.launched * POINTS_PER_FIGHTER
+
+    @property
+    def fighters(self) -> int:
+        return -(-self.hull_left // POINTS_PER_FIGHTER)
+
+
+class Ship(Unit, kw_only=True):
+    bridge: Bridge
+    tactics: Code
+    officers: dict[Station, str] = {}
+    aboard: dict[str, Character] = {}
+    squadrons: tuple[str, ...] = ()
+    group_commanders: tuple[Code, ...] = ()
+
+    plan: Plan = NO_PLAN
+    declared: bool = False
+    modifiers: tuple[Modify, ...] = ()
+    efforts: dict[str, Effort] = {}
+    relief: dict[Station, int] = {}  # the turn at whose end a disabled station is relieved
+
+    down: tuple[Arc, ...] = ()
+    backup_spent: int = 0
+    backup_in: dict[Arc, int] = {}
+    repairs: dict[str, int] = {}
+
+    locks: dict[str, Arc] = {}
+    scanned_by: dict[str, Scan] = {}
+    link: bool | None = None  # None until its slot has come
+    jamming: int | None = None
+    deciphered: tuple[tuple[str, int], ...] = ()  # a ship, and the turn in which its orders can be read
+
+    came_from: tuple[float, float] | None = None
+    turns_fleeing: int = 0
+
+    @property
+    def review(self) -> Review:
+        return in_force(self.bridge, self.plan.orders)
+
+
+class Request(Struct, frozen=True):
+    """A roll that someone at the table is asked to make."""
+
+    ship: str
+    station: Station
+    what: str
+    pool: Pool
+    needed: int | None
+
+
+class Pending(Struct, frozen=True):
+    """A step that stopped for a roll. It is played again from its start with each new answer."""
+
+    step: Advance
+    answers: tuple[Throw, ...]
+    request: Request
+    events_told: int
+
+
+class Battle(Struct, kw_only=True, omit_defaults=True):
+    """`order` is this turn's slots, and `waiting` the ships still to be dealt with in this phase."""
+
+    name: str
+    settings: Settings
+    seed: int
+    ships: dict[str, Ship]
+    squadrons: dict[str, Squadron] = {}
+    turn: int = 1
+    phase: Phase = "initiative"
+    order: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    rolls: int = 0
+    winner: str | None = None
+    pending: Pending | None = None
+
+    def copy(self) -> Battle:
+        twin = replace(self)
+        twin.ships = {name: replace(ship) for name, ship in self.ships.items()}
+        twin.squadrons = {name: replace(squadron) for name, squadron in self.squadrons.items()}
+        return twin
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(ship.side for ship in self.ships.values()))
+
+    @property
+    def open_slots(self) -> list[int]:
+        return [slot for slot, name in enumerate(self.order, 1) if name == OPEN_SLOT]
+
+    def units(self) -> Iterator[Unit]:
+        yield from self.ships.values()
+        yield from self.squadrons.values()
+
+    def find(self, name: str | None) -> Unit | None:
+        return (self.ships.get(name) or self.squadrons.get(name)) if name else None
+
+    def unit(self, name: str) -> Unit:
+        if unit := self.find(name):
+            return unit
+        raise Unreadable(unknown("ship or squadron", name, [*self.ships, *self.squadrons]))
+
+    def ship(self, name: str) -> Ship:
+        if ship := self.ships.get(name):
+            return ship
+        raise Unreadable(unknown("ship", name, self.ships))
+
+    def enemy_ships(self, unit: Unit) -> list[Ship]:
+        return [other for other in self.ships.values() if can_target(unit, other)]
+
+    def enemies(self, unit: Unit) -> list[Unit]:
+        return [other for other in self.units() if can_target(unit, other)]
+
+    def friends(self, ship: Ship) -> list[Ship]:
+        return [
+            other for other in self.ships.values() if other.side == ship.side and other.fighting and other is not ship
+        ]
+
+    def nearest_enemy_ship(self, unit: Unit) -> Ship | None:
+        return min(self.enemy_ships(unit), key=lambda enemy: distance(unit, enemy), default=None)
+
+    def wing(self, ship: Ship) -> list[Squadron]:
+        return [squadron for name in ship.squadrons if (squadron := self.squadrons[name]).fighting]
+
+    def mother(self, unit: Unit) -> Ship:
+        """The ship whose bridge answers for a unit."""
+        return self.ships[unit.carrier if isinstance(unit, Squadron) else unit.name]
+
+
+def can_target(unit: Unit, other: Unit) -> bool:
+    return other.side != unit.side and other.status == "fighting" and not other.hidden

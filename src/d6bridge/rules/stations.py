@@ -1,0 +1,117 @@
+"""The tables of the bridge (section 3): the stations, what each may do, and what each may assist."""
+
+from typing import Literal, NamedTuple, get_args
+
+Station = Literal["captain", "first_officer", "pilot", "gunnery", "shields", "sensors", "comms", "engineering", "wing"]
+System = Literal["weapons", "shields", "engines", "thrusters", "sensors", "comms", "hull", "bridge"]
+Mode = Literal["combat", "full", "earlier", "later", "deceive", "activate", "deactivate", "attack", "screen"]
+RollKind = Literal[
+    "to_hit", "evasion", "maneuver", "transfer", "repair", "overload", "backup", "shut_down", "scan", "decipher",
+    "punch_through",
+]  # fmt: skip
+
+# Listed so that an order's prerequisites come before it.
+Deed = Literal[
+    "command", "boost", "order_scan", "order_coordination", "take_over_overload", "link", "coordinate",
+    "coordinate_fire", "evade", "tactics", "detail", "scan", "jam", "decipher", "transfer", "repair", "backup",
+    "shut_down", "mission", "assist",
+]  # fmt: skip
+
+STATIONS: tuple[Station, ...] = get_args(Station)
+OFFICERS = STATIONS[2:]
+ESSENTIAL: tuple[Station, ...] = ("pilot", "gunnery", "shields")
+FIRST_OFFICER_CHARGES = 2
+
+UNCOMMANDED: dict[Station, str] = {
+    "first_officer": "does nothing",
+    "pilot": "-1D",
+    "gunnery": "-1D",
+    "shields": "-1D",
+    "sensors": "scans only when ordered to",
+    "comms": "links and coordinates only when ordered to",
+    "engineering": "no repairs, and power returns to normal",
+    "wing": "squadrons are uncoordinated",
+}
+
+
+class DeedRule(NamedTuple):
+    title: str
+    who: tuple[Station, ...]
+    summary: str
+    modes: tuple[Mode, ...] = ()  # the first is the default
+    delegable: bool = True  # to a first officer in charge of someone in `who`
+
+
+_LEADERS: tuple[Station, ...] = ("captain", "first_officer")
+
+DEEDS: dict[Deed, DeedRule] = {
+    "command": DeedRule("Command", _LEADERS, "Lets an officer work at full strength this turn."),
+    "boost": DeedRule("Boost", _LEADERS, "+1D to an officer's duty rolls, or one more action for them."),
+    "order_scan": DeedRule("Order a scan", (*_LEADERS, "gunnery"), "Lets sensors make one scan though not commanded."),
+    "order_coordination": DeedRule(
+        "Order coordination", (*_LEADERS, "gunnery"), "Lets comms link and coordinate once though not commanded."
+    ),
+    "take_over_overload": DeedRule(
+        "Take over overload", ("engineering",), "Makes the overload rolls of a disabled shields officer.", (), False
+    ),
+    "link": DeedRule("Link", ("comms",), "Keeps the link to friendly ships, which joint fire needs."),
+    "coordinate": DeedRule("Coordinate", ("comms",), "Carries one attempt at joint fire. Needs the link."),
+    "coordinate_fire": DeedRule(
+        "Joint fire", ("gunnery",), "Joins a battery with an ally's in one volley that cannot be evaded."
+    ),
+    "evade": DeedRule(
+        "Evade",
+        (*_LEADERS, "pilot"),
+        "Combat: enemies must also beat your piloting roll. Full: it adds to every number, your own gunners' too.",
+        ("combat", "full"),
+    ),
+    "tactics": DeedRule(
+        "Tactics",
+        ("captain",),
+        "Outguess the next enemy to act earlier or later, or deceive them and declare again.",
+        ("earlier", "later", "deceive"),
+    ),
+    "detail": DeedRule("Detail guns", ("gunnery",), "Sends guns at another target, or at one system of a target."),
+    "scan": DeedRule("Scan", ("sensors",), "Shows a ship's shields and damage, and gives a lock for aimed shots."),
+    "jam": DeedRule("Jam", ("comms",), "Enemy links must punch through your roll until your next slot."),
+    "decipher": DeedRule("Decipher", ("comms",), "Next turn you see one ship's orders, and have +1D on Tactics."),
+    "transfer": DeedRule("Transfer power", ("engineering",), "Moves dice between systems, or returns them to normal."),
+    "repair": DeedRule("Extra repair", ("engineering",), "One more damage-control roll, beyond the free one."),
+    "backup": DeedRule(
+        "Backup shields",
+        ("shields",),
+        "Moves up to 1D of the reserve into a worn arc, or takes it back.",
+        ("activate", "deactivate"),
+    ),
+    "shut_down": DeedRule("Shut down or raise", ("shields",), "An arc that is down frees all its dice for rerouting."),
+    "mission": DeedRule(
+        "Mission",
+        ("wing",),
+        "Sends a squadron at the main target, or keeps it screening the ship.",
+        ("attack", "screen"),
+    ),
+    "assist": DeedRule("Assist", OFFICERS, "+1 pip to one roll. Assists add up."),
+}
+
+POWERED: tuple[System, ...] = ("weapons", "shields", "engines", "thrusters", "sensors", "comms")
+REPAIRABLE: tuple[System, ...] = (*POWERED, "hull")
+
+# For a transfer or a repair, the systems that it must concern.
+ASSISTS: dict[Station, dict[RollKind, tuple[System, ...]]] = {
+    "pilot": {"evasion": (), "maneuver": (), "transfer": ("engines", "thrusters"), "repair": ("engines", "thrusters")},
+    "gunnery": {"to_hit": (), "transfer": ("weapons",), "repair": ("weapons",)},
+    "shields": {"overload": (), "backup": (), "shut_down": (), "transfer": ("shields",)},
+    "sensors": {"scan": (), "transfer": ("sensors",)},
+    "comms": {"decipher": (), "punch_through": (), "transfer": ("comms",)},
+    "engineering": {"transfer": POWERED, "repair": REPAIRABLE, "overload": ()},
+    "wing": {"to_hit": (), "evasion": ()},
+}
+
+
+def spoken(name: str) -> str:
+    """`first_officer` as `first officer`."""
+    return name.replace("_", " ")
+
+
+def title(station: Station) -> str:
+    return spoken(station).capitalize()

@@ -1,0 +1,142 @@
+"""One volley (section 5): which pools it rolls, and against what."""
+
+from bisect import bisect_right
+
+from msgspec import Struct
+
+from d6bridge.dice.code import NO_DICE, Code
+from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, Pool, Term
+from d6bridge.rules.combined import Total
+from d6bridge.rules.crew import crew_modifiers
+from d6bridge.rules.geometry import within
+from d6bridge.rules.orders import Team
+from d6bridge.rules.parts import extra_power, shield_code, working_guns
+from d6bridge.rules.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon
+from d6bridge.rules.state import Battle, Ship, Unit
+from d6bridge.rules.stations import System
+
+# Each row is a pip better than the last, but for the first step, which is two.
+GUNS_BONUS = {1: NO_DICE} | {
+    guns: Code.rating(pips)
+    for pips, guns in enumerate((2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 60, 90, 120, 180, 250), start=2)
+}
+RANGE_DIFFICULTY = {"short": EASY, "medium": MODERATE, "long": DIFFICULT}
+AIM_PENALTY: dict[System, int] = {"engines": 2, "thrusters": 3, "weapons": 3, "sensors": 4, "comms": 4, "bridge": 4}
+DAMAGE_PER_POINT = 5
+
+_GUN_ROWS = list(GUNS_BONUS)
+
+
+class Volley(Struct):
+    """`arc` is the target's, `dodge` the scale dice that a smaller target adds to the number needed, and `assist`
+    the pips on the first shot. With a `team`, its leader's roll replaces the gunnery in `attack`."""
+
+    attacker: Unit
+    battery: Battery
+    guns: int
+    target: Unit
+    arc: Arc
+    difficulty: int
+    shots: int
+    attack: Pool
+    damage: Pool
+    dodge: int
+    system: System | None = None
+    assist: int = 0
+    team: Team | None = None
+    partner: tuple[Ship, Battery] | None = None
+
+
+def guns_bonus(guns: int) -> Code:
+    return GUNS_BONUS[_GUN_ROWS[bisect_right(_GUN_ROWS, guns) - 1]]
+
+
+def range_difficulty(weapon: Weapon, gap: float) -> int | None:
+    """The number that the range alone calls for, or None for no shot."""
+    for limit, number in zip(weapon.ranges, RANGE_DIFFICULTY.values(), strict=True):
+        if within(gap, limit):
+            return number
+    return None
+
+
+def most_shots(sheet: Sheet, weapon: Weapon) -> int:
+    """The most shots that may be ordered from a weapon (5.2)."""
+    dice = max(1, sheet.crew.skill("gunnery").dice)
+    return min(dice, weapon.rate or dice, weapon.ammo or dice)
+
+
+def shots_penalty(shots: int) -> Code:
+    return Code(1 - shots)
+
+
+def shots_ready(battle: Battle, unit: Unit, battery: Battery) -> int:
+    """The most shots that a battery can fire now, given its ammunition and reloading."""
+    weapon = battery.weapon
+    if weapon.reload > 1 and 0 < battle.turn - unit.last_fired.get(battery.name, battle.turn) < weapon.reload:
+        return 0
+    shots = most_shots(unit.sheet, weapon) if working_guns(unit, battery) else 0
+    return min(shots, weapon.ammo - unit.shots_fired.get(battery.name, 0)) if weapon.ammo else shots
+
+
+def lay(
+    battle: Battle,
+    attacker: Unit,
+    battery: Battery,
+    guns: int,
+    target: Unit,
+    arc: Arc,
+    difficulty: int,
+    shots: int,
+    system: System | None = None,
+    team: Team | None = None,
+) -> Volley:
+    """Work out the pools of a volley that is known to bear and to be in range."""
+    bonus = ((f"{guns} guns", guns_bonus(guns)),)
+    smaller_by = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
+
+    fire_control: Term = ("fire control", battery.weapon.fire_control)
+    if attacker.routes and extra_power(attacker, "sensors") < 0:
+        fire_control = ("fire control (sensors underpowered)", NO_DICE)
+    aiming = (() if team else bonus) + crew_modifiers(battle, attacker, "gunnery")
+    if shots > 1:
+        aiming += ((f"{shots} shots", shots_penalty(shots)),)
+    if smaller_by > 0:
+        aiming += (("scale", Code(smaller_by)),)
+    if system:
+        aiming += ((f"aimed at {system}", Code(-AIM_PENALTY[system])),)
+        if not (isinstance(attacker, Ship) and target.name in attacker.locks):
+            aiming += (("no lock", Code(-1)),)
+    attack = Pool.of((("gunnery", attacker.sheet.crew.skill("gunnery")), fire_control), aiming)
+
+    force: tuple[Term, ...] = bonus
+    if attacker.routes:
+        force += (("power", Code(extra_power(attacker, battery.name))),)
+    if smaller_by < 0:
+        force += (("scale", Code(-smaller_by)),)
+    damage = Pool.of((("damage", battery.damage),), force)
+    dodge = max(0, -smaller_by)
+    return Volley(attacker, battery, guns, target, arc, difficulty, shots, attack, damage, dodge, system, 0, team)
+
+
+def resist_pool(volley: Volley, stripped: int = 0) -> Pool:
+    """The target's roll against damage. No penalty of the crew's ever touches it."""
+    target, battery = volley.target, volley.battery
+    ratings: tuple[Term, ...] = (("hull", target.sheet.hull or NO_DICE),)
+    if battery.weapon.kind == "gun":
+        ratings += (("shields", shield_code(target, volley.arc, stripped)),)
+    larger_by = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
+    return Pool.of(ratings, (("scale", Code(larger_by)),) if larger_by > 0 else ())
+
+
+def dodge_pool(volley: Volley) -> Pool:
+    return Pool.of((("scale", Code(volley.dodge)),))
+
+
+def number_needed(difficulty: int, evasion: Total, full: bool) -> Total:
+    """A full evasion adds to the number for the range; a combat evasion counts where it is higher (5.3)."""
+    return difficulty + (evasion if full else (evasion - difficulty) * (evasion > difficulty))
+
+
+def damage_points(beaten_by: Total) -> Total:
+    """The points done by a damage roll that beat the resisting roll by so much (5.4)."""
+    return beaten_by // DAMAGE_PER_POINT * (beaten_by > 0)

@@ -1,0 +1,123 @@
+"""The fighter wing (section 7)."""
+
+from d6bridge.rules.crew import Assists
+from d6bridge.rules.damage import firepower
+from d6bridge.rules.firing import fire
+from d6bridge.rules.geometry import Pose, bearing, distance, moved, within
+from d6bridge.rules.gunnery import aim, main_target
+from d6bridge.rules.parts import speed_of
+from d6bridge.rules.scene import Scene
+from d6bridge.rules.sheets import Battery
+from d6bridge.rules.state import Battle, Ship, Squadron, Unit
+from d6bridge.rules.volley import RANGE_DIFFICULTY, Volley, lay, shots_ready
+
+UNCOORDINATED_FIGHTERS = 6
+SCREEN_DISTANCE = 2
+
+
+def coordinated(battle: Battle, ship: Ship) -> list[Squadron]:
+    """The squadrons that the wing commander has the dice to lead (7.2)."""
+    review = ship.review
+    if "wing" not in review.commanded:
+        return []
+    dice = review.dice["wing"]
+    if ship.group_commanders:
+        dice = sum(command.dice for command in ship.group_commanders[:dice])
+    return battle.wing(ship)[:dice]
+
+
+def best_weapons(battle: Battle, squadron: Squadron) -> list[Battery]:
+    """A pilot fires one weapon a turn; these are the loaded ones, hardest-hitting first."""
+    loaded = [battery for battery in squadron.sheet.batteries.values() if shots_ready(battle, squadron, battery)]
+    return sorted(loaded, key=lambda battery: (firepower(squadron, battery), battery.damage), reverse=True)
+
+
+def quarry(battle: Battle, squadron: Squadron, led: bool) -> Unit | None:
+    if led:
+        return main_target(battle, battle.mother(squadron))
+    return min(battle.enemies(squadron), key=lambda enemy: distance(squadron, enemy), default=None)
+
+
+def approach(squadron: Squadron, goal: Unit, stand_off: float) -> Pose:
+    """Fighters turn freely, and fly at their Space until they are as close as they want."""
+    run = 0 if squadron.held else min(speed_of(squadron), max(0, distance(squadron, goal) - stand_off))
+    return moved(squadron, bearing(squadron, goal), run)
+
+
+def attack_run(battle: Battle, squadron: Squadron, target: Unit, led: bool) -> Volley | None:
+    """Fly a squadron at its target, and return what it can fire from there."""
+    weapons = best_weapons(battle, squadron)
+    stand_off = weapons[0].weapon.ranges[0] if weapons else SCREEN_DISTANCE
+    squadron.x, squadron.y, squadron.heading = approach(squadron, target, stand_off)
+    guns = squadron.fighters if led else min(squadron.fighters, UNCOORDINATED_FIGHTERS)
+    return next(filter(None, (aim(battle, squadron, battery, guns, target, 1) for battery in weapons)), None)
+
+
+def give_missions(scene: Scene, ship: Ship) -> None:
+    for order in ship.review.deeds["mission"]:
+        squadron = scene.battle.squadrons[str(order.squadron)]
+        squadron.mission = "screen" if order.mode == "screen" else "attack"
+        scene.confide("wing", f"{squadron.name} is told to {squadron.mission}.", squadron)
+
+
+def fly(scene: Scene, ship: Ship) -> list[Volley]:
+    """Move a ship's squadrons, and return the volleys that they then have."""
+    battle = scene.battle
+    led = {squadron.name for squadron in coordinated(battle, ship)}
+    assists = Assists(ship, "to_hit")
+    laid = []
+    for squadron in battle.wing(ship):
+        start = Pose(squadron.x, squadron.y, squadron.heading)
+        if squadron.name in led and squadron.mission == "screen":
+            squadron.x, squadron.y, squadron.heading = approach(squadron, ship, SCREEN_DISTANCE)
+        elif target := quarry(battle, squadron, squadron.name in led):
+            volley = attack_run(battle, squadron, target, squadron.name in led)
+            if volley and not squadron.has_fired:
+                volley.assist = assists.take(squadron=squadron.name)
+                laid.append(volley)
+        squadron.held = False
+        if run := round(distance(start, squadron), 1):
+            scene.tell("move", f"{squadron.name} flies {run:g}.", (squadron.name,))
+    return laid
+
+
+def attack(scene: Scene, volley: Volley) -> None:
+    """A squadron's volley, after the target's screen has had its say."""
+    battle, raider, target = scene.battle, volley.attacker, volley.target
+    assert isinstance(raider, Squadron)
+    raider.has_fired = True
+    if isinstance(target, Ship) and target.fighting and _intercept(scene, target, raider):
+        if not raider.fighting:
+            return
+        guns, pips = min(volley.guns, raider.fighters), volley.assist
+        volley = lay(battle, raider, volley.battery, guns, target, volley.arc, volley.difficulty, volley.shots)
+        volley.assist = pips
+    fire(scene, volley)
+
+
+def screens(battle: Battle, ship: Ship) -> list[Squadron]:
+    """The squadrons that are on station to fire first at a raider."""
+    return [
+        squadron
+        for squadron in coordinated(battle, ship)
+        if squadron.mission == "screen" and within(distance(squadron, ship), speed_of(squadron) + SCREEN_DISTANCE)
+    ]
+
+
+def interception(battle: Battle, guard: Squadron, raider: Squadron) -> Volley | None:
+    """A screen meets a raider at short range, and saves its limited ammunition for ships where it can."""
+    weapons = sorted(best_weapons(battle, guard), key=lambda battery: battery.weapon.ammo is not None)
+    if not weapons:
+        return None
+    return lay(battle, guard, weapons[0], guard.fighters, raider, "front", RANGE_DIFFICULTY["short"], 1)
+
+
+def _intercept(scene: Scene, ship: Ship, raider: Squadron) -> bool:
+    met = False
+    assists = Assists(ship, "to_hit")
+    for guard in screens(scene.battle, ship):
+        if raider.fighting and not guard.has_fired and (volley := interception(scene.battle, guard, raider)):
+            guard.has_fired = met = True
+            volley.assist = assists.take(squadron=guard.name)
+            fire(scene, volley)
+    return met
