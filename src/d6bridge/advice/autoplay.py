@@ -1,0 +1,53 @@
+"""Playing a battle with nobody at the stations."""
+
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from d6bridge.advice.book import book_plan, book_slot
+from d6bridge.rules.actions import Action, Advance, Declare, End, PickSlot
+from d6bridge.rules.events import Event
+from d6bridge.rules.play import play
+from d6bridge.rules.state import Battle
+from d6bridge.rules.turn import DECISIONS
+
+Captain = Literal["best", "book"]
+
+TURN_LIMIT = 50
+
+_ADVANCE = Advance()
+
+
+class Step(NamedTuple):
+    action: Action
+    battle: Battle
+    events: list[Event]
+
+
+def decide(battle: Battle, captain: Captain) -> PickSlot | Declare:
+    """The decision of the ship that the battle is waiting for."""
+    ship = battle.ships[battle.waiting[0]]
+    if captain == "book":
+        return (
+            PickSlot(ship.name, book_slot(battle))
+            if battle.phase == "slots"
+            else Declare(ship.name, book_plan(battle, ship))
+        )
+    # The advisor needs NumPy, which a battle between book captains should not wait for.
+    from d6bridge.advice.advisor import best_plan, best_slot
+
+    if battle.phase == "slots":
+        return PickSlot(ship.name, best_slot(battle, ship.name))
+    return Declare(ship.name, best_plan(battle, ship.name))
+
+
+def fight(battle: Battle, captains: Mapping[str, Captain] | None = None) -> Iterator[Step]:
+    """Each step to the battle's end. Sides that are not in `captains` have the best captain."""
+    captains = captains or {}
+    while battle.phase != "over":
+        action: Action = _ADVANCE
+        if battle.phase in DECISIONS:
+            action = decide(battle, captains.get(battle.ships[battle.waiting[0]].side, "best"))
+        elif battle.phase == "records" and battle.turn >= TURN_LIMIT:
+            action = End()
+        battle, events = play(battle, action)
+        yield Step(action, battle, events)

@@ -1,0 +1,150 @@
+"""The exact odds of gunfire.
+
+Shots at one target are not independent: they share its one evasion roll, and each strips shields that the next
+would have met. So the points done so far are followed shot by shot, separately for each value of the evasion.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+
+from d6bridge.advice.teams import team_distribution
+from d6bridge.dice.odds import Chances, Distribution, Totals, code_distribution, distribution
+from d6bridge.dice.pool import Pool, Wild
+from d6bridge.rules.combined import margin_dice
+from d6bridge.rules.crew import assisted, team_pools
+from d6bridge.rules.helm import evades_fully, evasion_of
+from d6bridge.rules.parts import shield_points
+from d6bridge.rules.state import Battle, Ship, Unit
+from d6bridge.rules.volley import Volley, damage_points, dodge_pool, number_needed, resist_pool
+
+NEVER = Distribution(0, np.zeros(1))
+
+
+class FireOdds(Struct, frozen=True):
+    """`hit` is the chance of at least one. `points` stops at what destroys the target; a tractor's is 1 if it holds."""
+
+    hit: float
+    points: Distribution
+    destroy: float
+
+
+def fire_odds(battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
+    """The odds of volleys that one attacker fires in turn, with one kind of weapon, at one arc of one target."""
+    first = volleys[0]
+    kind = first.battery.weapon.kind
+    shields = shield_points(first.target, first.arc) if kind == "gun" else 0
+    lethal = kind == "gun" and not first.system
+    most = 1 if kind == "tractor" else shields + first.target.hull_left
+
+    numbers, weights = _numbers_needed(battle, volleys)
+    done = weights[:, None]  # by evasion, then by points done
+    unscathed = weights
+    for volley, needed in zip(volleys, numbers, strict=True):
+        plain = _margins(battle, volley, needed, 0)
+        for shot in range(volley.shots):
+            margins = _margins(battle, volley, needed, volley.assist) if volley.assist and not shot else plain
+            unscathed = unscathed * margins[:, 0]
+            done = _after_shot(done, margins, volley, battle.settings.wild, shields, most)
+    points = Distribution(0, done.sum(axis=0))
+    return FireOdds(max(0.0, float(weights.sum() - unscathed.sum())), points, points.at_least(most) if lethal else 0.0)
+
+
+def evasion_distribution(battle: Battle, unit: Unit) -> Distribution:
+    if unit.evasion is not None:
+        return Distribution.certain(unit.evasion)
+    evasion = evasion_of(battle, unit)
+    if evasion is None:
+        return Distribution.certain(0)
+    return distribution(evasion.pool, battle.settings.wild).map(lambda totals: np.maximum(totals, 0))
+
+
+def _numbers_needed(battle: Battle, volleys: Sequence[Volley]) -> tuple[list[Totals], Chances]:
+    """For each distinct outcome of the evasion rolls, the number that each volley needs; and each outcome's chance."""
+    attacker, target = volleys[0].attacker, volleys[0].target
+    theirs = evasion_distribution(battle, target)
+    ours = evasion_distribution(battle, attacker) if evades_fully(attacker) else Distribution.certain(0)
+    cases = [(volley.difficulty, volley.partner is None) for volley in volleys]
+    numbers = {
+        (difficulty, evadable): np.add.outer(
+            number_needed(difficulty, theirs.values * evadable, evades_fully(target)), ours.values
+        ).ravel()
+        for difficulty, evadable in set(cases)
+    }
+    outcome = np.zeros(len(theirs.chances) * len(ours.chances), dtype=np.int64)
+    for needed in numbers.values():
+        _, distinct, outcome = np.unique(outcome * (needed.max() + 1) + needed, return_index=True, return_inverse=True)
+    weights = np.bincount(outcome, np.outer(theirs.chances, ours.chances).ravel()).astype(np.float64, copy=False)
+    return [numbers[case][distinct] for case in cases], weights
+
+
+def attack_distribution(battle: Battle, volley: Volley, assist: int) -> Distribution:
+    """The attack roll less the target's scale dice, without the outcomes that fail whatever the number."""
+    wild, pool = battle.settings.wild, assisted(volley.attack, assist)
+    if volley.team and isinstance(volley.attacker, Ship):
+        helpers, _, pool = team_pools(volley.attacker, volley.team, "gunnery", pool)
+        attack = team_distribution(pool, list(helpers.values()), wild)
+    else:
+        attack = distribution(pool, wild) if pool.dice > 0 else NEVER
+    return attack - distribution(dodge_pool(volley), wild) if volley.dodge else attack
+
+
+def _margins(battle: Battle, volley: Volley, needed: Totals, assist: int) -> Chances:
+    """For each number needed, the chance of a miss (column 0), and of a hit with 0, 1, 2... extra damage dice."""
+    attack = attack_distribution(battle, volley, assist)
+    beaten_by = attack.values - needed[:, None]
+    column = np.where(beaten_by < 0, 0, 1 + margin_dice(beaten_by) * battle.settings.margin_damage)
+    width = max(2, int(column.max()) + 1)
+    cells = (column + width * np.arange(len(needed))[:, None]).ravel()
+    margins = np.bincount(cells, np.tile(attack.chances, len(needed)), len(needed) * width).reshape(-1, width)
+    margins[:, 0] = np.maximum(0, 1 - margins[:, 1:].sum(axis=1))
+    return margins.astype(np.float64, copy=False)
+
+
+def _after_shot(done: Chances, margins: Chances, volley: Volley, wild: Wild, shields: int, most: int) -> Chances:
+    def spread(stripped: int) -> Chances:
+        resist, tractor = resist_pool(volley, stripped), volley.battery.weapon.kind == "tractor"
+        return margins @ _points_table(_key(volley.damage), _key(resist), wild, tractor, margins.shape[1], most)
+
+    width = done.shape[1]
+    pieces = [(points, done[:, points, None] * spread(points)) for points in range(min(shields, width))]
+    if width > shields:  # once the shields are gone every shot meets the same roll, so one convolution serves
+        bare = spread(shields)
+        size = width - shields + bare.shape[1] - 1
+        padded = 1 << size.bit_length()
+        product = np.fft.rfft(done[:, shields:], padded) * np.fft.rfft(bare, padded)
+        pieces.append((shields, np.maximum(0, np.fft.irfft(product, padded)[:, :size])))
+    after = np.zeros((len(done), max(start + piece.shape[1] for start, piece in pieces)))
+    for start, piece in pieces:
+        after[:, start : start + piece.shape[1]] += piece
+    if after.shape[1] > most + 1:
+        after[:, most] = after[:, most:].sum(axis=1)
+    return after[:, : most + 1]
+
+
+def _key(pool: Pool) -> tuple[int, int]:
+    return pool.dice, pool.pips
+
+
+@lru_cache(maxsize=2048)
+def _points_table(
+    damage: tuple[int, int], resist: tuple[int, int], wild: Wild, tractor: bool, rows: int, most: int
+) -> Chances:
+    """The chance of each number of points, for each column of `_margins`."""
+    spreads = [hit_points(damage[0] + extra, damage[1], *resist, wild, tractor) for extra in range(rows - 1)]
+    table = np.zeros((rows, min(most + 1, max(spread.low + len(spread.chances) for spread in spreads))))
+    table[0, 0] = 1
+    for row, spread in enumerate(spreads, 1):
+        np.add.at(table[row], np.minimum(spread.values, most), spread.chances)
+    return table
+
+
+@lru_cache(maxsize=16384)
+def hit_points(dice: int, pips: int, resist_dice: int, resist_pips: int, wild: Wild, tractor: bool) -> Distribution:
+    """The points that one hit does."""
+    if dice < 1:
+        return Distribution.certain(0)
+    beaten_by = code_distribution(dice, pips, wild) - code_distribution(resist_dice, resist_pips, wild)
+    return beaten_by.map(lambda totals: (totals >= 0).astype(np.int64)) if tractor else beaten_by.map(damage_points)

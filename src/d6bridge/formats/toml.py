@@ -1,0 +1,136 @@
+"""Reading and writing records as TOML, forgiving the way that people type keys and keywords."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import tomli_w
+from msgspec import inspect
+
+from d6bridge.dice.code import Code
+from d6bridge.errors import Unreadable, quoted, unknown
+from d6bridge.rules.schema import from_plain, to_plain
+
+T = TypeVar("T")
+
+MAX_FILE_BYTES = 4_000_000
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise Unreadable(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise Unreadable(f"{path} is past the limit of {limit:,} bytes.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def load(path: Path, kind: type[T]) -> T:
+    text = read_text(path)
+    try:
+        return loads(text, kind)
+    except Unreadable as error:
+        raise Unreadable(f"{path}: {error}") from None
+
+
+def loads(text: str, kind: type[T]) -> T:
+    return convert(parse(text), kind)
+
+
+def parse(text: str) -> dict[str, Any]:
+    """A title above the first key is passed over, as if it were a comment."""
+    lines = text.removeprefix("\ufeff").splitlines()
+    first = next((number for number, line in enumerate(lines) if "=" in line or line.lstrip().startswith("[")), 0)
+    title = [line for line in lines[:first] if line.strip() and not line.lstrip().startswith("#")]
+    if len(title) <= 2 and not any(":" in line for line in title):  # a colon may be a mistyped `key = value`
+        lines[:first] = [""] * first
+    try:
+        return tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"line (\d+)", str(error))
+        line = f" The line is {quoted(lines[int(place[1]) - 1].strip())}." if place else ""
+        hint = ' Text and die codes go in straight quotes, as in hull = "4D".' if "=" in line else ""
+        raise Unreadable(f"This is not valid TOML: {error}.{line}{hint}") from None
+
+
+def convert(data: object, kind: type[T]) -> T:
+    """Plain data, as a person wrote it, as a record. An error names the key at fault."""
+    try:
+        return from_plain(_tidied(data, _shape(kind), ""), kind, strict=False)  # type: ignore[arg-type]
+    except msgspec.ValidationError as error:
+        problem, _, path = str(error).partition(" - at `$")
+        path = re.sub(r"\[(\d+)\]", lambda index: f" {int(index[1]) + 1}", path.strip("`.")).replace("[...]", "")
+        problem = problem.replace("Object missing required field", "Missing the key")
+        if "matching regex" in problem:
+            problem = "Expected one line of plain text"
+        raise Unreadable(f"{path}: {problem}" if path else problem) from None
+
+
+def dumps(record: object) -> str:
+    return tomli_w.dumps(to_plain(record))
+
+
+_shape = cache(inspect.type_info)
+
+
+def _tidied(value: Any, shape: inspect.Type, path: str) -> Any:
+    """The data with its keys and keywords in their one proper spelling."""
+    if isinstance(shape, inspect.UnionType):
+        options = [option for option in shape.types if not isinstance(option, inspect.NoneType)]
+        return value if value is None or len(options) > 1 else _tidied(value, options[0], path)
+    match shape, value:
+        case inspect.StructType(), dict():
+            fields = {field.encode_name: field.type for field in shape.fields}
+            keys = _distinct([_spelling(key, list(fields), "key", path) for key in value], path)
+            return {
+                key: _tidied(item, fields[key], _at(path, key)) for key, item in zip(keys, value.values(), strict=True)
+            }
+        case inspect.DictType(), dict():
+            free = isinstance(shape.key_type, inspect.StrType)
+            keys = [" ".join(key.lower().split()) if free else _tidied(key, shape.key_type, path) for key in value]
+            items = zip(_distinct(keys, path), value.values(), strict=True)
+            return {key: _tidied(item, shape.value_type, _at(path, key)) for key, item in items}
+        case inspect.VarTupleType(), _:
+            items = value if isinstance(value, list | tuple) else [value]
+            return [_tidied(item, shape.item_type, f"{path} {number}") for number, item in enumerate(items, 1)]
+        case inspect.LiteralType(), _:
+            what = re.sub(r"^.*\.| \d+$", "", path)
+            return _spelling(str(value), [str(option) for option in shape.values], f"choice for `{what}`", path)
+        case inspect.CustomType(), _:
+            try:
+                return str(Code.parse(value))
+            except Unreadable as error:
+                raise Unreadable(f"{path}: {error}") from None
+        case inspect.StrType(), str():
+            return value.strip()
+    return value
+
+
+def _spelling(word: str, known: list[str], what: str, path: str) -> str:
+    if word in known:
+        return word
+    typed = re.sub(r"[\s_-]+", "_", word.strip().lower())
+    for option in known:
+        if typed in (option.lower(), f"{option}s", option.removeprefix("+")):
+            return option
+    raise Unreadable(f"{path}: {unknown(what, word, known)}" if path else unknown(what, word, known))
+
+
+def _distinct(keys: list[str], path: str) -> list[str]:
+    if len(set(keys)) < len(keys):
+        twice = next(key for index, key in enumerate(keys) if key in keys[:index])
+        raise Unreadable(f"{_at(path, twice)}: this key is given twice, in different spellings. Keep one.")
+    return keys
+
+
+def _at(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
