@@ -1,0 +1,139 @@
+"""Where one ship or character ends and the next begins."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from d6bridge.formats.statblocks.fields import Field, is_keyed
+from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.lines import Line
+from d6bridge.formats.statblocks.skills import ATTRIBUTES, BLANKET, entries, opens_attributes
+from d6bridge.formats.statblocks.values import is_title, mend_scanned, read_scale
+
+Kind = Literal["ship", "character"]
+
+# A ship has each of these once, so a second begins another ship.
+_ONCE_A_SHIP = {Label.CRAFT, Label.LENGTH, Label.MANEUVERABILITY, Label.HULL}
+_MEASURES = {Label.LENGTH, Label.MANEUVERABILITY, Label.SPACE, Label.HULL, Label.SHIELDS}
+_IDENTITY = {Label.NAME, Label.CRAFT, Label.TYPE}
+_HEADER: dict[Kind, set[Label]] = {
+    "ship": {*_IDENTITY, Label.ORIGIN, Label.SCALE, Label.SKILL, Label.CREW, Label.CREW_SKILL, Label.SPACE},
+    "character": {Label.NAME, Label.TYPE, Label.ORIGIN, Label.PERSONAL},
+}
+_ATTRIBUTE = re.compile(rf"\b({'|'.join(ATTRIBUTES)})[:,]? ?\d", re.I)
+_ENOUGH_STATS = 2
+_ENOUGH_TO_STAND_APART = 3
+_ENOUGH_ATTRIBUTES = 2
+_LONGEST_SCALE = 40
+
+
+class Block(Struct):
+    kind: Kind
+    title: Line | None
+    fields: list[Field]
+
+    @property
+    def lines(self) -> list[Line]:
+        lines = [line for field in self.fields for line in field.lines if line.text]
+        return [self.title, *lines] if self.title else lines
+
+
+def split_blocks(fields: list[Field]) -> list[Block]:
+    """Stats too few to be a block, such as those that prose repeats, stay with the block above them."""
+    starts: list[tuple[Kind, int]] = []
+    for (kind, start), (_, end) in pairwise([*_candidates(fields), ("ship", len(fields))]):
+        follows_ship = bool(starts) and starts[-1][0] == "ship"
+        if _is_ship(fields[start:end], follows_ship) if kind == "ship" else _is_character(fields[start:end]):
+            starts.append((kind, start))
+    if starts and starts[0][0] == "ship":
+        starts[0] = ("ship", 1)  # a PDF can put a ship's weapons above its Craft line
+    titles = [_take_title(fields, start, is_first=not at) for at, (_, start) in enumerate(starts)]
+    spans = pairwise([*starts, ("ship", len(fields))])
+    return [
+        Block(kind, title, fields[start:end]) for title, ((kind, start), (_, end)) in zip(titles, spans, strict=True)
+    ]
+
+
+def _candidates(fields: list[Field]) -> Iterator[tuple[Kind, int]]:
+    """A block may start wherever the kind of stats changes, or one that a block has once comes again."""
+    current: Kind | None = None
+    seen: set[Label | str] = set()
+    floor = 1
+    for at, field in enumerate(fields):
+        kind: Kind
+        if field.label is Label.ATTRIBUTES:
+            kind, marks = "character", set[Label | str](_attributes_in(field.value))
+        elif field.label in _ONCE_A_SHIP:
+            kind, marks = "ship", {field.label}
+        else:
+            continue
+        if kind != current or marks & seen or _introduces_character(field):
+            yield kind, _header_start(fields, at, floor, _HEADER[kind])
+            current, seen = kind, set()
+        seen |= marks
+        floor = at + 1
+
+
+def _attributes_in(text: str) -> set[str]:
+    return {ATTRIBUTES.get(name.lower(), name) for name in _ATTRIBUTE.findall(re.sub(r"\([^()]*+\)", "", text))}
+
+
+def _introduces_character(field: Field) -> bool:
+    opening = opens_attributes(field.value) if field.label is Label.ATTRIBUTES else None
+    return bool(opening and opening["name"] and (":" in opening[0] or BLANKET.match(field.value, opening.end())))
+
+
+def _header_start(fields: list[Field], at: int, floor: int, header: set[Label]) -> int:
+    """Goes up through the fields that head a block, to a title or else the highest that names it."""
+    start = at
+    if _introduces_character(fields[at]):
+        return start
+    for above in range(at - 1, floor - 2, -1):
+        field = fields[above]
+        if _title_of(field.below) and field.value[-1:] != ",":
+            return above + 1
+        if above < floor or field.label not in header:
+            break
+        if field.label in _IDENTITY or field.label is Label.SCALE or above == 1:
+            start = above
+    return start
+
+
+def _is_ship(fields: list[Field], follows_ship: bool) -> bool:
+    stats = {field.label for field in fields if _is_ship_stat(field)}
+    needed = _ENOUGH_TO_STAND_APART if follows_ship and Label.CRAFT not in stats else _ENOUGH_STATS
+    return len(stats) >= needed
+
+
+def _is_ship_stat(field: Field) -> bool:
+    if field.label is Label.SCALE:
+        return len(field.first) <= _LONGEST_SCALE and read_scale(field.first) is not None
+    if field.label is Label.CRAFT:
+        return bool(field.value)
+    return field.label in _MEASURES and mend_scanned(field.first)[:1].isdigit()
+
+
+def _is_character(fields: list[Field]) -> bool:
+    dice = [field for field in fields if field.label is Label.ATTRIBUTES]
+    text = " ".join(line.text for field in dice for line in field.lines)
+    cut_short = _introduces_character(dice[0]) and len(list(entries(dice[0].value))) > 1
+    return cut_short or bool(BLANKET.search(text)) or len(_attributes_in(text)) >= _ENOUGH_ATTRIBUTES
+
+
+def _title_of(above: list[Line]) -> Line | None:
+    last = next((line for line in reversed(above) if not is_keyed(line) or line.text.endswith(":")), None)
+    return last if last and not last.bullet and is_title(last.text) else None
+
+
+def _take_title(fields: list[Field], start: int, *, is_first: bool) -> Line | None:
+    """The line over a block. Prose may come between the first block and its title, at the top of the text."""
+    above = fields[start - 1].below
+    if _introduces_character(fields[start]):
+        return None
+    title = _title_of(above) or (_title_of(fields[0].below[:1]) if is_first else None)
+    if title and not is_first:
+        above[:] = [line for line in above if line is not title]
+    return title

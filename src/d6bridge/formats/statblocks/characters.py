@@ -1,0 +1,153 @@
+"""A character, from a paragraph or a sheet."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from d6bridge.dice.code import Code
+from d6bridge.errors import Unreadable
+from d6bridge.formats.statblocks.blocks import Block
+from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.lines import Line
+from d6bridge.formats.statblocks.reading import Notes, cite
+from d6bridge.formats.statblocks.skills import ATTRIBUTES, BLANKET, CORE_ATTRIBUTES, Entry, entries, opens_attributes
+from d6bridge.formats.statblocks.values import DICE, code_of, tidy_name
+from d6bridge.rules.people import AVERAGE_ATTRIBUTE, Character
+from d6bridge.rules.schema import MAX_NAME
+
+_LONGEST_SKILL = 8  # words
+_FORCE_SKILLS = ("control", "sense", "alter")
+_DICE_RANGE = re.compile(rf"{DICE} ?(?:/|-|to) ?\dD", re.I)
+_END_OF_SKILLS = re.compile(
+    r"\b(?:move:? ?\d|(?:character|force|fate|body|side) points|(?:strength|physique) damage|force[ -]sensitive"
+    r"|(?:special|natural) abilities|equipped with|story factors|force (?:skills|powers))"
+    r"|(?:^|[\n.] ?)(?:equipment|gear|weapons?|armou?r|attacks?|special skills|notes?|capsule|description|background"
+    r"|(?:dis)?advantages|cybernetics|size|cost|credits) ?(?::|\n)",
+    re.I,
+)
+_SPECIALISATION = re.compile(r" ?(?:\(([^()]++)\)$|: ?| - )")
+_MARKER = re.compile(r"^(?:\([as]\)|skills?:|and\b) ?| ?\([as]\)")
+_SKILL_NAME = re.compile(r"[^\W\d_][\w /:&'.-]*+")
+_POINTS = {
+    "character_points": re.compile(r"\b(?:character points?|cp(?: ?/ ?fp)?):? ?([0-9]{1,4})\b", re.I),
+    "force_points": re.compile(
+        r"\b(?:(?:force|fate) points?:? ?|cp ?/ ?fp:? ?[0-9]{1,4} ?/ ?|(?<!/)(?<!/ )fp:? ?)([0-9]{1,4})\b", re.I
+    ),
+}
+
+
+def read_character(block: Block, notes: Notes) -> Character:
+    lines = block.lines
+    first = next(field.line for field in block.fields if field.label is Label.ATTRIBUTES)
+    opening = opens_attributes(first.text)
+    assert opening, "that is how the field got its label"
+    if _DICE_RANGE.search(first.text[: opening.end() + 30]):
+        raise Unreadable(f"{cite(first)}. A range of dice describes a species, and not one character.")
+    below = lines[next(at for at, line in enumerate(lines) if line is first) + 1 :]
+    dice = _DiceReader([Line(first.number, first.text[opening.end() :], first.indent), *below], notes)
+    dice.read()
+    text = " ".join(line.text for line in lines)
+    points = {path: int(found[1]) for path, pattern in _POINTS.items() if (found := pattern.search(text))}
+    named = {field.label: field.value for field in reversed(block.fields)}
+    title = block.title.text.partition(" - ")[0] if block.title else ""
+    names = [opening["name"] or "", named.get(Label.NAME, ""), title, named.get(Label.TYPE, "")]
+    return build_character(names, dice.attributes, dice.skills, points, notes)
+
+
+def build_character(
+    names: list[str], attributes: dict[str, Code], skills: dict[str, Code], points: dict[str, int], notes: Notes
+) -> Character:
+    """`names` are the candidates, best first."""
+    name = next(filter(None, map(tidy_name, names)), None)
+    if name is None:
+        notes.assumed["name"] = "The block has no name."
+    for attribute in CORE_ATTRIBUTES:
+        if attribute not in attributes:
+            notes.assumed[f"attributes.{attribute}"] = f"It is not given, so it is rolled at {AVERAGE_ATTRIBUTE}."
+    if "command" not in skills:
+        notes.assumed["command"] = "Command is not listed, so Perception stands in for it."
+    for path in _POINTS:
+        if path not in points:
+            notes.assumed[path] = "No number is given, so the character has none."
+    return Character(name or "Unnamed character", attributes, skills, **points)
+
+
+class _DiceReader:
+    """Reads the lines as one list, so that a skill may wrap. Gear ends the list, and an attribute resumes it."""
+
+    def __init__(self, lines: list[Line], notes: Notes) -> None:
+        self.lines = lines
+        self.notes = notes
+        self.starts = list(accumulate((len(line.text) + 1 for line in lines), initial=0))
+        self.attributes: dict[str, Code] = {}
+        self.skills: dict[str, Code] = {}
+        self.attribute = AVERAGE_ATTRIBUTE  # the one that the skills now being read are under
+        self.parent: tuple[str, Line] | None = None  # the skill that an indented line would specialise
+        self.in_list = True
+
+    def read(self) -> None:
+        text = "\n".join(line.text for line in self.lines)
+        blanket = BLANKET.search(text.replace("\n", " "))
+        if blanket:
+            self.attribute = code_of(blanket) or AVERAGE_ATTRIBUTE
+            text = text[: blanket.start()] + "," * len(blanket[0]) + text[blanket.end() :]
+        base = self.attribute
+        for entry in entries(text):
+            self._add(entry)
+        if blanket:
+            self.attributes = dict.fromkeys(CORE_ATTRIBUTES, base) | self.attributes
+
+    def _line_at(self, offset: int) -> Line:
+        return self.lines[bisect_right(self.starts, offset) - 1]
+
+    def _add(self, entry: Entry) -> None:
+        line = self._line_at(entry.start)
+        lead = entry.lead.lower().rstrip(" ,:=\n")
+        last_word = re.split(r"[,;.\n|\u2022] ?|skills: ", lead)[-1].strip()
+        ends_list = bool(_END_OF_SKILLS.search(entry.lead))
+        if last_word in ATTRIBUTES and ATTRIBUTES[last_word] not in self.attributes and not entry.is_bonus:
+            if self.in_list and not ends_list:
+                self._pass_over(lead.removesuffix(last_word), entry)
+            self.attributes[ATTRIBUTES[last_word]] = self.attribute = entry.code
+            self.in_list, self.parent = True, None
+        elif last_word in _FORCE_SKILLS:
+            self.skills.setdefault(last_word, entry.code)
+            self.in_list = False
+        elif ends_list:
+            self.in_list = False
+        elif self.in_list:
+            self._add_skill(lead, entry, line)
+
+    def _add_skill(self, lead: str, entry: Entry, line: Line) -> None:
+        lead = re.sub(r"^ ?\([^()]{2,}+\)", "", lead)  # a remark on the code before
+        # A name runs over a line break only in a list with commas; on a sheet each line stands alone.
+        wraps = "," in line.text or "," in lead
+        *passed, written = re.split(r"[,;|\u2022]" if wraps else r"[,;|\u2022\n]", lead)
+        name = _skill_name(written)
+        if name is None:
+            self.notes.unread.append(line)
+            self.in_list = written.count(" ") < _LONGEST_SKILL
+            return
+        self._pass_over(" ".join(passed), entry)
+        base = self.attribute
+        if self.parent and line.indent > self.parent[1].indent and not wraps:
+            name, base = f"{self.parent[0]}: {name.rpartition(': ')[2]}"[:MAX_NAME], self.skills[self.parent[0]]
+        else:
+            base = self.skills.get(name.partition(":")[0], base) if ":" in name else base
+            self.parent = (name, line)
+        self.skills.setdefault(name, Code.rating((base + entry.code).in_pips) if entry.is_bonus else entry.code)
+
+    def _pass_over(self, words: str, entry: Entry) -> None:
+        """Reports words with no dice between two entries, such as `dodge four dice`."""
+        if word := re.search(r"[a-z]{3,}", re.sub(r"\([^()]*+\)|\bskills\b|\band\b", "", words)):
+            offset = max(0, entry.lead.lower().find(word[0])) - len(entry.lead)
+            self.notes.unread.append(self._line_at(min(entry.start, entry.start + offset)))
+
+
+def _skill_name(written: str) -> str | None:
+    """Lower case, with any specialisation after a colon."""
+    name = _MARKER.sub("", " ".join(written.replace("-\n", "-").replace("/\n", "/").split()).strip(" .*"))
+    if len(name) > MAX_NAME - 2 or name.count(" ") >= _LONGEST_SKILL:
+        return None
+    name = _SPECIALISATION.sub(lambda found: f": {found[1] or ''}", name).strip(" :-")
+    return name if _SKILL_NAME.fullmatch(name) and len(name) <= MAX_NAME else None

@@ -1,0 +1,61 @@
+"""A ship's crew skills, and the captain's if they are given."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, get_args
+
+from d6bridge.dice.code import Code
+from d6bridge.formats.statblocks.reading import Notes
+from d6bridge.rules.sheets import Crew, Scale, Sheet, Skill
+
+_USUAL = Sheet("Usual")
+_WORDS = {
+    "gunnery": r"gunn",
+    "piloting": r"pilot|transports?\b",
+    "shields": r"sh[ie]{1,2}ld",
+    "sensors": r"sensor",
+    "communications": r"communic|\bcomms\b",
+    "repair": r"repair|engineering",
+    "command": r"command\b",
+    "tactics": r"tactics",
+    "grade": r"^\W*$|\b(?:all|skills|others?|typical|usual|general|average|varie|about|around|least|minimum)",
+}
+_PATTERNS = {skill: re.compile(pattern, re.I) for skill, pattern in _WORDS.items()}
+_NOT_THE_SHIP = re.compile(r"computer|droid|blaster|weapons? repair|repulsor|vehicle|walker", re.I)
+
+
+class Company(NamedTuple):
+    crew: Crew
+    command: Code
+    tactics: Code
+
+
+def read_company(listed: Iterable[tuple[str, Code]], scale: Scale, notes: Notes) -> Company:
+    """Of two names for one skill, the one for the ship's own scale wins, and then the higher."""
+    codes: dict[str, Code] = {}
+    by_fitness = sorted(listed, key=lambda skill: (("capit" in skill[0].lower()) == (scale == "capital"), skill[1]))
+    for name, code in by_fitness:
+        codes |= dict.fromkeys(_skills_named(name), code)
+    command, tactics = codes.pop("command", None), codes.pop("tactics", None)
+    if command is None:
+        notes.assumed["command"] = f"The block gives no Command, so the captain has {_USUAL.command}."
+    if tactics is None:
+        notes.assumed["tactics"] = f"The block gives no Tactics, so the captain has {_USUAL.tactics}."
+    crew = Crew(**codes)
+    if not codes:
+        notes.assumed["crew.grade"] = f"The block gives no crew dice, so every skill is {crew.grade}."
+    elif "grade" not in codes:
+        for skill in get_args(Skill):
+            if skill not in codes:
+                notes.assumed[f"crew.{skill}"] = f"The crew's {skill} is not listed, so it is {crew.grade}."
+    return Company(crew, _USUAL.command if command is None else command, _USUAL.tactics if tactics is None else tactics)
+
+
+def _skills_named(name: str) -> list[str]:
+    general = name.partition(":")[0]  # a specialisation can be named anything
+    if _NOT_THE_SHIP.search(general):
+        return []
+    named = [skill for skill, pattern in _PATTERNS.items() if pattern.search(general)]
+    if "repair" in named and " and " not in general:
+        return ["repair"]  # and not the shields or sensors that are repaired
+    return [skill for skill in named if skill != "grade"] or named

@@ -1,0 +1,146 @@
+"""Lines cut at their labels, wherever on a line those fall."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from d6bridge.formats.statblocks.labels import Label, closest_label, exact_label
+from d6bridge.formats.statblocks.lines import Line
+from d6bridge.formats.statblocks.skills import opens_attributes, split_paragraphs
+
+_LONGEST_LABEL = 60
+_LONGEST_WRAP = 6  # lines
+_COLON = re.compile(r"\([^()]{0,200}+\)|(:)")  # a colon in brackets is part of a remark
+_WORDS_AT_END = re.compile(r"(?<![a-z])([a-z/-]++(?: [a-z/-]++){0,2})(?: ?\([^()]*+\))?[ ;.]*+$", re.I)
+_NO_COLON = re.compile(
+    r"(fire arc|scale) (?=[a-z]++(?:$|[,/]))"
+    r"|(weapons) [^:.]{1,60}+:$"  # Weapons after the refit:
+    r"|([a-z]++(?: [a-z]++){0,2})(?: ?[;=] ?|(?:\.| -)? ?(?=\+?\d)|$)",
+    re.I,
+)
+_HEADINGS = {Label.SENSORS, Label.WEAPONS, Label.NOTE, Label.PROSE}
+_SKILL_LISTS = {Label.CREW_SKILL, Label.SKILL}
+_ALSO_SKILLS = {Label.SHIELDS, Label.SENSORS, Label.COMMAND, Label.TACTICS, Label.WEAPONS}
+_KEYED = re.compile(r"[^\s:]++(?: [^\s:]++){0,2} ?:")
+
+
+class Field(Struct):
+    """A label and its value, which together are `line`, and the unlabelled lines `below` them."""
+
+    label: Label
+    value: str
+    line: Line
+    below: list[Line] = []
+
+    @property
+    def lines(self) -> list[Line]:
+        return [self.line, *self.below]
+
+    @property
+    def first(self) -> str:
+        """The value, from the next line if the label stands alone."""
+        return self.value or (self.below[0].text if self.below else "")
+
+    @property
+    def wrap(self) -> list[Line]:
+        """The lines below that may be the rest of the value."""
+        lines = self.below[:_LONGEST_WRAP]
+        return lines[: next((at for at, line in enumerate(lines) if is_keyed(line) and not self._is_list), None)]
+
+    @property
+    def whole(self) -> str:
+        return " ".join([self.value, *(line.text for line in self.wrap)]).strip()
+
+    @property
+    def _is_list(self) -> bool:
+        return self.label in _SKILL_LISTS or not self.value
+
+
+class _Mark(NamedTuple):
+    label: Label
+    start: int
+    end: int
+
+
+def is_keyed(line: Line) -> bool:
+    """Whether the line is shaped like a field, though its label may be unknown."""
+    return bool(_KEYED.match(line.text))
+
+
+def split_fields(lines: list[Line]) -> list[Field]:
+    fields = [Field(Label.START, "", Line(1, ""))]
+    _mend_wrapped_labels(lines)
+    for line in chain.from_iterable(map(split_paragraphs, lines)):
+        if opens_attributes(line.text):
+            fields.append(Field(Label.ATTRIBUTES, line.text, line))
+            continue
+        text = line.text
+        marks = _marks(text, fields[-1].label)
+        starts = [*(mark.start for mark in marks), len(text)]
+        if lead := text[: starts[0]].strip():
+            fields[-1].below.append(Line(line.number, lead, line.indent, line.bullet))
+        for mark, end in zip(marks, starts[1:], strict=True):
+            part = Line(line.number, text[mark.start : end].strip(), line.indent, line.bullet)
+            fields.append(Field(mark.label, text[mark.end : end].strip(" :;|\u2022"), part))
+    return fields
+
+
+def _mend_wrapped_labels(lines: list[Line]) -> None:
+    """Where a line ends in the middle of a label such as `Fire Control:`, move its first word down."""
+    for above, line in pairwise(lines):
+        rest, colon, _ = line.text[:_LONGEST_LABEL].partition(":")
+        kept, _, word = above.text.rpartition(" ")
+        if colon and rest and word.isalpha() and exact_label(word + rest):
+            above.text, line.text = kept, f"{word} {line.text}"
+
+
+def _marks(text: str, previous: Label) -> list[_Mark]:
+    marks: list[_Mark] = []
+    for mark in _marks_at_colons(text):
+        within = marks[-1].label if marks else previous
+        if not (mark.start and _is_listed_skill(mark.label, within)):
+            marks.append(mark)
+    if marks and not marks[0].start:
+        return marks
+    opening = _mark_without_colon(text)
+    if opening and not (_is_listed_skill(opening.label, previous) and opening.end < len(text)):
+        return [opening, *(mark for mark in marks if mark.start >= opening.end)]
+    if len(marks) == 1 and _ends_longer_label(text, marks[0]):
+        return []
+    return marks
+
+
+def _is_listed_skill(label: Label, within: Label) -> bool:
+    return label in _ALSO_SKILLS and within in _SKILL_LISTS
+
+
+def _ends_longer_label(text: str, mark: _Mark) -> bool:
+    """`Escape Craft:` is not `Craft:`, though `Twin Cannon Fire Arc:` is `Fire Arc:`."""
+    return " " not in text[mark.start : mark.end] and text[: mark.start].replace(" ", "").isalpha()
+
+
+def _marks_at_colons(text: str) -> Iterator[_Mark]:
+    previous = 0
+    for colon in _COLON.finditer(text):
+        if not colon[1]:
+            continue
+        found = _WORDS_AT_END.search(text, max(previous, colon.start() - _LONGEST_LABEL), colon.start())
+        previous = colon.end()
+        words = found[1] if found else ""
+        while found and words:
+            if label := closest_label(words):
+                yield _Mark(label, found.end(1) - len(words), colon.end())
+                break
+            words = words.partition(" ")[2]
+
+
+def _mark_without_colon(text: str) -> _Mark | None:
+    """Such as `Hull 4D`, `Crew; 2` or a bare `Weapons`."""
+    found = _NO_COLON.match(text)
+    label = closest_label(found[1] or found[2] or found[3]) if found else None
+    if not found or not label or (found.end() == len(text) and label not in _HEADINGS):
+        return None
+    return _Mark(label, 0, found.end())

@@ -1,0 +1,175 @@
+"""Actors exported from Foundry's od6s system, where dice are counted in pips."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from d6bridge.dice.code import MAX_DICE, PIPS_PER_DIE, Code
+from d6bridge.errors import Unreadable, quoted
+from d6bridge.formats.statblocks.characters import build_character
+from d6bridge.formats.statblocks.fields import Field
+from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.lines import Line, plain
+from d6bridge.formats.statblocks.outline import Outline, WeaponEntry
+from d6bridge.formats.statblocks.reading import Notes, Reading
+from d6bridge.formats.statblocks.ships import build_ship
+from d6bridge.formats.statblocks.skills import ATTRIBUTES
+from d6bridge.formats.statblocks.values import tidy_name
+from d6bridge.rules.people import Character
+from d6bridge.rules.sheets import SCALE_DICE, Sheet
+
+_START = re.compile(r'^[ \t]*+(\[\s*+)?(?=\{\s*+["}])', re.M)
+_LONGEST_TITLE = 300  # characters
+_BETWEEN_ACTORS = re.compile(r"[\s,\]]*+")
+_PEOPLE = ("character", "npc", "creature")
+_SCALE_OF_PIPS = {dice * PIPS_PER_DIE: scale for scale, dice in SCALE_DICE.items() if dice}
+_POINTS = {"character_points": "characterpoints.value", "force_points": "fatepoints.value"}
+
+
+def json_start(text: str) -> int | None:
+    """Where the first object begins, if the text is JSON."""
+    found = _START.search(text[:_LONGEST_TITLE]) or _START.match(text.lstrip())
+    return text.index("{", found.start()) if found else None
+
+
+def split_actors(text: str, start: int) -> Iterator[tuple[int, str, object]]:
+    """The line, text and value of each actor: one alone, those of a list, or those of a pack with one to a line."""
+    line = 1 + text.count("\n", 0, start)
+    decoder = json.JSONDecoder(strict=False)
+    while start < len(text):
+        try:
+            actor, end = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise Unreadable(f"line {error.lineno}: This JSON is broken or cut short ({error.msg}).") from error
+        except (RecursionError, ValueError) as error:
+            raise Unreadable(f"line {line}: This JSON is nested too deeply, or has too long a number.") from error
+        yield line, text[start:end], actor
+        gap = _BETWEEN_ACTORS.match(text, end)
+        assert gap, "the pattern may be empty"
+        line, start = line + text.count("\n", start, gap.end()), gap.end()
+
+
+def read_actor(line: int, source: str, data: object) -> Reading:
+    actor, notes = _Document(data), Notes()
+    record: Sheet | Character
+    if actor.kind == "starship" and actor.code("toughness.score") is not None:
+        record = _ship(actor, line, notes)
+    elif actor.kind in _PEOPLE and _attributes(actor):
+        points = {path: int(n) for path, key in _POINTS.items() if (n := actor.number(key)) is not None}
+        record = build_character([actor.name], _attributes(actor), _skills(actor, line, notes), points, notes)
+    elif actor.kind == "vehicle":
+        raise Unreadable(f"line {line}: {quoted(actor.name)} is a ground vehicle, and not a starship.")
+    else:
+        raise Unreadable(f"line {line}: This JSON is not a starship or character exported from Foundry's od6s system.")
+    return notes.reading(record, source, line)
+
+
+class _Document:
+    """An actor or an item. Any part of it may be missing or of the wrong type."""
+
+    def __init__(self, data: object) -> None:
+        self.top: dict[str, Any] = data if isinstance(data, dict) else {}
+        self.body = self.top.get("system") or self.top.get("data")
+        self.kind = _as_text(self.top.get("type"))
+        self.name = _as_text(self.top.get("name"))
+
+    def items(self, *kinds: str) -> list["_Document"]:
+        listed = self.top.get("items")
+        return [item for item in map(_Document, listed if isinstance(listed, list) else []) if item.kind in kinds]
+
+    def text(self, path: str) -> str:
+        value = self.body
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return _as_text(value)
+
+    def number(self, path: str) -> float | None:
+        text = self.text(path)
+        return float(text) if re.fullmatch(r"-?[0-9]{1,9}(?:\.[0-9]{1,20})?", text) else None
+
+    def code(self, path: str) -> Code | None:
+        pips = self.number(path)
+        return Code.rating(int(pips)) if pips is not None and pips <= MAX_DICE * PIPS_PER_DIE else None
+
+    def dice(self, path: str) -> str:
+        """As a stat block would print them."""
+        code = self.code(path)
+        return self.text(path) if code is None else str(code)
+
+    def unless_zero(self, path: str) -> str:
+        return "" if self.number(path) == 0 else self.text(path)
+
+
+def _as_text(value: object) -> str:
+    return " ".join(plain(str(value)).split()) if type(value) in (str, int, float) else ""
+
+
+def _fields(line: int, printed: dict[Label, str]) -> dict[Label, Field]:
+    return {
+        label: Field(label, value, Line(line, f"{label.name.capitalize().replace('_', ' ')}: {value}"))
+        for label, value in printed.items()
+        if value
+    }
+
+
+def _ship(actor: _Document, line: int, notes: Notes) -> Sheet:
+    own = {
+        Label.SCALE: _scale(actor),
+        Label.SKILL: actor.text("skill.value"),
+        Label.LENGTH: actor.unless_zero("length.value"),
+        Label.HULL: actor.dice("toughness.score"),
+        Label.SHIELDS: actor.dice("shields.value") if actor.number("shields.value") != 0 else "None",
+        Label.MANEUVERABILITY: actor.dice("maneuverability.score"),
+        Label.SPACE: actor.text("move.value"),
+    }
+    weapons = [_weapon(item, line) for item in actor.items("starship-weapon", "vehicle-weapon")]
+    return build_ship(
+        [actor.name], Outline(_fields(line, own), weapons), _skills(actor, line, notes).items(), None, notes
+    )
+
+
+def _weapon(item: _Document, line: int) -> WeaponEntry:
+    ranges = [item.unless_zero(f"range.{band}") for band in ("short", "medium", "long")]
+    details = {
+        Label.ARCS: item.text("arc.value"),
+        Label.SCALE: _scale(item),
+        Label.SKILL: item.text("skill.value"),
+        Label.FIRE_CONTROL: item.dice("fire_control.score"),
+        Label.RANGE: "/".join(filter(None, ranges)),
+        Label.DAMAGE: item.dice("damage.score") if item.unless_zero("damage.score") else "None",
+        Label.AMMO: item.unless_zero("ammo.value"),
+    }
+    return WeaponEntry(Line(line, item.name), _fields(line, details))
+
+
+def _scale(document: _Document) -> str:
+    return _SCALE_OF_PIPS.get(int(document.number("scale.score") or 0)) or document.unless_zero("scale.score")
+
+
+def _attributes(actor: _Document) -> dict[str, Code]:
+    """`score` is only a cache, and is often stale."""
+    pips = {
+        name: int(base + (actor.number(f"attributes.{key}.mod") or 0))
+        for key, name in (ATTRIBUTES | {"met": "metaphysics"}).items()
+        if (base := actor.number(f"attributes.{key}.base")) is not None
+    }
+    if not any(pips.values()):
+        return {}
+    return {name: Code.rating(total) for name, total in pips.items() if total or name != "metaphysics"}
+
+
+def _skills(actor: _Document, line: int, notes: Notes) -> dict[str, Code]:
+    """An item's `base` is its pips above its attribute."""
+    attributes = _attributes(actor)
+    skills = {}
+    for item in actor.items("skill", "specialization"):
+        key, above = item.text("attribute").lower(), item.number("base")
+        attribute = attributes.get("metaphysics", Code()) if key == "met" else attributes.get(ATTRIBUTES.get(key, ""))
+        parent = item.text("skill") if item.kind == "specialization" and ":" not in item.name else ""
+        name = tidy_name(f"{parent}: {item.name}".lower())
+        if name and attribute is not None and above is not None:
+            skills[name] = Code.rating(attribute.in_pips + int(above))
+        else:
+            notes.unread.append(Line(line, f"Skill: {item.name}"))
+    return skills

@@ -1,0 +1,89 @@
+"""Pasted text as plain, numbered lines, whatever wiki, forum or PDF it came from."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import mwparserfromhell
+from msgspec import Struct
+
+_SOFT_HYPHEN = "\xad"
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060", "")
+    | {"\xd7": "x"}
+)
+# The wiki parser backtracks for minutes on unclosed brackets, so it is handed only closed spans with none inside.
+_WIKI_SPAN = re.compile(r"\[\[[^\[\]{}<]{1,400}+\]\]|\{\{[^\[\]{}<]{1,400}+\}\}|\[https?:[^\[\]{}<]{1,400}+\]")
+_WIKI_MEDIA = re.compile(r"\[\[ ?(?:file|image|category):", re.I)
+_WIKI_NESTING = 2  # a link in a picture's caption
+_BREAK = re.compile(r"</?(?:br|p|li|tr|div)\b[^<>]{0,80}+>", re.I)
+_ASIDE = re.compile(r"<!--[^<>]{0,2000}>|<ref\b[^<>/]{0,80}+>[^<]{0,400}+</ref>", re.I)
+_STYLE = re.compile(
+    r"</?[a-z][^<>]{0,200}+>"  # HTML
+    r"|\[/?(?:[biu*]|hide|spoiler|quote|code|color|size|font|center|list|url)(?:=[^\[\]]{0,200}+)?\]"  # forums
+    r"|'{2,}|={2,}|_{2,}|\*\*(?=\w)|(?<=[\w:)])\*\*",  # bold and headings, which are often left unclosed
+    re.I,
+)
+_TABLE_MARKUP = re.compile(r'^(?:\{\||\|[-}]).*|^[|!]\+?(?: ?\w++="[^"]{0,200}+")*+(?: ?\|(?!\|))?')
+_TABLE_CELL = re.compile(r":? ?(?:\|\||!!)")
+_QUOTING = re.compile(r"^(?:> ?)++")
+_MARGIN = re.compile(r"(?:[\s:;#*\u2022\u25cf\u25aa\xb7]|-(?=\s))*+")
+_GLUED = re.compile(r"(\dD?)(?=[A-Z][a-z]{2})")  # 3DSensors
+
+
+class Line(Struct):
+    """`number` counts the lines as pasted, so the parts of one that `<br>` divides share it."""
+
+    number: int
+    text: str
+    indent: int = 0
+    bullet: bool = False
+
+
+def plain_lines(pasted: list[str]) -> list[Line]:
+    """Every line that says something, with words that a soft hyphen broke made whole."""
+    lines: list[Line] = []
+    broken = False
+    for number, raw in enumerate(pasted, 1):
+        for part in _without_markup(raw) if raw else ():
+            margin = _MARGIN.match(part)
+            assert margin, "the pattern may be empty"
+            text = " ".join(part[margin.end() :].replace(_SOFT_HYPHEN, "").split())
+            if not text:
+                continue
+            if broken and text[0].islower():
+                rest, _, text = text.partition(" ")
+                lines[-1].text += rest
+            if text:
+                bullet = bool(margin[0].strip().strip(":; "))
+                lines.append(Line(number, _GLUED.sub(r"\1 ", text), len(margin[0].expandtabs(4)), bullet))
+            broken = bool(text) and part.rstrip().endswith(_SOFT_HYPHEN)
+    return lines
+
+
+def plain(text: str) -> str:
+    """With ligatures, odd spaces, curly quotes and dashes as their keyboard forms."""
+    if text.isascii():
+        return text
+    # One letter at a time, since normalising a long run of accents takes quadratic time.
+    return "".join(unicodedata.normalize("NFKC", letter) for letter in text).translate(_TYPOGRAPHY)
+
+
+def _without_markup(raw: str) -> Iterator[str]:
+    text = _ASIDE.sub("", plain(re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), raw)))
+    for part in _BREAK.split(_QUOTING.sub("", text)):
+        for _ in range(_WIKI_NESTING):
+            part = _WIKI_SPAN.sub(lambda span: _shown_text(span[0]), part)
+        yield _TABLE_CELL.sub(":", _TABLE_MARKUP.sub("", _STYLE.sub("", part)))
+
+
+@lru_cache(maxsize=1024)
+def _shown_text(span: str) -> str:
+    if _WIKI_MEDIA.match(span):
+        return ""
+    return str(mwparserfromhell.parse(span, skip_style_tags=True).strip_code())

@@ -1,0 +1,223 @@
+"""Which of a block's fields are the ship's own, which belong to each weapon, and which to neither."""
+
+import re
+from itertools import islice, takewhile
+
+from msgspec import Struct
+
+from d6bridge.formats.statblocks.fields import Field, is_keyed
+from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.lines import Line
+from d6bridge.formats.statblocks.reading import Notes
+from d6bridge.formats.statblocks.values import CODE, COUNT, DICE, is_title, mend_scanned, says_none
+
+_WEAPON_ONLY = {Label.ARCS, Label.FIRE_CONTROL, Label.RANGE, Label.AIR_RANGE, Label.DAMAGE, Label.RATE, Label.AMMO}
+_SHARED = {Label.SCALE, Label.CREW, Label.SKILL, Label.SPACE, Label.ATMOSPHERE}
+_IN_A_WEAPON = {Label.SPACE: Label.RANGE, Label.ATMOSPHERE: Label.AIR_RANGE}
+_AFTER_DAMAGE = {Label.RATE, Label.AMMO, Label.AIR_RANGE}
+_ASIDES = {Label.NOTE, Label.UNUSED, Label.TYPE, Label.ORIGIN, Label.PERSONAL}
+_STATS = {Label.SCALE, Label.LENGTH, Label.MANEUVERABILITY, Label.SPACE, Label.HULL, Label.SHIELDS}
+_WRAPPING = {Label.CREW_SKILL, Label.SKILL, Label.SHIELDS, Label.ARCS, Label.SENSORS, Label.NOTE}
+
+_COUNTED = re.compile(rf"{COUNT} ?x? (?!D\b)[a-z\"']", re.I)
+_ARMAMENT = re.compile(r"(?:cannon|laser|blaster|launcher|projector|tube|turret|\bgun|batter(?:y|ie))s?\b", re.I)
+_DAMAGE = re.compile(rf"(?:{DICE}[/*. ]*+)++(?:\([^()]*+\) ?|(?:ion(?:i[sz]ation)?|stun|damage) (?=\d))*+", re.I)
+_COUNT_OR_REMARK = re.compile(rf"\([^()]*+\)|(?<= )(?P<count>{_COUNTED.pattern})", re.I)
+_LONGEST_HEADING = 3  # lines
+_LONGEST_WEAPON = 12  # fields
+_LONGEST_STAT = 100  # characters
+_SHORTEST_PROSE = 20  # words
+
+
+class WeaponEntry(Struct):
+    heading: Line
+    details: dict[Label, Field] = {}
+
+
+class Outline(Struct):
+    own: dict[Label, Field] = {}
+    weapons: list[WeaponEntry] = []
+
+
+def outline(fields: list[Field], title: Line | None, notes: Notes) -> Outline:
+    return _Sorter(notes).sort([Field(Label.START, "", Line(1, ""), [title] if title else []), *fields])
+
+
+class _Sorter:
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+        self.found = Outline()
+        self.weapon: WeaponEntry | None = None
+        self.in_weapons = False
+        # Past a capsule or another ship's title, stats are no longer taken to be this ship's.
+        self.ended = False
+
+    def sort(self, fields: list[Field]) -> Outline:
+        for at in range(1, len(fields)):
+            above, field = fields[at - 1], fields[at]
+            is_detail = self._is_detail(field, above)
+            starts_weapon = is_detail and self._starts_weapon(above, fields[at : at + _LONGEST_WEAPON])
+            heading = _take_heading(above) if starts_weapon else None
+            if not is_detail or starts_weapon:
+                self._take_bare_headings(above)
+            self._check_below(above)
+            if starts_weapon:
+                self._open_weapon(heading or Line(field.line.number, ""))
+            if is_detail:
+                self._add_detail(field)
+            else:
+                self._add_own(field, above)
+        self._take_bare_headings(fields[-1])
+        self._check_below(fields[-1])
+        return self.found
+
+    def _is_detail(self, field: Field, above: Field) -> bool:
+        if field.label not in _SHARED:
+            return field.label in _WEAPON_ONLY
+        under_heading = bool(above.below) and _is_weapon_heading(above.below[-1])
+        return self.in_weapons or (under_heading and field.label in self.found.own)
+
+    def _starts_weapon(self, above: Field, ahead: list[Field]) -> bool:
+        """A line between details is a heading if the details below it are ones that this weapon already has."""
+        if self.weapon is None:
+            return True
+        had = self.weapon.details.keys()
+        label = _detail_label(ahead[0])
+        if not above.below:
+            runs_on = above.label is Label.DAMAGE and label not in _AFTER_DAMAGE and _heading_start(above.value)
+            return bool(runs_on) or (label is Label.ARCS and label in had)
+        unbroken = 1 + sum(1 for _ in takewhile(lambda field: not field.below, ahead))
+        run = list(takewhile(lambda field: field.label in _WEAPON_ONLY | _SHARED, islice(ahead, unbroken)))
+        if Label.DAMAGE in had:
+            return label in had or label not in _AFTER_DAMAGE
+        labels = [_detail_label(field) for field in run]
+        rest = labels[: labels.index(Label.DAMAGE)] if Label.DAMAGE in labels else labels
+        return any(label in had for label in rest) and (label in had or any(map(_is_weapon_heading, above.below)))
+
+    def _open_weapon(self, heading: Line) -> None:
+        self.weapon, self.in_weapons = WeaponEntry(heading), True
+        if not self.ended:
+            self.found.weapons.append(self.weapon)
+        elif heading.text:
+            self.notes.unread.append(Line(heading.number, f"{heading.text} (left out: it is under another heading)"))
+
+    def _add_detail(self, field: Field) -> None:
+        assert self.weapon
+        first = self.weapon.details.setdefault(_detail_label(field), field)
+        if first is not field and field.label is not Label.CREW and not self.ended:
+            self.notes.unread.append(field.line)
+
+    def _add_own(self, field: Field, above: Field) -> None:
+        label, own = field.label, self.found.own
+        if label is Label.WEAPONS:
+            self._open_armament(above)
+        elif label not in _ASIDES:
+            self.weapon, self.in_weapons = None, False
+        if label is Label.PROSE:
+            self.ended = Label.HULL in own
+        elif label in _STATS:
+            is_plain = label is Label.SCALE or mend_scanned(field.first)[:1].isdigit()
+            if label in own or (self.ended and not is_plain):
+                self.notes.unread.append(field.line)
+                return
+            self.ended = False
+        if label is not Label.BACKUP or CODE.search(field.value):  # a bare `Backup:` can be the hyperdrive's
+            own.setdefault(label, field)
+
+    def _open_armament(self, above: Field) -> None:
+        self.weapon, self.in_weapons = None, True
+        if Label.WEAPONS not in self.found.own:
+            self.ended = self.ended and bool(self.found.weapons)
+        elif above.below and is_title(above.below[-1].text):
+            self.ended = True
+        elif self.found.weapons and not self.ended:
+            self.notes.assumed["weapon"] = "The block lists more than one armament, and all of them are kept."
+
+    def _take_bare_headings(self, field: Field) -> None:
+        """Weapons that are listed with no details, or were cut off from them."""
+        if self.ended or not self.in_weapons or field.label in _ASIDES:
+            return
+        if field.label is Label.WEAPONS and _ARMAMENT.search(field.value) and not says_none(field.value):
+            field.below.insert(0, Line(field.line.number, field.value))
+        bare = list(takewhile(lambda line: _is_weapon_heading(line) and _ARMAMENT.search(line.text), field.below))
+        self.found.weapons += [WeaponEntry(line) for line in bare]
+        del field.below[: len(bare)]
+
+    def _check_below(self, field: Field) -> None:
+        """Reports the stats among a field's loose lines, up to the title of whatever comes next."""
+        if self.ended or field.label in (Label.START, Label.PROSE):
+            return
+        title = _title_over_prose(field.below)
+        self.ended = title is not None and Label.HULL in self.found.own
+        wrapped = len(field.wrap) if field.label in _WRAPPING else 0 if field.value else 1
+        for line in field.below[wrapped:title]:
+            if len(line.text) <= _LONGEST_STAT and (is_keyed(line) or CODE.search(line.text)):
+                self.notes.unread.append(line)
+
+
+def _detail_label(field: Field) -> Label:
+    return _IN_A_WEAPON.get(field.label, field.label)
+
+
+def _is_weapon_heading(line: Line) -> bool:
+    text = line.text
+    is_marked = line.bullet or _COUNTED.match(text) or _ARMAMENT.search(text.partition("(")[0][-30:])
+    return bool(is_marked) and is_title(text.partition("(")[0].strip(" :."))
+
+
+def _title_over_prose(lines: list[Line]) -> int | None:
+    words_below = sum(line.text.count(" ") + 1 for line in lines)
+    after_stop = True
+    for at, line in enumerate(lines):
+        words_below -= line.text.count(" ") + 1
+        if after_stop and words_below >= _SHORTEST_PROSE and _is_prose_title(line, lines[at + 1]):
+            return at
+        after_stop = line.text.endswith((".", ")")) or (after_stop and is_title(line.text))
+    return None
+
+
+def _is_prose_title(line: Line, below: Line) -> bool:
+    """The first line of a narrow column is short too, but the sentence runs on below it."""
+    runs_on = line.text[0].isupper() != below.text[0].isupper()
+    return is_title(line.text) and not runs_on and not below.bullet and not _is_weapon_heading(line)
+
+
+def _take_heading(above: Field) -> Line | None:
+    """Removes a weapon's heading from the end of the field above it."""
+    lines = above.below
+    if not lines:
+        start = 0 if above.label is Label.WEAPONS else _heading_start(above.value)
+        if start is None:
+            return None
+        above.value, heading = above.value[:start].strip(), above.value[start:]
+        return Line(above.line.number, heading)
+    if above.label is Label.WEAPONS and _COUNTED.match(above.value) and not lines[0].bullet:
+        lines.insert(0, Line(above.line.number, above.value))
+        above.value = ""
+    start = _heading_line(lines)
+    heading_lines, above.below = lines[start:], lines[:start]
+    wrapped = list(takewhile(lambda line: not is_keyed(line), heading_lines[1:]))
+    above.below += heading_lines[1 + len(wrapped) :]
+    return Line(heading_lines[0].number, " ".join(line.text for line in [heading_lines[0], *wrapped]))
+
+
+def _heading_line(lines: list[Line]) -> int:
+    """The last line, unless it only finishes a heading that began just above."""
+    nearest = range(len(lines))[::-1][:_LONGEST_HEADING]
+    openers = [at for at in nearest if not _is_remark(lines[at].text)] or [nearest[0]]
+    return next((at for at in openers if lines[at].bullet or _COUNTED.match(lines[at].text)), openers[0])
+
+
+def _is_remark(text: str) -> bool:
+    return text.startswith("(") or text.count(")") > text.count("(")
+
+
+def _heading_start(value: str) -> int | None:
+    """Where the next heading begins in a run-on value such as `4D 20 Ion Cannons`."""
+    damage = _DAMAGE.match(value)
+    start = damage.end() if damage else 0
+    counted = next((found.start() for found in _COUNT_OR_REMARK.finditer(value, start) if found["count"]), None)
+    if counted is not None and (counted == start or _ARMAMENT.search(value, counted)):
+        return counted
+    is_named = value[start : start + 1].isupper() or _ARMAMENT.search(value, start)
+    return start if damage and is_named and " " in value[start:] else None
