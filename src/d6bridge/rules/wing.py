@@ -20,10 +20,11 @@ def coordinated(battle: Battle, ship: Ship) -> list[Squadron]:
     review = ship.review
     if "wing" not in review.commanded:
         return []
-    dice = review.dice["wing"]
-    if ship.group_commanders:
-        dice = sum(command.dice for command in ship.group_commanders[:dice])
-    return battle.wing(ship)[:dice]
+    return battle.wing(ship)[: squadrons_led(ship, review.dice["wing"])]
+
+
+def squadrons_led(ship: Ship, wing_dice: int) -> int:
+    return sum(command.dice for command in ship.group_commanders[:wing_dice]) if ship.group_commanders else wing_dice
 
 
 def best_weapons(battle: Battle, squadron: Squadron) -> list[Battery]:
