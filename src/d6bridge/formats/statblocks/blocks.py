@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from d6bridge.formats.statblocks.fields import Field, is_keyed
-from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.labels import WEAPON_LABELS, Label
 from d6bridge.formats.statblocks.lines import Line
 from d6bridge.formats.statblocks.skills import ATTRIBUTES, BLANKET, entries, opens_attributes
 from d6bridge.formats.statblocks.values import is_title, mend_scanned, read_scale
@@ -50,6 +50,10 @@ def split_blocks(fields: list[Field]) -> list[Block]:
             starts.append((kind, start))
     if starts and starts[0][0] == "ship":
         starts[0] = ("ship", 1)  # a PDF can put a ship's weapons above its Craft line
+        if fields[1].label in WEAPON_LABELS and fields[0].below:
+            heading = fields[0].below.pop()
+            fields = [fields[0], Field(Label.WEAPONS, "", Line(heading.number, ""), [heading]), *fields[1:]]
+            starts[1:] = [(kind, start + 1) for kind, start in starts[1:]]
     titles = [_take_title(fields, start, is_first=not at) for at, (_, start) in enumerate(starts)]
     spans = pairwise([*starts, ("ship", len(fields))])
     return [

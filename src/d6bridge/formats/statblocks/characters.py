@@ -123,10 +123,13 @@ class _DiceReader:
         # A name runs over a line break only in a list with commas; on a sheet each line stands alone.
         wraps = "," in line.text or "," in lead
         *passed, written = re.split(r"[,;|\u2022]" if wraps else r"[,;|\u2022\n]", lead)
+        if any(len(words.split()) > _LONGEST_SKILL for words in (*passed, written)):
+            self.in_list = False  # this is prose, such as a footnote
+            self.notes.unread.append(line)
+            return
         name = _skill_name(written)
         if name is None:
             self.notes.unread.append(line)
-            self.in_list = written.count(" ") < _LONGEST_SKILL
             return
         self._pass_over(" ".join(passed), entry)
         base = self.attribute
@@ -147,7 +150,7 @@ class _DiceReader:
 def _skill_name(written: str) -> str | None:
     """Lower case, with any specialisation after a colon."""
     name = _MARKER.sub("", " ".join(written.replace("-\n", "-").replace("/\n", "/").split()).strip(" .*"))
-    if len(name) > MAX_NAME - 2 or name.count(" ") >= _LONGEST_SKILL:
+    if len(name) > MAX_NAME:
         return None
     name = _SPECIALISATION.sub(lambda found: f": {found[1] or ''}", name).strip(" :-")
     return name if _SKILL_NAME.fullmatch(name) and len(name) <= MAX_NAME else None

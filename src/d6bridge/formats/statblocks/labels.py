@@ -42,6 +42,8 @@ class Label(Enum):
     PROSE = auto()
 
 
+WEAPON_LABELS = {Label.ARCS, Label.FIRE_CONTROL, Label.RANGE, Label.AIR_RANGE, Label.DAMAGE, Label.RATE, Label.AMMO}
+
 _SPELLINGS = {
     Label.NAME: "name, ship name, character name",
     Label.CRAFT: "craft",

@@ -10,6 +10,7 @@ import mwparserfromhell
 from msgspec import Struct
 
 _SOFT_HYPHEN = "\xad"
+_LONGEST_LIGATURE = 3
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u201c\u201d", '"')
@@ -21,6 +22,7 @@ _TYPOGRAPHY = str.maketrans(
 _WIKI_SPAN = re.compile(r"\[\[[^\[\]{}<]{1,400}+\]\]|\{\{[^\[\]{}<]{1,400}+\}\}|\[https?:[^\[\]{}<]{1,400}+\]")
 _WIKI_MEDIA = re.compile(r"\[\[ ?(?:file|image|category):", re.I)
 _WIKI_NESTING = 2  # a link in a picture's caption
+_ENTITY = re.compile(r"&#?\w{1,10};")
 _BREAK = re.compile(r"</?(?:br|p|li|tr|div)\b[^<>]{0,80}+>", re.I)
 _ASIDE = re.compile(r"<!--[^<>]{0,2000}>|<ref\b[^<>/]{0,80}+>[^<]{0,400}+</ref>", re.I)
 _STYLE = re.compile(
@@ -68,18 +70,24 @@ def plain_lines(pasted: list[str]) -> list[Line]:
 
 def plain(text: str) -> str:
     """With ligatures, odd spaces, curly quotes and dashes as their keyboard forms."""
-    if text.isascii():
-        return text
-    # One letter at a time, since normalising a long run of accents takes quadratic time.
-    return "".join(unicodedata.normalize("NFKC", letter) for letter in text).translate(_TYPOGRAPHY)
+    return text if text.isascii() else "".join(map(_plain_letter, text))
+
+
+@lru_cache(maxsize=1024)
+def _plain_letter(letter: str) -> str:
+    """Letters are taken singly, since normalising a long run of accents takes quadratic time."""
+    spelled = unicodedata.normalize("NFKC", letter)
+    return spelled.translate(_TYPOGRAPHY) if len(spelled) <= _LONGEST_LIGATURE else letter
 
 
 def _without_markup(raw: str) -> Iterator[str]:
-    text = _ASIDE.sub("", plain(re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), raw)))
+    text = _ASIDE.sub("", plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), raw)))
     for part in _BREAK.split(_QUOTING.sub("", text)):
         for _ in range(_WIKI_NESTING):
             part = _WIKI_SPAN.sub(lambda span: _shown_text(span[0]), part)
-        yield _TABLE_CELL.sub(":", _TABLE_MARKUP.sub("", _STYLE.sub("", part)))
+        part = _STYLE.sub("", part)
+        is_header_cell = part.startswith("!") and not _TABLE_CELL.search(part) and ":" not in part
+        yield _TABLE_CELL.sub(":", _TABLE_MARKUP.sub("", part)) + (":" if is_header_cell else "")
 
 
 @lru_cache(maxsize=1024)

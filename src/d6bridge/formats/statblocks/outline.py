@@ -6,12 +6,11 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from d6bridge.formats.statblocks.fields import Field, is_keyed
-from d6bridge.formats.statblocks.labels import Label
+from d6bridge.formats.statblocks.labels import WEAPON_LABELS, Label
 from d6bridge.formats.statblocks.lines import Line
 from d6bridge.formats.statblocks.reading import Notes
 from d6bridge.formats.statblocks.values import CODE, COUNT, DICE, is_title, mend_scanned, says_none
 
-_WEAPON_ONLY = {Label.ARCS, Label.FIRE_CONTROL, Label.RANGE, Label.AIR_RANGE, Label.DAMAGE, Label.RATE, Label.AMMO}
 _SHARED = {Label.SCALE, Label.CREW, Label.SKILL, Label.SPACE, Label.ATMOSPHERE}
 _IN_A_WEAPON = {Label.SPACE: Label.RANGE, Label.ATMOSPHERE: Label.AIR_RANGE}
 _AFTER_DAMAGE = {Label.RATE, Label.AMMO, Label.AIR_RANGE}
@@ -39,8 +38,8 @@ class Outline(Struct):
     weapons: list[WeaponEntry] = []
 
 
-def outline(fields: list[Field], title: Line | None, notes: Notes) -> Outline:
-    return _Sorter(notes).sort([Field(Label.START, "", Line(1, ""), [title] if title else []), *fields])
+def outline(fields: list[Field], notes: Notes) -> Outline:
+    return _Sorter(notes).sort([Field(Label.START, "", Line(1, "")), *fields])
 
 
 class _Sorter:
@@ -73,7 +72,7 @@ class _Sorter:
 
     def _is_detail(self, field: Field, above: Field) -> bool:
         if field.label not in _SHARED:
-            return field.label in _WEAPON_ONLY
+            return field.label in WEAPON_LABELS
         under_heading = bool(above.below) and _is_weapon_heading(above.below[-1])
         return self.in_weapons or (under_heading and field.label in self.found.own)
 
@@ -87,7 +86,7 @@ class _Sorter:
             runs_on = above.label is Label.DAMAGE and label not in _AFTER_DAMAGE and _heading_start(above.value)
             return bool(runs_on) or (label is Label.ARCS and label in had)
         unbroken = 1 + sum(1 for _ in takewhile(lambda field: not field.below, ahead))
-        run = list(takewhile(lambda field: field.label in _WEAPON_ONLY | _SHARED, islice(ahead, unbroken)))
+        run = list(takewhile(lambda field: field.label in WEAPON_LABELS | _SHARED, islice(ahead, unbroken)))
         if Label.DAMAGE in had:
             return label in had or label not in _AFTER_DAMAGE
         labels = [_detail_label(field) for field in run]
@@ -113,6 +112,8 @@ class _Sorter:
             self._open_armament(above)
         elif label not in _ASIDES:
             self.weapon, self.in_weapons = None, False
+        if label is Label.CRAFT and label not in own and self.found.weapons:
+            self.notes.assumed["weapon"] = "Weapons stand above the Craft line, and are taken to be this ship's."
         if label is Label.PROSE:
             self.ended = Label.HULL in own
         elif label in _STATS:

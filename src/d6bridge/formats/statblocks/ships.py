@@ -37,7 +37,7 @@ _MISSING = {
 
 
 def read_ship(block: Block, notes: Notes) -> Sheet:
-    found = outline(block.fields, block.title, notes)
+    found = outline(block.fields, notes)
     _refuse_ground_vehicle(found.own)
     named = (found.own[label].value for label in (Label.CRAFT, Label.TYPE) if label in found.own)
     given = found.own[Label.NAME].value if Label.NAME in found.own else ""

@@ -1,0 +1,84 @@
+import pytest
+
+from d6bridge.formats.statblocks import read_stat_blocks
+from tests.statblocks.invented import HERON, MARLOW, PROSE, as_wiki, heron_with, read, read_all, stats
+
+WREN = "Wren\nCraft: Tarn Yards Wren\nScale: Starfighter\nLength: 9 meters\nSpace: 9\nHull: 2D\n"
+STRAY_WEAPON = "8 Flak Guns\nFire Arc: Turret\nFire Control: 1D\nDamage: 2D\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(as_wiki(HERON), id="wiki"),
+        pytest.param(as_wiki(HERON, "'''{}:'''"), id="wiki, colon in the bold"),
+        pytest.param(as_wiki(HERON).replace("Capital<", "[[Scales|Capital]]&nbsp;<"), id="wiki, links"),
+        pytest.param(as_wiki(HERON).replace("3 left, ", "3 left,<br />"), id="wiki, break in a value"),
+        pytest.param(as_wiki(HERON) + "'''Carried Craft''':\n*12 Gnatwing fighters", id="wiki, carried craft"),
+        pytest.param(as_wiki(HERON) + "*12 Gnatwing fighters", id="wiki, carried craft with no label"),
+        pytest.param(HERON.replace("Hull: 5D+1", "{|\n|-\n! Hull\n| 5D+1\n|}"), id="wiki, table"),
+        pytest.param(HERON.replace("Hull: 5D+1", "| Hull || 5D+1"), id="wiki, table row"),
+        pytest.param(HERON.replace("\n", " "), id="run-on"),
+        pytest.param(HERON.replace("ship piloting 5D", "ship pilot\xad\n\ning 5D"), id="soft hyphen"),
+        pytest.param(HERON.replace(" ", "   ").replace("\n", " \n\n"), id="padded"),
+        pytest.param("\ufeff" + HERON.replace("\n", "\r\n"), id="windows"),
+        pytest.param(HERON.replace(" ", "\xa0").replace(":\xa0", ":\t"), id="odd spaces"),
+        pytest.param(HERON.upper(), id="capitals"),
+        pytest.param(HERON.replace("2-14", "2\u201314"), id="en dash"),
+        pytest.param("Our fleet\n\n" + HERON, id="title on top"),
+        pytest.param(HERON + PROSE, id="prose below"),
+    ],
+)
+def test_every_layout_reads_as_the_clean_block(text):
+    assert read(text) == read(HERON)
+
+
+def test_a_field_wrapped_over_two_lines_is_not_lost():
+    assert heron_with("capital ship piloting 5D", "capital ship  \n\npiloting 5D")["crew"]["piloting"] == "5D"
+
+
+def test_prose_that_repeats_labels_changes_nothing():
+    limits = "Capsule: It takes refits well.\nManeuverability: at most +1D\nHull: at most +2D\nShields: at most +2D"
+    assert stats(read(WREN + limits)) == stats(read(WREN))
+
+
+def test_weapons_under_another_ships_title_are_left_out_and_named():
+    ship = read(f"{HERON}\nDun Petrel\n\n{PROSE}\n{STRAY_WEAPON}")
+    assert stats(ship) == stats(read(HERON))
+    assert [line.partition(" (")[0] for line in ship["unread"]] == ["line 38: 8 Flak Guns"]
+
+
+def test_weapons_after_prose_with_no_title_are_the_ships_own():
+    assert len(read(HERON + PROSE + STRAY_WEAPON)["weapons"]) == 3
+
+
+def test_weapons_may_come_before_craft():
+    ship = read(WREN.replace("Wren\n", f"WREN\n{STRAY_WEAPON}", 1))
+    assert (ship["name"], ship["hull"], [gun["guns"] for gun in ship["weapons"]]) == ("Wren", "2D", [8])
+
+
+def test_a_second_armament_is_kept_and_marked():
+    ship = read(f"{HERON}Weapons during the blockade:\n{STRAY_WEAPON}")
+    assert len(ship["weapons"]) == 3
+    assert "weapon" in ship["assumed"]
+
+
+def test_a_block_that_is_cut_short_gives_what_it_has():
+    assert read(HERON.partition("Hyperdrive")[0])["hull"] is None
+    assert read(HERON.partition("Fire Arc: Turret")[0])["weapons"][1]["guns"] == 4
+
+
+def test_a_weapon_with_no_damage_line_does_not_swallow_the_next():
+    assert [gun["damage"] for gun in heron_with("Damage: 5D\n", "")["weapons"]] == [None, "3D"]
+
+
+def test_several_blocks_give_several_records_each_with_its_source():
+    blocks = [HERON, MARLOW, WREN, MARLOW, as_wiki(HERON).partition("\n\n")[2], WREN]
+    text = "\n".join(blocks)
+    assert read_all(text) == [read(block) for block in blocks]
+    assert [reading.source for reading in read_stat_blocks(text)] == [block.strip() for block in blocks]
+
+
+def test_ships_with_no_title_or_craft_are_told_apart():
+    block = "Type: Tug\nScale: Starfighter\nLength: 9 meters\nSpace: 3\nHull: 2D\nWeapons:\n" + STRAY_WEAPON
+    assert read_all(block * 3) == [read(block)] * 3
