@@ -26,6 +26,8 @@ STRAY_WEAPON = "8 Flak Guns\nFire Arc: Turret\nFire Control: 1D\nDamage: 2D\n"
         pytest.param(HERON.upper(), id="capitals"),
         pytest.param(HERON.replace("2-14", "2\u201314"), id="en dash"),
         pytest.param("Our fleet\n\n" + HERON, id="title on top"),
+        pytest.param(f"```text\n\x1b[32m{HERON}\x1b[0m\n```", id="colours and a code fence"),
+        pytest.param(HERON.replace("Damage: 5D", "Damage: 5D\nDescription: Very loud."), id="a weapon described"),
         pytest.param(HERON + PROSE, id="prose below"),
     ],
 )
@@ -70,6 +72,10 @@ def test_a_block_that_is_cut_short_gives_what_it_has():
 
 def test_a_weapon_with_no_damage_line_does_not_swallow_the_next():
     assert [gun["damage"] for gun in heron_with("Damage: 5D\n", "")["weapons"]] == [None, "3D"]
+
+
+def test_a_remark_under_a_heading_does_not_part_it_from_its_details():
+    assert stats(heron_with("4 Ion Cannons", "4 Ion Cannons\nModel: Tarn 9")) == stats(read(HERON))
 
 
 def test_several_blocks_give_several_records_each_with_its_source():

@@ -26,6 +26,7 @@ def armed(heading="12 Mass Cannons", **details):
         ("4 Firelinked Mass Cannons", 1, True),
         ("4 Mass Cannons (fire separately)", 4, False),
         ("4 Mass Cannons (can be fire-linked)", 4, False),
+        ("4 Mass Cannons (fire-linked, may fire separately)", 1, True),
         ("6 Mass Cannons (fire-linked by pairs)", 3, True),
         ("12 Mass Cannons (fire-linked in groups of four)", 3, True),
         ("10 Heavy Mass\nCannons", 10, False),

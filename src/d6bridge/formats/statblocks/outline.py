@@ -4,6 +4,7 @@ import re
 from itertools import islice, takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from d6bridge.formats.statblocks.fields import Field, is_keyed
 from d6bridge.formats.statblocks.labels import WEAPON_LABELS, Label
@@ -39,7 +40,16 @@ class Outline(Struct):
 
 
 def outline(fields: list[Field], notes: Notes) -> Outline:
-    return _Sorter(notes).sort([Field(Label.START, "", Line(1, "")), *fields])
+    kept = [Field(Label.START, "", Line(1, ""))]
+    for field, below in zip(fields, [*fields[1:], None], strict=True):
+        among_weapons = below is not None and below.label in WEAPON_LABELS | _SHARED
+        if among_weapons and field.label in _ASIDES and not field.below and _ends_in_armament(kept[-1]):
+            notes.unread.append(field.line)  # it would part a weapon's heading from its details
+        elif among_weapons and field.label is Label.PROSE and len(field.below) == 1 and _ends_in_armament(field):
+            kept.append(replace(field, label=Label.NOTE))  # it describes the weapon above, and not the ship
+        else:
+            kept.append(field)
+    return _Sorter(notes).sort(kept)
 
 
 class _Sorter:
@@ -87,11 +97,11 @@ class _Sorter:
             return bool(runs_on) or (label is Label.ARCS and label in had)
         unbroken = 1 + sum(1 for _ in takewhile(lambda field: not field.below, ahead))
         run = list(takewhile(lambda field: field.label in WEAPON_LABELS | _SHARED, islice(ahead, unbroken)))
+        repeats = any(_detail_label(field) in had for field in run)
+        looks_like_heading = any(map(_is_weapon_heading, above.below))
         if Label.DAMAGE in had:
-            return label in had or label not in _AFTER_DAMAGE
-        labels = [_detail_label(field) for field in run]
-        rest = labels[: labels.index(Label.DAMAGE)] if Label.DAMAGE in labels else labels
-        return any(label in had for label in rest) and (label in had or any(map(_is_weapon_heading, above.below)))
+            return repeats or (looks_like_heading and label not in _AFTER_DAMAGE)
+        return label in had or (repeats and looks_like_heading)
 
     def _open_weapon(self, heading: Line) -> None:
         self.weapon, self.in_weapons = WeaponEntry(heading), True
@@ -163,7 +173,18 @@ def _detail_label(field: Field) -> Label:
 def _is_weapon_heading(line: Line) -> bool:
     text = line.text
     is_marked = line.bullet or _COUNTED.match(text) or _ARMAMENT.search(text.partition("(")[0][-30:])
-    return bool(is_marked) and is_title(text.partition("(")[0].strip(" :."))
+    return bool(is_marked) and _is_name(line)
+
+
+def _is_name(line: Line) -> bool:
+    return is_title(line.text.partition("(")[0].strip(" :."))
+
+
+def _ends_in_armament(field: Field) -> bool:
+    if not field.below:
+        return False
+    last = field.below[-1]
+    return _is_weapon_heading(last) and bool(last.bullet or _COUNTED.match(last.text))
 
 
 def _title_over_prose(lines: list[Line]) -> int | None:
@@ -197,7 +218,7 @@ def _take_heading(above: Field) -> Line | None:
         above.value = ""
     start = _heading_line(lines)
     heading_lines, above.below = lines[start:], lines[:start]
-    wrapped = list(takewhile(lambda line: not is_keyed(line), heading_lines[1:]))
+    wrapped = list(takewhile(lambda line: _is_remark(line.text) or _is_name(line), heading_lines[1:]))
     above.below += heading_lines[1 + len(wrapped) :]
     return Line(heading_lines[0].number, " ".join(line.text for line in [heading_lines[0], *wrapped]))
 

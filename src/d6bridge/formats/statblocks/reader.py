@@ -21,6 +21,7 @@ MAX_TEXT = 2_000_000
 
 _LINE_END = re.compile(r"\r\n?|[\x85\u2028\u2029]")
 _NOT_TEXT = re.compile(r"[\ud800-\udfff]")
+_WRAPPING = re.compile(r"\x1b\[[0-9;]{0,20}m|^```\w*+$", re.M)  # terminal colours, and a chat's code fence
 _YAML_OPENING = re.compile(r"(?:#.*+\n|\s)*+(?:---[ ]*+\n\s*+)?(?:[^\n:]++:[ ]*+\n\s*?(?:  |- )|- \w++:)")
 _YAML_KEY = re.compile(r"^[ -]++[a-z_]++:|^[ -]*+[A-Za-z]++_\w++:|^[ -]++[\w ]++: [\"'\[{]", re.M)
 _ENOUGH_YAML_KEYS = 3
@@ -37,7 +38,8 @@ def read_stat_blocks(text: str) -> list[Reading]:
     """
     if len(text) > MAX_TEXT:
         raise Unreadable(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}. Import it in parts.")
-    text = _NOT_TEXT.sub("\ufffd", _LINE_END.sub("\n", text.lstrip("\ufeff")))
+    text = _LINE_END.sub("\n", text.lstrip("\ufeff"))
+    text = _WRAPPING.sub("", _NOT_TEXT.sub("\ufffd", text))
     readings, refusals = [], []
     for read in _readers(text):
         try:

@@ -20,7 +20,7 @@ _LEADING_COUNT = re.compile(rf"(?:\(|x ?)?({COUNT})(?:\)| ?x\b)?(?: -)? (?!mm\b|
 _TRAILING_COUNT = re.compile(rf" (?:\(x?|x ?)({COUNT})\)?(?=$| \()", re.I)
 _REMARK = re.compile(r"\([^()]*+\)?|,? (?:fire[- ]?)?linked\b.*", re.I)
 _LINKED = re.compile(r"\b(?:fire[- ]{0,2}link|linked\b)", re.I)
-_NOT_ALWAYS = re.compile(r"\b(?:can|may|not|non|or|if|when|optional\w*)\b[\w -]{0,24}link|\bseparate", re.I)
+_NOT_ALWAYS = re.compile(r"\b(?:can|may|not|non|or|if|when|optional\w*)\b[\w -]{0,24}link", re.I)
 _GROUP_SIZE = re.compile(rf"\b(?:groups?|sets?|banks?|batter(?:y|ies)) of ({COUNT})|\b(pair)", re.I)
 _GROUPS = re.compile(rf"\b(?:in|as|into) ({COUNT}) (?:groups|sets|banks|batteries)", re.I)
 _AMMO = re.compile(
