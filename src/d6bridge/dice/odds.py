@@ -59,6 +59,11 @@ class Distribution:
     def items(self) -> list[tuple[int, float]]:
         return list(enumerate(self.chances.tolist(), self.low))
 
+    def likely(self, tail: float = 0.0005) -> list[tuple[int, float]]:
+        """The items, without so much of each end."""
+        first, last = np.searchsorted(np.cumsum(self.chances), [tail, 1 - tail])
+        return self.items()[first : last + 1] or self.items()
+
     def map(self, rule: Callable[[Totals], Totals]) -> Distribution:
         """The distribution of `rule(value)`. The rule is given all the values at once."""
         results = rule(self.values)

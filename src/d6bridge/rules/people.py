@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6bridge.dice.code import Code
-from d6bridge.errors import Unreadable
+from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.combined import Member
 from d6bridge.rules.schema import Count, Name, Record
 
 MAX_PARTY = 100
@@ -57,6 +58,14 @@ class Party(Record, frozen=True):
 
     def __post_init__(self) -> None:
         require_unique("character", [member.name for member in self.character])
+
+    def members(self, skill: str) -> list[Member]:
+        """Everyone, as they would join in a task. A skill that nobody has or can default is taken for a slip."""
+        known = {name for character in self.character for name in (*character.skills, *character.attributes)}
+        wanted = " ".join(skill.lower().split())
+        if not attribute_of(wanted) and not any(wanted in name for name in known):
+            raise Unreadable(unknown("skill", skill, sorted(known)))
+        return [Member(character.name, character.skill(skill), character.command) for character in self.character]
 
 
 def attribute_of(skill: str) -> str | None:
