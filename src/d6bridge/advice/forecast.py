@@ -1,0 +1,166 @@
+"""What a plan will roll, and its odds, found by rehearsing the real rules on what the ship's side knows."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from d6bridge.advice.book import book_orders
+from d6bridge.advice.exchange import Exchange
+from d6bridge.advice.fire_odds import FireOdds, fire_odds
+from d6bridge.advice.teams import bonus_distribution
+from d6bridge.dice.odds import boosted_distribution, distribution, opposed_chance, pool_chance
+from d6bridge.dice.pool import DIFFICULT, Pool
+from d6bridge.dice.throw import Roll
+from d6bridge.rules import wing
+from d6bridge.rules.geometry import arc_towards, distance, moved
+from d6bridge.rules.gunnery import main_target, volleys
+from d6bridge.rules.helm import evasion_of
+from d6bridge.rules.initiative import rival, tactics_pool
+from d6bridge.rules.knowledge import seen_by
+from d6bridge.rules.orders import Plan
+from d6bridge.rules.parts import working_guns
+from d6bridge.rules.scene import Scene
+from d6bridge.rules.sheets import Battery
+from d6bridge.rules.signals import can_link
+from d6bridge.rules.state import Battle, Ship, Unit
+from d6bridge.rules.stations import Station
+from d6bridge.rules.turn import keep_records, lapse_power, prepare_to_fire
+from d6bridge.rules.volley import RANGE_DIFFICULTY, Volley, lay, most_shots, range_difficulty
+
+
+def presumed(battle: Battle, side: str) -> Battle:
+    """What a side knows, with each ship whose orders it does not know taken to go by the book."""
+    known = seen_by(battle, side)
+    for ship in known.ships.values():
+        if not ship.plan.orders and not (ship.side == side and ship.declared):
+            ship.plan = replace(ship.plan, orders=book_orders(ship.bridge))
+    return known
+
+
+def acts_before(battle: Battle, other: Ship, ship: Ship) -> bool:
+    """Whether another ship's slot is known to come first."""
+    order = battle.order
+    return other.name in order and (ship.name not in order or order.index(other.name) < order.index(ship.name))
+
+
+class PlannedRoll(Struct, frozen=True):
+    """A roll with no number to reach, such as an evasion, has no `chance`."""
+
+    what: str
+    station: Station
+    pool: Pool
+    needed: int | None
+    chance: float | None
+    mean: float
+
+
+class Rehearsal(Scene):
+    """A ship's turn in which every roll just succeeds, nobody is hurt, and each roll is noted."""
+
+    __slots__ = ("_helpers", "planned", "ship", "volleys")
+
+    def __init__(self, known: Battle, name: str, plan: Plan) -> None:
+        super().__init__(known)
+        self.planned: list[PlannedRoll] = []
+        self._helpers: list[Pool] = []
+        battle = self.battle
+        self.ship = ship = battle.ships[name]
+        ship.plan = plan
+        battle.waiting = ()
+        for other in battle.ships.values():
+            if other is not ship and other.declared and other.came_from is None:
+                other.link = can_link(other)
+                if acts_before(battle, other, ship) and not other.held:
+                    other.x, other.y, other.heading = moved(other, other.plan.turn, other.plan.speed)
+        lapse_power(self, ship)
+        prepare_to_fire(self, ship)
+        self.volleys = volleys(battle, ship) + wing.fly(self, ship)
+
+    def roll(
+        self, what: str, unit: Unit, station: Station, pool: Pool, needed: int | None = None, *, team: bool = False
+    ) -> Roll:
+        wild = self.battle.settings.wild
+        if team and needed is None:
+            self._helpers.append(pool)
+            return Roll(pool, wild, (), 0)
+        if team:
+            totals = boosted_distribution(pool, wild, bonus_distribution(self._helpers, wild))
+            self.planned.append(PlannedRoll(what, station, pool, needed, totals.at_least(needed or 0), totals.mean))
+            self._helpers = []
+        else:
+            self.note(what, station, pool, needed)
+        return Roll(replace(pool, dice=max(1, pool.dice)), wild, (), needed or 0)
+
+    def note(
+        self, what: str, station: Station, pool: Pool, needed: int | None = None, against: Pool | None = None
+    ) -> None:
+        wild = self.battle.settings.wild
+        chance = None if needed is None else pool_chance(pool, wild, needed)
+        if against:
+            chance = opposed_chance(pool, against, wild)
+        self.planned.append(PlannedRoll(what, station, pool, needed, chance, distribution(pool, wild).mean))
+
+
+class PlannedVolley(Struct, frozen=True):
+    volley: Volley
+    odds: FireOdds
+
+
+class Forecast(Struct, frozen=True):
+    """`ship` is as it will stand after its move. `main` is the odds of all its guns at the main target's hull, and
+    `dealt` the mean points from all guns at all targets."""
+
+    ship: Ship
+    rolls: list[PlannedRoll]
+    volleys: list[PlannedVolley]
+    main: FireOdds | None
+    dealt: float
+
+
+def forecast(known: Battle, name: str, plan: Plan) -> Forecast:
+    rehearsal = Rehearsal(known, name, plan)
+    battle, ship = rehearsal.battle, rehearsal.ship
+    planned = [PlannedVolley(volley, fire_odds(battle, [volley])) for volley in rehearsal.volleys]
+    target = main_target(battle, ship)
+    salvo, dealt = [], 0.0
+    for entry in planned:
+        if (volley := entry.volley).battery.weapon.kind != "gun":
+            continue
+        if volley.attacker is ship and volley.target is target and not volley.system:
+            salvo.append(volley)
+        else:
+            dealt += entry.odds.points.mean
+    main = fire_odds(battle, salvo) if salvo else None
+    after_move = replace(ship)
+    if evasion := evasion_of(battle, ship):
+        rehearsal.note(f"{evasion.mode.capitalize()} evasion", "pilot", evasion.pool)
+    for order in ship.review.deeds["tactics"]:
+        pool = tactics_pool(battle, ship)
+        if order.manner == "deceive":
+            rehearsal.note("Deceive", order.by, pool, DIFFICULT)
+        elif enemy := rival(battle, ship, order.manner):
+            rehearsal.note(f"Outguess {enemy.name}", order.by, pool, against=tactics_pool(battle, enemy))
+    keep_records(rehearsal, ship)
+    return Forecast(after_move, rehearsal.planned, planned, main, dealt + (main.points.mean if main else 0))
+
+
+def best_shots(known: Battle, name: str, plan: Plan) -> dict[str, int]:
+    """For each weapon, the number of shots with the most mean damage at the main target.
+
+    A weapon that is not expected to bear is judged as if it did, in case the target moves into its arc.
+    """
+    rehearsal = Rehearsal(known, name, replace(plan, shots={}))
+    battle, ship = rehearsal.battle, rehearsal.ship
+    target = main_target(battle, ship)
+    if target is None:
+        return {}
+    bearing = ship.sheet.bearing[arc_towards(ship, target)]
+    chosen: dict[str, Battery] = {
+        battery.weapon.name: battery for battery in (*ship.sheet.batteries.values(), *bearing)
+    }
+    shots = {}
+    for weapon, battery in chosen.items():
+        difficulty = range_difficulty(battery.weapon, distance(ship, target)) or RANGE_DIFFICULTY["long"]
+        guns = max(1, working_guns(ship, battery))
+        volley = lay(battle, ship, battery, guns, target, arc_towards(target, ship), difficulty, 1)
+        shots[weapon] = Exchange(battle, volley).best(most_shots=most_shots(ship.sheet, battery.weapon))[1]
+    return shots

@@ -1,0 +1,29 @@
+"""What each department could do this turn, and what each way of doing it is worth.
+
+A plan's worth is the sum of the worths of one option from every job. That is what lets `allocation` find the best
+orders exactly without trying every combination.
+"""
+
+from d6bridge.advice.jobs.engineering import engineering_jobs, shields_jobs
+from d6bridge.advice.jobs.gunnery import gunnery_jobs
+from d6bridge.advice.jobs.helm import captain_jobs, pilot_jobs
+from d6bridge.advice.jobs.option import Job
+from d6bridge.advice.jobs.signals import comms_jobs, joint_volley, sensors_jobs
+from d6bridge.advice.jobs.wing import wing_jobs
+from d6bridge.advice.situation import Situation, Stance
+from d6bridge.rules.stations import Station
+
+
+def jobs_for(situation: Situation, stance: Stance) -> dict[Station, list[Job]]:
+    """By department. Under `captain` are the jobs of whoever has the captain's powers."""
+    joint = joint_volley(situation, stance)
+    return {
+        "captain": captain_jobs(situation, stance),
+        "pilot": pilot_jobs(situation, stance),
+        "shields": shields_jobs(situation, stance),
+        "sensors": sensors_jobs(situation, stance),
+        "comms": comms_jobs(situation, stance, joint),
+        "engineering": engineering_jobs(situation, stance),
+        "wing": wing_jobs(situation, stance),
+        "gunnery": gunnery_jobs(situation, stance, reserved=joint[1].battery if joint else None),
+    }

@@ -1,0 +1,240 @@
+"""The jobs of the engineer and the shields officer: power, repairs, and keeping the shields up."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from d6bridge.advice.jobs.option import NOTHING, Footing, Job, Option, attempts, odds, taken
+from d6bridge.advice.situation import NEXT_TURN, SHIELD_POINT, Situation, Stance
+from d6bridge.dice.odds import code_distribution, pool_chance
+from d6bridge.dice.pool import EASY, Pool
+from d6bridge.rules.crew import crew_pool
+from d6bridge.rules.orders import Order
+from d6bridge.rules.parts import SHIELD, extra_power, speed_of, system_of
+from d6bridge.rules.power import (
+    MAX_EXTRA_POWER,
+    powered_parts,
+    rerouted,
+    spare_power,
+    transfer_difficulty,
+    transfer_objection,
+)
+from d6bridge.rules.repairs import repair_cost
+from d6bridge.rules.sheets import Arc
+from d6bridge.rules.shields import OVERLOAD_DIFFICULTY, backup_points, backup_reserve
+from d6bridge.rules.state import Ship
+
+# What it costs to take a die from a part that has no use for it this turn but may soon.
+IDLE_DIE = {"weapons": 0.02, "shields": 0.08, "engines": 0.2, "thrusters": 0.1, "sensors": 100.0, "comms": 0.05}
+SYSTEM_REPAIR = 0.3
+MOST_TRANSFERS = 3
+
+_ARC_OF: dict[str, Arc] = {part: arc for arc, part in SHIELD.items()}
+_HELP_TRANSFER = Order("engineering", "assist", roll="transfer")
+_HELP_REPAIR = Order("engineering", "assist", roll="repair")
+_TRIFLE = 0.03
+
+
+class _Move(NamedTuple):
+    gain: float
+    source: str
+    sink: str
+    dice: int
+
+
+def power_worth(situation: Situation, stance: Stance, part: str, dice: int) -> float:
+    """What so many extra dice in a part are worth, or what their lack costs."""
+    if not dice:
+        return 0
+    system = system_of(part)
+    worth = IDLE_DIE[system] * min(0, dice)
+    if system == "weapons" and stance.foe and stance.salvo:
+        battery = situation.ship.sheet.batteries[part]
+        for foe, salvo in ((stance.foe, stance.salvo), *situation.side_shots(stance)):
+            if any(exchange.volley.battery is battery for exchange in salvo.exchanges):
+                worth += foe.weight * (salvo.hurt(powered=battery, force=dice) - salvo.nominal) * (1 + NEXT_TURN)
+                break
+    elif system == "shields" and _ARC_OF[part] not in situation.real.down:
+        worth += _shielding(situation, stance, _ARC_OF[part], dice)
+    elif system == "thrusters":
+        evasion = (situation.evasion[0] + dice, situation.evasion[1], False)
+        worth += sum(
+            threat.weight * (threat.salvo.nominal - threat.salvo.hurt(evasion=evasion))
+            for threat in stance.threats
+            if not threat.before_slot
+        )
+    elif system == "engines" and stance.speed > speed_of(situation.ship) + dice:
+        worth += min(0, dice)
+    return worth
+
+
+def _shielding(situation: Situation, stance: Stance, arc: Arc, dice: int) -> float:
+    holds = 1.0
+    if dice > 0:
+        holds = pool_chance(_shields_pool(situation), situation.wild, OVERLOAD_DIFFICULTY[dice])
+    saved = sum(
+        threat.weight * (threat.salvo.nominal - threat.salvo.hurt(armour=dice)) * (1 if threat.this_turn else holds)
+        for threat in stance.threats
+        if threat.salvo.arc == arc and not threat.before_slot
+    )
+    return saved - (1 - holds) * SHIELD_POINT
+
+
+def _shields_pool(situation: Situation) -> Pool:
+    return crew_pool(situation.battle, situation.ship, "shields", "shields")
+
+
+def _moves(situation: Situation, stance: Stance) -> list[_Move]:
+    """The best few transfers from one part to another, chosen so that all of them together are legal."""
+    ship = situation.real
+    worths: dict[tuple[str, int], float] = {}
+
+    def change(part: str, by: int) -> float:
+        now = extra_power(ship, part)
+        for dice in (now, now + by):
+            if (part, dice) not in worths:
+                worths[part, dice] = power_worth(situation, stance, part, dice)
+        return worths[part, now + by] - worths[part, now]
+
+    parts = powered_parts(ship)
+    bearing = [exchange.volley.battery.name for exchange in stance.salvo.exchanges] if stance.salvo else []
+    exposed = {SHIELD[threat.salvo.arc] for threat in stance.threats if threat.salvo.exchanges}
+    wants = [
+        (change(part, dice), part, dice)
+        for part in parts
+        if part in bearing or part in exposed or part == "thrusters" or extra_power(ship, part) < 0
+        if (dice := MAX_EXTRA_POWER - extra_power(ship, part)) > 0
+    ]
+    wants = [want for want in sorted(wants, reverse=True)[:MOST_TRANSFERS] if want[0] > _TRIFLE]
+    sinks = {part for _, part, _ in wants}
+    moves = []
+    for gain, sink, dice in wants:
+        givers = [part for part in parts if part not in sinks and spare_power(ship, part) >= dice]
+        for move in sorted((_Move(gain + change(part, -dice), part, sink, dice) for part in givers), reverse=True):
+            if move.gain > _TRIFLE and not transfer_objection(ship, order := _transfer([move])):
+                moves.append(move)
+                ship = rerouted(ship, order)
+                break
+    return moves
+
+
+def _transfer(moves: list[_Move]) -> Order:
+    take = tuple(move.source for move in moves for _ in range(move.dice))
+    return Order(
+        "engineering", "transfer", take=take, give=tuple(move.sink for move in moves for _ in range(move.dice))
+    )
+
+
+def _groupings(moves: list[_Move]) -> Iterator[list[tuple[float, Order]]]:
+    """The first few moves as a transfer each, and with the first two or three in a single, harder one."""
+    singles = [(move.gain, _transfer([move])) for move in moves]
+    for count in range(1, len(moves) + 1):
+        yield singles[:count]
+        for merged in range(2, count + 1):
+            yield [(sum(move.gain for move in moves[:merged]), _transfer(moves[:merged])), *singles[merged:count]]
+
+
+def repair_choice(situation: Situation, stance: Stance) -> tuple[str | None, float]:
+    """The part most worth repairing, and what each point rolled towards it is worth."""
+    ship = situation.real
+    exposed = {SHIELD[threat.salvo.arc] for threat in stance.threats if threat.salvo.exchanges}
+
+    def rate(part: str) -> float:
+        if part == "hull":
+            return 1 / repair_cost(part)
+        # A shield point also adds a pip to the resisting roll, which counts for as much again on an exposed arc.
+        return (2 * SHIELD_POINT if part in exposed else SYSTEM_REPAIR) / repair_cost(part)
+
+    part = max(ship.damage, key=rate, default=None)
+    return (part, rate(part)) if part else (None, min(1, taken(stance)) * SHIELD_POINT / repair_cost("engines"))
+
+
+def engineering_jobs(situation: Situation, stance: Stance) -> list[Job]:
+    ship = situation.real
+    pool = crew_pool(situation.battle, situation.ship, "engineering", "repair")
+    groupings = [
+        [(gain, order, transfer_difficulty(order)) for gain, order in grouping]
+        for grouping in _groupings(_moves(situation, stance))
+    ]
+    routed = {part for route in ship.routes for part in route}
+    as_routed = sum(power_worth(situation, stance, part, extra_power(ship, part)) for part in sorted(routed))
+    rate = repair_choice(situation, stance)[1]
+
+    def power(footing: Footing) -> list[Option]:
+        if not footing.commanded:
+            return [NOTHING]
+        options = [Option(as_routed)]
+        if as_routed < 0:
+            options.append(Option(0, (Order("engineering", "transfer"),)))
+        for grouping in groupings:
+            orders = tuple(order for _, order, _ in grouping)
+            gains = [gain * odds(situation, pool, footing, needed) for gain, _, needed in grouping]
+            options.append(Option(as_routed + sum(gains), orders))
+            if len(grouping) == 1:
+                gain, _, needed = grouping[0]
+                tries = attempts(situation, footing, gain, pool, needed, orders, _HELP_TRANSFER)
+                options += [Option(as_routed + option.worth, option.orders) for option in tries[1:]]
+        return options
+
+    def repairs(footing: Footing) -> list[Option]:
+        if not footing.commanded:
+            return [NOTHING]
+        roll = (
+            rate * code_distribution(pool.dice + footing.duty.dice, pool.pips + footing.duty.pips, situation.wild).mean
+        )
+        extra = Order("engineering", "repair", part=repair_choice(situation, stance)[0])
+        most = min(3, sum(ship.damage.values()))
+        return [Option(roll * (1 + more), (extra,) * more) for more in range(most + 1)] + [
+            Option(roll + rate, (_HELP_REPAIR,))
+        ]
+
+    jobs: list[Job] = [power, repairs]
+    if "shields" in ship.bridge.disabled and (stake := _overload_stake(situation, stance, ship)):
+        take_over = (Order("engineering", "take_over_overload"),)
+        jobs.append(
+            lambda footing: (
+                [NOTHING]
+                + [Option(stake[0] * odds(situation, _shields_pool(situation), footing, stake[1]), take_over)]
+                * footing.commanded
+            )
+        )
+    return jobs
+
+
+def _overload_stake(situation: Situation, stance: Stance, ship: Ship) -> tuple[float, int] | None:
+    """What hangs on the overload roll of the arc that has, or is likeliest to get, extra power; and its number."""
+    boosted = [(arc, dice) for arc, part in SHIELD.items() if (dice := extra_power(ship, part)) > 0]
+    coming = [t.salvo for t in stance.threats if not t.this_turn and t.salvo.exchanges and ship.sheet.shield_points]
+    if not boosted and not coming:
+        return None
+    arc, dice = boosted[0] if boosted else (max(coming, key=lambda salvo: salvo.nominal).arc, MAX_EXTRA_POWER)
+    saved = sum(NEXT_TURN * (salvo.nominal - salvo.hurt(armour=dice)) for salvo in coming if salvo.arc == arc)
+    return (saved + SHIELD_POINT) * (1 if boosted else 0.5), OVERLOAD_DIFFICULTY[dice]
+
+
+def shields_jobs(situation: Situation, stance: Stance) -> list[Job]:
+    ship, pool = situation.real, _shields_pool(situation)
+    jobs: list[Job] = []
+    if "shields" in ship.bridge.disabled:
+        return jobs
+
+    def easy_roll(prize: float, order: Order, footing: Footing) -> list[Option]:
+        assist = Order("shields", "assist", roll="backup" if order.do == "backup" else "shut_down")
+        return [NOTHING, *attempts(situation, footing, prize, pool, EASY, (order,), assist)]
+
+    if stake := _overload_stake(situation, stance, ship):
+        help_hold = Order("shields", "assist", roll="overload")
+        jobs.append(lambda footing: attempts(situation, footing, stake[0], pool, stake[1], (), help_hold))
+    exposure = dict.fromkeys(SHIELD, 0.0)
+    for threat in stance.threats:
+        if not threat.before_slot:
+            exposure[threat.salvo.arc] += threat.weight * threat.salvo.nominal
+    reserve = backup_reserve(ship)
+    for arc in sorted(SHIELD, key=lambda arc: -exposure[arc]):
+        if exposure[arc] and (points := min(reserve, backup_points(ship, arc))) > 1:
+            reserve -= points
+            prize = points * SHIELD_POINT * min(2, exposure[arc])
+            jobs.append(partial(easy_roll, prize, Order("shields", "backup", arc=arc)))
+        if arc in ship.down and exposure[arc]:
+            jobs.append(partial(easy_roll, exposure[arc], Order("shields", "shut_down", arc=arc)))
+    return jobs

@@ -1,0 +1,94 @@
+"""The gunnery officer's jobs: the main salvo, and whatever guns would do better elsewhere."""
+
+from functools import partial
+
+from d6bridge.advice.exchange import Exchange
+from d6bridge.advice.jobs.option import MOST_ASSISTS, NOTHING, Footing, Job, Option
+from d6bridge.advice.situation import Foe, Salvo, Situation, Stance
+from d6bridge.dice.code import Code
+from d6bridge.rules.orders import Order
+from d6bridge.rules.sheets import Battery
+from d6bridge.rules.stations import System
+from d6bridge.rules.volley import lay
+
+# What a point is worth, against a Hull Point, once it has passed the shields.
+SYSTEM_POINT: dict[System, float] = {"engines": 0.15, "thrusters": 0.4, "weapons": 0.5}
+
+_HELP_AIM = Order("gunnery", "assist", roll="to_hit")
+_TRIFLE = 0.02
+
+
+def gunnery_jobs(situation: Situation, stance: Stance, reserved: str | None) -> list[Job]:
+    """`reserved` is a battery that is wanted for joint fire."""
+    foe, salvo = stance.foe, stance.salvo
+    if not (foe and salvo):
+        return []
+    elsewhere: dict[Battery, tuple[float, Foe, Salvo]] = {}
+    for other, possible in situation.side_shots(stance):
+        for exchange in possible.exchanges:
+            battery, alone = exchange.volley.battery, Salvo(other.unit, exchange.volley.arc, [exchange])
+            gain = other.weight * alone.nominal - foe.weight * (salvo.nominal - salvo.hurt(without=battery))
+            if gain > elsewhere.get(battery, (_TRIFLE,))[0] and battery.name != reserved:
+                elsewhere[battery] = (gain, other, alone)
+    jobs: list[Job] = [partial(_main_salvo, foe, salvo)]
+    jobs += [partial(_divert, foe, salvo, other, alone) for _, other, alone in elsewhere.values()]
+    staying = [
+        exchange
+        for exchange in salvo.exchanges
+        if (battery := exchange.volley.battery) not in elsewhere and battery.name != reserved
+        if battery.weapon.kind == "gun" and exchange.volley.guns > 1
+    ]
+    if strongest := max(staying, key=lambda exchange: exchange.best()[0], default=None):
+        jobs.append(_split(situation, foe, salvo, strongest))
+    return jobs
+
+
+def _main_salvo(foe: Foe, salvo: Salvo, footing: Footing) -> list[Option]:
+    duty = footing.duty
+    options = [Option(foe.weight * salvo.hurt(duty))]
+    guns = [exchange for exchange in salvo.exchanges if exchange.volley.battery.weapon.kind == "gun"]
+    if lead := max(guns, key=lambda exchange: exchange.volley.damage.code, default=None):
+        mean, shots = lead.best(duty)
+        for pips in range(1, MOST_ASSISTS + 1):
+            first_shot_gain = (lead.best(duty + Code(0, pips))[0] - mean) / shots
+            options.append(Option(foe.weight * salvo.hurt(duty, plus=first_shot_gain), (_HELP_AIM,) * pips))
+    return options
+
+
+def _divert(foe: Foe, salvo: Salvo, other: Foe, alone: Salvo, footing: Footing) -> list[Option]:
+    duty, exchange = footing.duty, alone.exchanges[0]
+    battery = exchange.volley.battery
+    gain = other.weight * alone.hurt(duty) - foe.weight * (salvo.hurt(duty) - salvo.hurt(duty, without=battery))
+    order = Order("gunnery", "detail", battery=battery.name, target=other.unit.name, shots=exchange.best(duty)[1])
+    return [NOTHING, Option(gain, (order,))]
+
+
+def _split(situation: Situation, foe: Foe, salvo: Salvo, whole: Exchange) -> Job:
+    """Half a battery aims at a system. Its points strip shields like any others, and fire before the rest."""
+    battle, volley = situation.battle, whole.volley
+    sent = volley.guns // 2
+
+    def part(guns: int, system: System | None) -> Exchange:
+        laid = lay(battle, volley.attacker, volley.battery, guns, foe.unit, volley.arc, volley.difficulty, 1, system)
+        return Exchange(battle, laid, whole.evasion)
+
+    rest = part(volley.guns - sent, None)
+    aimed = {system: part(sent, system) for system in SYSTEM_POINT} if foe.unit.name in battle.ships else {}
+
+    def job(footing: Footing) -> list[Option]:
+        duty, best = footing.duty, NOTHING
+        before, kept = salvo.hurt(duty), rest.best(duty)[0]
+        for system, exchange in aimed.items():
+            points, shots = exchange.best(duty)
+            stripped = min(points, salvo.shields)
+            after = salvo.hurt(duty, without=volley.battery, plus=kept + stripped)
+            gain = foe.weight * (after + SYSTEM_POINT[system] * (points - stripped) - before)
+            if gain > best.worth:
+                order = Order(
+                    "gunnery", "detail", system=system, target=foe.unit.name, battery=volley.battery.name,
+                    guns=sent, shots=shots,
+                )  # fmt: skip
+                best = Option(gain, (order,))
+        return [NOTHING, best] if best.orders else [NOTHING]
+
+    return job

@@ -1,0 +1,65 @@
+"""The pilot's jobs, and the captain's own."""
+
+from d6bridge.advice.exchange import NO_EVASION, Dodging
+from d6bridge.advice.jobs.option import MOST_ASSISTS, NOTHING, Footing, Job, Option, dealt, odds, taken
+from d6bridge.advice.situation import Situation, Stance
+from d6bridge.dice.code import Code
+from d6bridge.dice.odds import opposed_chance, pool_chance
+from d6bridge.dice.pool import DIFFICULT
+from d6bridge.rules.initiative import rival, tactics_pool
+from d6bridge.rules.orders import Order
+
+FIRST_BLOW = 0.1  # of a turn's harm, saved by firing first
+SECOND_THOUGHTS = 0.02  # of a turn's harm both ways, gained by declaring with the enemy's course known
+
+_COMBAT, _FULL = Order("pilot", "evade"), Order("pilot", "evade", mode="full")
+_HELP_EVADE, _HELP_STEER = Order("pilot", "assist", roll="evasion"), Order("pilot", "assist", roll="maneuver")
+
+
+def pilot_jobs(situation: Situation, stance: Stance) -> list[Job]:
+    threats = [threat for threat in stance.threats if threat.this_turn and threat.salvo.exchanges]
+    pool, foe, salvo = situation.piloting, stance.foe, stance.salvo
+
+    def harm(evasion: Dodging) -> float:
+        return sum(threat.weight * threat.salvo.hurt(evasion=evasion) for threat in threats)
+
+    def spoilt_aim(dice: int, pips: int) -> float:
+        """A full evasion adds to our own gunners' numbers; the mean of its roll stands in for it here."""
+        if not (foe and salvo):
+            return 0
+        return foe.weight * (salvo.nominal - salvo.hurt(Code(0, -round(dice * 3.5 + pips))))
+
+    def evade(footing: Footing) -> list[Option]:
+        dice, pips = pool.dice + footing.duty.dice, pool.pips + footing.duty.pips
+        options = [Option(-harm(NO_EVASION))]
+        if threats:
+            options += [
+                Option(-harm((dice, pips + more, False)), (_COMBAT, *(_HELP_EVADE,) * more))
+                for more in range(MOST_ASSISTS)
+            ]
+            options.append(Option(-harm((dice, pips, True)) - spoilt_aim(dice, pips), (_FULL,)))
+        return options
+
+    def steer(footing: Footing) -> list[Option]:
+        at_stake = stance.worth - stance.fallback
+        return [
+            Option(at_stake * (odds(situation, pool, footing, stance.difficulty, more) - 1), (_HELP_STEER,) * more)
+            for more in range(MOST_ASSISTS)
+        ]
+
+    return [evade, steer] if stance.difficulty else [evade]
+
+
+def captain_jobs(situation: Situation, stance: Stance) -> list[Job]:
+    battle, ship = situation.known, situation.real
+    chief, pool = ship.bridge.in_command, tactics_pool(battle, ship)
+    options = [NOTHING]
+    if ship.declared:  # the tactical phase is already under way
+        return []
+    if enemy := rival(battle, ship, "earlier"):
+        chance = opposed_chance(pool, tactics_pool(battle, enemy), situation.wild)
+        options.append(Option(chance * FIRST_BLOW * taken(stance), (Order(chief, "tactics", mode="earlier"),)))
+    if rival(battle, ship, "later"):
+        gain = pool_chance(pool, situation.wild, DIFFICULT) * SECOND_THOUGHTS * (dealt(stance) + taken(stance))
+        options.append(Option(gain, (Order(chief, "tactics", mode="deceive"),)))
+    return [lambda _: options]

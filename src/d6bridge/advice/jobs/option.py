@@ -1,0 +1,64 @@
+"""The terms in which departments bid for Command dice."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from d6bridge.advice.situation import Situation, Stance
+from d6bridge.dice.code import Code
+from d6bridge.dice.odds import code_distribution
+from d6bridge.dice.pool import Pool
+from d6bridge.rules.orders import Order
+
+MOST_ASSISTS = 3
+
+
+class Footing(NamedTuple):
+    """How a department stands with its superiors: its modifier, and its Command dice with boosts."""
+
+    commanded: bool
+    duty: Code
+    dice: int
+
+
+class Option(NamedTuple):
+    """One way to do a job. `requests` are orders that gunnery must pay for on the department's behalf."""
+
+    worth: float
+    orders: tuple[Order, ...] = ()
+    requests: tuple[Order, ...] = ()
+
+
+# The first option costs nothing. Options of different jobs never conflict.
+Job = Callable[[Footing], list[Option]]
+
+NOTHING = Option(0.0)
+
+
+def odds(situation: Situation, pool: Pool, footing: Footing, needed: int, assists: int = 0) -> float:
+    dice, pips = pool.dice + footing.duty.dice, pool.pips + footing.duty.pips + assists
+    return code_distribution(dice, pips, situation.wild).at_least(needed) if dice > 0 else 0.0
+
+
+def attempts(
+    situation: Situation,
+    footing: Footing,
+    prize: float,
+    pool: Pool,
+    needed: int,
+    orders: tuple[Order, ...],
+    assist: Order,
+    requests: tuple[Order, ...] = (),
+) -> list[Option]:
+    """A roll for a prize, with each number of assists."""
+    return [
+        Option(prize * odds(situation, pool, footing, needed, pips), orders + (assist,) * pips, requests)
+        for pips in range(MOST_ASSISTS)
+    ]
+
+
+def dealt(stance: Stance) -> float:
+    return stance.foe.weight * stance.salvo.nominal if stance.foe and stance.salvo else 0.0
+
+
+def taken(stance: Stance) -> float:
+    return sum(threat.weight * threat.salvo.nominal for threat in stance.threats if threat.this_turn)

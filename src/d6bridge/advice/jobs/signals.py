@@ -1,0 +1,102 @@
+"""The jobs of the sensors and comms officers."""
+
+from d6bridge.advice.exchange import NO_EVASION, Exchange
+from d6bridge.advice.jobs.option import NOTHING, Footing, Job, Option, attempts, dealt, taken
+from d6bridge.advice.situation import Situation, Stance
+from d6bridge.dice.pool import DIFFICULT, MODERATE
+from d6bridge.rules.geometry import arc_towards, distance, moved
+from d6bridge.rules.gunnery import join
+from d6bridge.rules.orders import Order
+from d6bridge.rules.signals import can_link, signal_pool
+from d6bridge.rules.state import Ship
+
+# Knowledge has no exact price. These are shares of a turn's harm.
+KNOWING_DAMAGE = 0.06
+KNOWING_ORDERS = 0.02
+JAMMING = 0.01
+OPEN_LINK = 0.01
+
+_LINK, _COORDINATE = Order("comms", "link"), Order("comms", "coordinate")
+_TRIFLE = 0.05
+
+
+def sensors_jobs(situation: Situation, stance: Stance) -> list[Job]:
+    ship, foe = situation.real, stance.foe
+    if not foe or not isinstance(foe.unit, Ship) or ship.locks.get(foe.unit.name) == arc_towards(foe.now, stance.pose):
+        return []
+    pool, prize = signal_pool(situation.battle, situation.ship, "sensors"), KNOWING_DAMAGE * dealt(stance)
+    scan, assist = Order("sensors", "scan", target=foe.unit.name), Order("sensors", "assist", roll="scan")
+
+    def job(footing: Footing) -> list[Option]:
+        requests = () if footing.commanded else (Order("gunnery", "order_scan"),)
+        return [NOTHING, *attempts(situation, footing, prize, pool, MODERATE, (scan,), assist, requests)]
+
+    return [job]
+
+
+def joint_volley(situation: Situation, stance: Stance) -> tuple[float, Order] | None:
+    """The best volley to join with an ally who has declared a link and our target, if any beats firing apart."""
+    battle, ship, foe, salvo = situation.battle, situation.ship, stance.foe, stance.salvo
+    if not (foe and salvo):
+        return None
+    best: tuple[float, Order] | None = None
+    for ally in battle.friends(ship):
+        if not (ally.declared and ally.plan.joint_fire and ally.plan.target == foe.unit.name and can_link(ally)):
+            continue
+        pose = moved(ally, ally.plan.turn, ally.plan.speed)
+        busy = {order.battery for order in ally.plan.orders} | {
+            order.ally_battery
+            for friend in battle.friends(ally)
+            for order in friend.plan.orders
+            if order.ally == ally.name
+        }
+        for theirs in situation.salvo(ally, pose, foe.unit, foe.now).exchanges:
+            for ours in salvo.exchanges:
+                mine, other = ours.volley.battery, theirs.volley.battery
+                if (
+                    other.name in busy
+                    or (mine.weapon.kind, mine.scale) != ("gun", other.scale)
+                    or other.weapon.kind != "gun"
+                ):
+                    continue
+                joint = Exchange(battle, join(battle, ours.volley, theirs.volley), NO_EVASION)
+                points, shots = joint.best(most_shots=min(ours.most_shots, theirs.most_shots))
+                gain = foe.weight * (points - ours.best()[0] - theirs.best()[0])
+                if gain > (best[0] if best else _TRIFLE):
+                    order = Order(
+                        "gunnery", "coordinate_fire", battery=mine.name, ally=ally.name, ally_battery=other.name, shots=shots
+                    )  # fmt: skip
+                    best = (gain, order)
+    return best
+
+
+def comms_jobs(situation: Situation, stance: Stance, joint: tuple[float, Order] | None) -> list[Job]:
+    battle, ship, foe = situation.battle, situation.ship, stance.foe
+    if not foe:
+        return []
+    pool, at_stake = signal_pool(battle, ship, "comms"), dealt(stance) + taken(stance)
+    partners_to_come = any(
+        not friend.declared and distance(friend, foe.unit) < friend.sheet.reach for friend in battle.friends(ship)
+    )
+
+    def link(footing: Footing) -> list[Option]:
+        asked = () if footing.commanded else (Order("gunnery", "order_coordination"),)
+        options = [NOTHING]
+        if partners_to_come and footing.commanded:
+            options.append(Option(OPEN_LINK * dealt(stance), (_LINK,)))
+        if joint:
+            options.append(Option(joint[0], (_LINK, _COORDINATE), (*asked, joint[1])))
+        return options
+
+    def decipher(footing: Footing) -> list[Option]:
+        if not footing.commanded or not isinstance(foe.unit, Ship):
+            return [NOTHING]
+        order, assist = Order("comms", "decipher", target=foe.unit.name), Order("comms", "assist", roll="decipher")
+        return [NOTHING, *attempts(situation, footing, KNOWING_ORDERS * at_stake, pool, DIFFICULT, (order,), assist)]
+
+    def jam(footing: Footing) -> list[Option]:
+        if not footing.commanded or len(battle.enemy_ships(ship)) < 2:
+            return [NOTHING]
+        return [NOTHING, Option(JAMMING * taken(stance), (Order("comms", "jam"),))]
+
+    return [link, decipher, jam]
