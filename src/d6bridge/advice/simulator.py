@@ -1,0 +1,180 @@
+"""Many battles through the one engine, and what they add up to."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import Counter
+from collections.abc import Generator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from math import sqrt
+
+from msgspec import Struct, field
+
+from d6bridge.advice.autoplay import Captain, fight
+from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.scenario import Scenario, start
+from d6bridge.rules.state import Battle
+
+MAX_BATTLES = 10_000_000
+MAX_WORKERS = 256
+SAMPLES_KEPT = 3
+BATCH_SECONDS = 0.2
+Z_95 = 1.959964
+
+
+class Tally(Struct):
+    """What a number of battles came to. Its size does not grow with that number.
+
+    `wins` has None for draws, `lengths` counts battles by turns, `losses` counts each ship's destructions, and
+    `samples` has the lowest few battle numbers with each outcome.
+    """
+
+    battles: int = 0
+    rolls: int = 0
+    wins: Counter[str | None] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+    losses: Counter[str] = field(default_factory=Counter)
+    samples: dict[str | None, list[int]] = {}
+
+    @staticmethod
+    def of(battle: Battle, number: int) -> Tally:
+        lost = Counter(name for name, ship in battle.ships.items() if ship.status == "destroyed")
+        return Tally(1, battle.rolls, Counter([battle.winner]), Counter([battle.turn]), lost, {battle.winner: [number]})
+
+    def __add__(self, other: Tally) -> Tally:
+        samples = {
+            outcome: sorted(self.samples.get(outcome, []) + other.samples.get(outcome, []))[:SAMPLES_KEPT]
+            for outcome in self.samples | other.samples
+        }
+        return Tally(
+            self.battles + other.battles,
+            self.rolls + other.rolls,
+            self.wins + other.wins,
+            self.lengths + other.lengths,
+            self.losses + other.losses,
+            samples,
+        )
+
+    @property
+    def draws(self) -> int:
+        return self.wins[None]
+
+    @property
+    def mean_turns(self) -> float:
+        return sum(turns * count for turns, count in self.lengths.items()) / self.battles
+
+    def chance(self, side: str | None) -> float:
+        return self.wins[side] / self.battles
+
+    def interval(self, side: str | None) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest near 0 and 1 and after few battles."""
+        share, spread = self.chance(side), Z_95**2 / self.battles
+        reach = sqrt(spread * share * (1 - share) + spread**2 / 4)
+        return max(0, (share + spread / 2 - reach) / (1 + spread)), min(1, (share + spread / 2 + reach) / (1 + spread))
+
+
+def battle_seed(seed: int, number: int) -> int:
+    """The seed with which `start` replays one battle of a simulation."""
+    return seed * MAX_BATTLES + number
+
+
+def simulate(
+    scenario: Scenario,
+    battles: int = 200,
+    *,
+    seed: int = 0,
+    captains: Mapping[str, Captain] | None = None,
+    executor: Executor | None = None,
+    parallelism: int | None = None,
+) -> Tally:
+    """Play so many battles. The result depends on the seed, and not on the executor or its workers."""
+    tally = Tally()
+    for tally in estimates(scenario, battles, seed=seed, captains=captains, executor=executor, parallelism=parallelism):  # noqa: B007
+        pass
+    return tally
+
+
+def estimates(
+    scenario: Scenario,
+    battles: int,
+    *,
+    seed: int = 0,
+    captains: Mapping[str, Captain] | None = None,
+    executor: Executor | None = None,
+    parallelism: int | None = None,
+) -> Generator[Tally, None, None]:
+    """The running tally, a few times a second. Close it to cancel.
+
+    `parallelism` is how many of the executor's workers to keep busy: by default, as many as this machine has cores.
+    """
+    if not 1 <= battles <= MAX_BATTLES:
+        raise Unreadable(f"The number of battles must be from 1 to {MAX_BATTLES:,}.")
+    sides = start(scenario, seed).sides
+    for side, captain in (captains := dict(captains or {})).items():
+        if side not in sides:
+            raise Unreadable(unknown("side", side, sides))
+        if captain not in ("best", "book"):
+            raise Unreadable(unknown("captain", captain, ("best", "book")))
+    workers = (parallelism or os.cpu_count() or 1) if executor else 1
+    tally, dealt, batch = Tally(), 0, 1
+    running: set[Future[tuple[Tally, float]]] = set()
+    try:
+        while tally.battles < battles:
+            # One batch more than there are workers, so that none waits; smaller ones near the end, so that all finish together.
+            while dealt < battles and len(running) < workers + bool(executor and dealt >= workers and tally.battles):
+                numbers = range(dealt, dealt + max(1, min(batch, (battles - dealt) // (2 * workers))))
+                running.add(_submit(executor, scenario, seed, captains, numbers))
+                dealt = numbers.stop
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for future in finished:
+                part, seconds = future.result()
+                tally += part
+                batch = max(1, min(4 * batch, int(part.battles * BATCH_SECONDS / max(seconds, 1e-6))))
+            yield tally
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _submit(
+    executor: Executor | None, scenario: Scenario, seed: int, captains: dict[str, Captain], numbers: range
+) -> Future[tuple[Tally, float]]:
+    if executor:
+        return executor.submit(_play_batch, scenario, seed, captains, numbers)
+    done: Future[tuple[Tally, float]] = Future()
+    done.set_result(_play_batch(scenario, seed, captains, numbers))
+    return done
+
+
+def _play_batch(scenario: Scenario, seed: int, captains: dict[str, Captain], numbers: range) -> tuple[Tally, float]:
+    began, tally, opening = time.perf_counter(), Tally(), start(scenario, 0)
+    for number in numbers:
+        battle = opening.copy()
+        battle.seed = battle_seed(seed, number)
+        for step in fight(battle, captains):
+            battle = step.battle
+        tally += Tally.of(battle, number)
+    return tally, time.perf_counter() - began
+
+
+def process_pool(workers: int) -> ProcessPoolExecutor:
+    """Local workers that give way to other programs, leave Ctrl-C to their parent, and do not outlive it."""
+    if not 1 <= workers <= MAX_WORKERS:
+        raise Unreadable(f"The number of workers must be from 1 to {MAX_WORKERS}.")
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_become_worker)
+
+
+def _become_worker() -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(10)
