@@ -1,0 +1,168 @@
+"""Stored battles: each is its set-up, its steps, and a position among them that undo and redo move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from d6bridge.errors import Unreadable
+from d6bridge.rules.actions import Action
+from d6bridge.rules.events import Event
+from d6bridge.rules.scenario import Scenario
+from d6bridge.rules.schema import restore, to_json
+from d6bridge.rules.state import Battle
+from d6bridge.store.changes import Change, change_between, changed
+from d6bridge.store.database import Database, StoreError
+
+T = TypeVar("T")
+
+# Every so often a step's change is taken from the opening, so that finding any position reads few rows.
+KEYFRAME = 100
+
+
+class Summary(NamedTuple):
+    id: int
+    name: str
+    standing: str
+    played: str
+
+
+class StoredStep(msgspec.Struct, frozen=True):
+    """A step that a person took has a `name`, and undo stops before it. The others followed by themselves."""
+
+    turn: int
+    name: str | None
+    action: Any
+    events: Any
+    change: Change
+
+
+def read_stored(body: bytes, kind: type[T]) -> T:
+    try:
+        return restore(msgspec.json.decode(body), kind)
+    except msgspec.MsgspecError as error:
+        raise StoreError(f"A stored record is damaged ({error}), and was left untouched.") from None
+
+
+def standing(battle: Battle) -> str:
+    if battle.phase != "over":
+        return f"turn {battle.turn}"
+    return f"{battle.winner} won on turn {battle.turn}" if battle.winner else f"drawn on turn {battle.turn}"
+
+
+class Battles:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def summaries(self) -> list[Summary]:
+        rows = self._database.rows("SELECT id, name, standing, played FROM battles ORDER BY played DESC, id DESC")
+        return [Summary(*row) for row in rows]
+
+    def create(self, scenario: Scenario, opening: Battle) -> Journal:
+        with self._database.transaction():
+            [(number,)] = self._database.rows(
+                "INSERT INTO battles VALUES (NULL, ?, ?, ?, 0) RETURNING id", opening.name, standing(opening), _now()
+            )
+            self._database.rows("INSERT INTO setups VALUES (?, ?, ?)", number, to_json(scenario), to_json(opening))
+        return self.open(number)
+
+    def open(self, number: int) -> Journal:
+        if not 0 < number < 2**63 or not self._database.rows("SELECT 1 FROM battles WHERE id = ?", number):
+            raise Unreadable(f"There is no battle number {number}.")
+        return Journal(self._database, number)
+
+
+class Journal:
+    """One stored battle. Position 0 is its opening, and position n is after step n."""
+
+    def __init__(self, database: Database, number: int) -> None:
+        self._database = database
+        self.id = number
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return read_stored(self._value("SELECT scenario FROM setups WHERE battle = ?"), Scenario)
+
+    @cached_property
+    def opening(self) -> Battle:
+        return read_stored(self._value("SELECT opening FROM setups WHERE battle = ?"), Battle)
+
+    @property
+    def position(self) -> int:
+        return int(self._value("SELECT position FROM battles WHERE id = ?"))
+
+    @property
+    def length(self) -> int:
+        return int(self._value("SELECT coalesce(max(number), 0) FROM steps WHERE battle = ?"))
+
+    def battle_at(self, position: int) -> Battle:
+        rows = self._rows(
+            "SELECT change FROM steps WHERE battle = ? AND number BETWEEN ? AND ? ORDER BY number",
+            position - position % KEYFRAME,
+            position,
+        )
+        try:
+            return changed(self.opening, (read_stored(change, Change) for (change,) in rows))
+        except (msgspec.MsgspecError, LookupError, AttributeError, TypeError) as error:
+            raise StoreError(f"This battle is damaged ({error}), and was left untouched.") from None
+
+    def append(self, before: Battle, action: Action, after: Battle, events: list[Event], name: str | None) -> None:
+        """Add a step at the current position, in place of any that were undone."""
+        with self._database.transaction():
+            number = self.position + 1
+            self._rows("DELETE FROM steps WHERE battle = ? AND number >= ?", number)
+            change = change_between(before if number % KEYFRAME else self.opening, after)
+            self.put_step(number, StoredStep(before.turn, name, action, events, change))
+            self.move_to(number, after)
+
+    def put_step(self, number: int, step: StoredStep) -> None:
+        blobs = map(to_json, (step.action, step.events, step.change))
+        self._rows("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", number, step.turn, step.name, *blobs)
+
+    def move_to(self, position: int, battle: Battle) -> None:
+        query = "UPDATE battles SET position = ?2, standing = ?3, played = ?4 WHERE id = ?1"
+        self._rows(query, position, standing(battle), _now())
+
+    def steps(self) -> Iterator[StoredStep]:
+        for turn, name, *blobs in self._rows(
+            "SELECT turn, name, action, events, change FROM steps WHERE battle = ? ORDER BY number"
+        ):
+            yield StoredStep(turn, name, *(read_stored(blob, Any) for blob in blobs))  # type: ignore[arg-type]
+
+    def named_before(self, position: int, most: int) -> list[tuple[int, str]]:
+        """The last few steps that people took, latest first, by number and name."""
+        query = "SELECT number, name FROM steps WHERE battle = ? AND name IS NOT NULL AND number <= ? ORDER BY number DESC LIMIT ?"
+        return self._rows(query, position, most)
+
+    def named_after(self, position: int, most: int) -> list[tuple[int, str]]:
+        query = "SELECT number, name FROM steps WHERE battle = ? AND name IS NOT NULL AND number > ? ORDER BY number LIMIT ?"
+        return self._rows(query, position, most)
+
+    def next_actions(self, position: int, turn: int) -> list[Action]:
+        """What was done after a position, to the end of that turn."""
+        query = "SELECT action FROM steps WHERE battle = ? AND number > ? AND turn = ? ORDER BY number"
+        return [read_stored(action, Action) for (action,) in self._rows(query, position, turn)]  # type: ignore[arg-type]
+
+    def events(self, first: int, last: int, turn: int | None = None) -> Iterator[tuple[int, list[Event]]]:
+        """By step number, perhaps for one turn only."""
+        query = "SELECT number, events FROM steps WHERE battle = ? AND number BETWEEN ? AND ?"
+        rows = (
+            self._rows(f"{query} ORDER BY number", first, last)
+            if turn is None
+            else self._rows(f"{query} AND turn = ? ORDER BY number", first, last, turn)
+        )
+        return ((number, read_stored(events, list[Event])) for number, events in rows)
+
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
+        return self._database.rows(query, self.id, *parameters)
+
+    def _value(self, query: str) -> Any:
+        return self._rows(query)[0][0]
+
+
+def _now() -> str:
+    return datetime.now().isoformat(sep=" ", timespec="seconds")
