@@ -21,16 +21,15 @@ KINDS: dict[str, type[Entry]] = {"ship": Sheet, "character": Character, "party":
 _CONTENT = Path(__file__).parent.parent / "content"
 
 
-def kind_of(entry: Entry | type[Entry]) -> str:
-    wanted = entry if isinstance(entry, type) else type(entry)
-    return next(kind for kind, cls in KINDS.items() if cls is wanted)
+def kind_of(cls: type) -> str:
+    return next(kind for kind, other in KINDS.items() if other is cls)
 
 
 class Shelf(Protocol):
     """The fleet library, as far as a catalog needs it."""
 
     def get(self, kind: type[E], name: str) -> E | None: ...
-    def names(self, kind: type[Entry]) -> list[str]: ...
+    def names(self, kind: type) -> list[str]: ...
 
 
 @cache
@@ -47,10 +46,21 @@ class Catalog:
         self.shelf = shelf
         self.folder = folder
 
-    def names(self, kind: type[Entry]) -> list[str]:
+    def names(self, kind: type) -> list[str]:
         own = self.shelf.names(kind) if self.shelf else []
         names = {entry.name.casefold(): entry.name for entry in bundled(kind_of(kind)).values()}
         return list((names | {name.casefold(): name for name in own}).values())
+
+    def search(self, kind: type, words: str) -> list[str]:
+        wanted = words.casefold().split()
+        return sorted(
+            (name for name in self.names(kind) if all(word in name.casefold() for word in wanted)), key=str.casefold
+        )
+
+    def exported(self, kind: type[Entry], name: str) -> Entry:
+        """An entry as it should leave the library: a scenario takes along all that it names."""
+        entry = self.find(kind, name)
+        return self.completed(entry) if isinstance(entry, Scenario) else entry
 
     def get(self, kind: type[E], name: str) -> E | None:
         entry = (self.shelf and self.shelf.get(kind, name)) or bundled(kind_of(kind)).get(name.casefold())

@@ -100,8 +100,8 @@ def _tidied(value: Any, shape: inspect.Type, path: str) -> Any:
             items = zip(_distinct(keys, path), value.values(), strict=True)
             return {key: _tidied(item, shape.value_type, _at(path, key)) for key, item in items}
         case inspect.VarTupleType(), _:
-            items = value if isinstance(value, list | tuple) else [value]
-            return [_tidied(item, shape.item_type, f"{path} {number}") for number, item in enumerate(items, 1)]
+            listed = value if isinstance(value, list | tuple) else [value]
+            return [_tidied(item, shape.item_type, f"{path} {number}") for number, item in enumerate(listed, 1)]
         case inspect.LiteralType(), _:
             what = re.sub(r"^.*\.| \d+$", "", path)
             return _spelling(str(value), [str(option) for option in shape.values], f"choice for `{what}`", path)

@@ -1,0 +1,77 @@
+"""`battle`."""
+
+import secrets
+from pathlib import Path
+
+from d6bridge.advice.autoplay import fight
+from d6bridge.cli.dice import roll_json
+from d6bridge.cli.output import bar, console, dice_text, print_json, say
+from d6bridge.cli.sources import captains, catalog
+from d6bridge.rules.events import Event
+from d6bridge.rules.parts import shield_points
+from d6bridge.rules.scenario import start
+from d6bridge.rules.sheets import ARCS
+from d6bridge.rules.state import Battle
+
+_STYLES = {"miss": "dim", "destroyed": "bold red", "withdrawn": "bold", "end": "bold", "reveal": "bold yellow"}
+_ROUTINE = ("initiative", "slot", "declare", "evade")
+
+
+def new_seed(given: int | None) -> int:
+    """Short enough to type again."""
+    return secrets.randbelow(1_000_000) if given is None else given
+
+
+def battle(name: str, seed: int | None, chosen: list[str], rolls: bool, data: Path | None, as_json: bool) -> None:
+    scenario, seed = catalog(data).scenario(name), new_seed(seed)
+    state = start(scenario, seed)
+    steps = fight(state, captains(chosen, state.sides))
+    if as_json:
+        log = []
+        for step in steps:
+            state = step.battle
+            log += map(_event_json, step.events)
+        print_json({"winner": state.winner, "turns": state.turn, "seed": seed, "rolls": state.rolls, "log": log})
+        return
+    say((scenario.name, "bold"), f" (seed {seed})  {scenario.description}")
+    for _, after, events in steps:
+        if state.phase == "initiative":
+            say()
+            console().rule(f"Turn {state.turn}", align="left")
+        if after.phase == "resolve" and state.phase != "resolve":
+            say((f"Order: {', '.join(after.order)}", "dim"))
+        for event in events:
+            if rolls or event.kind not in _ROUTINE:
+                _print_event(event, rolls)
+        if after.turn > state.turn or after.phase == "over":
+            _print_ships(after)
+        state = after
+
+
+def _event_json(event: Event) -> dict[str, object]:
+    rolls = [{"what": rolled.what, "needed": rolled.needed} | roll_json(rolled.roll) for rolled in event.rolls]
+    return {"turn": event.turn, "kind": event.kind, "text": str(event), "rolls": rolls}
+
+
+def _print_event(event: Event, rolls: bool) -> None:
+    say((event.text, _STYLES.get(event.kind, "")), " " * bool(event.effect), (event.effect, "yellow"))
+    for rolled in event.rolls if rolls else ():
+        against = "" if rolled.needed is None else f" against {rolled.needed}"
+        say(
+            (f"    {rolled.what}, {rolled.roll.pool}: ", "dim"),
+            dice_text(rolled.roll),
+            f"= {rolled.roll.total}{against}",
+        )
+
+
+def _print_ships(state: Battle) -> None:
+    say()
+    width = max(len(f"{ship.name} ({ship.side})") for ship in state.ships.values())
+    for ship in state.ships.values():
+        shields = " ".join(f"{arc} {shield_points(ship, arc)}" for arc in ARCS)
+        condition = f"hull {ship.hull_left}/{ship.hull_points}, shields {shields}" if ship.fighting else ship.status
+        say(
+            f"  {f'{ship.name} ({ship.side})':<{width}} ",
+            (bar(ship.hull_left / ship.hull_points, 10), "green"),
+            f" {condition}",
+        )

@@ -1,0 +1,102 @@
+"""`import`, `library` and `export`."""
+
+import sys
+from pathlib import Path
+
+from d6bridge.cli.output import print_json, printable, say
+from d6bridge.cli.sources import catalog, one_of
+from d6bridge.errors import Unreadable
+from d6bridge.formats import toml
+from d6bridge.formats.catalog import KINDS, kind_of
+from d6bridge.formats.imports import entry_of, read_any
+from d6bridge.formats.statblocks import Reading, summary
+from d6bridge.rules.people import Character, Party
+from d6bridge.rules.scenario import Scenario
+from d6bridge.rules.schema import to_plain
+from d6bridge.rules.sheets import Sheet
+from d6bridge.store.database import Database, data_folder
+from d6bridge.store.library import Library
+
+
+def import_files(files: list[Path], save: bool, data: Path | None, as_json: bool) -> None:
+    """Nothing is saved unless every file can be read."""
+    found: list[Reading | Party | Scenario] = []
+    for file in files:
+        text = toml.read_text(file)
+        try:
+            found += [_standing_alone(item, file, data) for item in read_any(text)]
+        except Unreadable as error:
+            raise Unreadable(f"{file}: {error}") from None
+    names = Library(Database(data_folder(data))).add(map(entry_of, found)) if save else []
+    if as_json:
+        records = [summary(i) if isinstance(i, Reading) else {"kind": kind_of(type(i)), **to_plain(i)} for i in found]
+        print_json(
+            [record | {"saved_as": name} for record, name in zip(records, names, strict=True)] if save else records
+        )
+        return
+    for item in found:
+        _print_found(item)
+    say(
+        (f"Saved as {', '.join(names)}.", "green") if save else ("Nothing was stored. Add --save to keep these.", "dim")
+    )
+
+
+def _standing_alone(item: Reading | Party | Scenario, file: Path, data: Path | None) -> Reading | Party | Scenario:
+    """A scenario takes a copy of the files that it names, which the library could not find again."""
+    return catalog(data, file.parent).completed(item) if isinstance(item, Scenario) else item
+
+
+def _print_found(item: Reading | Party | Scenario) -> None:
+    entry = entry_of(item)
+    say((entry.name, "bold"), f" ({kind_of(type(entry))})")
+    if isinstance(entry, Sheet):
+        _print_ship(entry)
+    elif isinstance(entry, Character):
+        say("  ", ", ".join(f"{name} {code}" for name, code in (entry.attributes | entry.skills).items()))
+        say(f"  Command {entry.command}")
+    if isinstance(item, Reading):
+        for reason in item.assumed.values():
+            say(("  Assumed: ", "yellow"), printable(reason))
+        for line in item.unread:
+            say(("  Not understood: ", "red"), printable(line))
+    say()
+
+
+def _print_ship(sheet: Sheet) -> None:
+    stats = {
+        "hull": sheet.hull,
+        "shields": sheet.shields,
+        "backup": sheet.backup_shields,
+        "maneuverability": sheet.maneuverability,
+        "Space": None if sheet.space is None else f"{sheet.space:g}",
+        "length": None if sheet.length_m is None else f"{sheet.length_m:g} m",
+    }
+    say(
+        f"  {sheet.scale} scale, ", ", ".join(f"{label} {value}" for label, value in stats.items() if value is not None)
+    )
+    for weapon in sheet.weapon:
+        arcs = ", ".join(f"{guns} {mount}" for mount, guns in weapon.arcs.items())
+        ranges = "/".join(f"{limit:g}" for limit in weapon.ranges)
+        damage = "not fired" if weapon.damage is None else f"damage {weapon.damage}"
+        say(f"  {weapon.name}: {arcs}; fire control {weapon.fire_control}, range {ranges}, {damage}")
+
+
+def list_entries(search: str, data: Path | None, as_json: bool) -> None:
+    shelf = catalog(data)
+    found = {kind: shelf.search(cls, search) for kind, cls in KINDS.items()}
+    if as_json:
+        print_json(found)
+        return
+    for kind, names in found.items():
+        for name in names:
+            say((f"{kind:<10}", "dim"), name)
+    if not any(found.values()):
+        say("Nothing in the library matches.")
+
+
+def export(kind: str, name: str, data: Path | None, as_json: bool) -> None:
+    entry = catalog(data, None).exported(KINDS[one_of("kind", kind, list(KINDS))], name)
+    if as_json:
+        print_json(to_plain(entry))
+    else:
+        sys.stdout.buffer.write(toml.dumps(entry).encode())  # TOML is UTF-8, whatever the terminal is

@@ -1,0 +1,43 @@
+"""Where commands look for what is named on the command line."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from d6bridge.errors import Unreadable, quoted, unknown
+from d6bridge.formats.catalog import Catalog
+from d6bridge.store.database import FILE_NAME, Database, data_folder
+from d6bridge.store.library import Library
+
+if TYPE_CHECKING:
+    from d6bridge.advice.autoplay import Captain
+
+
+def catalog(data: Path | None, files: Path | None = Path()) -> Catalog:
+    """Looking never creates a data folder."""
+    folder = data_folder(data)
+    return Catalog(Library(Database(folder)) if (folder / FILE_NAME).exists() else None, files)
+
+
+def one_of(what: str, typed: str, known: list[str]) -> str:
+    for name in known:
+        if name.casefold() == typed.strip().casefold():
+            return name
+    raise Unreadable(unknown(what, typed, known))
+
+
+def side_choices(option: str, given: list[str], sides: list[str], choices: list[str]) -> list[tuple[str, str]]:
+    """Options of the form SIDE=CHOICE."""
+    pairs = []
+    for text in given:
+        side, equals, choice = text.rpartition("=")
+        if not equals:
+            raise Unreadable(
+                f"{option} takes SIDE={'|'.join(choices)}, such as {sides[0]}={choices[0]}, not {quoted(text)}."
+            )
+        pairs.append((one_of("side", side, sides), one_of("choice", choice, choices)))
+    return pairs
+
+
+def captains(given: list[str], sides: list[str]) -> "dict[str, Captain]":
+    chosen = side_choices("--captain", given, sides, ["book", "best"])
+    return {side: "book" if captain == "book" else "best" for side, captain in chosen}

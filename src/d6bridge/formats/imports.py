@@ -1,0 +1,35 @@
+"""Whatever a gamemaster pastes or drops: stat blocks, or the TOML that the library exports."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from d6bridge.formats import toml
+from d6bridge.formats.catalog import Entry
+from d6bridge.formats.statblocks import Reading, read_stat_blocks
+from d6bridge.rules.people import Character, Party
+from d6bridge.rules.scenario import Scenario
+from d6bridge.rules.sheets import Sheet
+
+_TOML_NAME = re.compile(r"""^[ \t]*+name[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
+
+
+def read_any(text: str) -> Sequence[Reading | Party | Scenario]:
+    if not _TOML_NAME.search(text.removeprefix("\ufeff")):
+        return read_stat_blocks(text)
+    data = toml.parse(text)
+    entry = toml.convert(data, _kind_of_toml(data))
+    return [Reading(entry, text, {}, ()) if isinstance(entry, Sheet | Character) else entry]
+
+
+def entry_of(found: Reading | Party | Scenario) -> Entry:
+    return found.record if isinstance(found, Reading) else found
+
+
+def _kind_of_toml(data: dict[str, Any]) -> type[Entry]:
+    keys = {key.lower() for key in data}
+    if keys & {"ship", "ships"}:
+        return Scenario
+    if keys & {"character", "characters"}:
+        return Party
+    return Character if keys & {"skills", "attributes"} else Sheet
