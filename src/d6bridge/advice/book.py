@@ -6,6 +6,7 @@ from d6bridge.rules.bridge import Bridge, review
 from d6bridge.rules.damage import firepower
 from d6bridge.rules.geometry import ARC_BEARING, bearing, distance, signed_angle, within
 from d6bridge.rules.helm import FREE_TURN
+from d6bridge.rules.legality import trimmed
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.parts import speed_of
 from d6bridge.rules.sheets import ARCS, Arc
@@ -24,6 +25,8 @@ def book_slot(battle: Battle) -> int:
 def book_plan(battle: Battle, ship: Ship) -> Plan:
     """Of the enemy it reads only where the visible ships are. Naming no repair sends the roll to the worst damage."""
     orders = book_orders(ship.bridge)
+    if battle.phase == "redeclare":  # it has taken over from someone whose tactics dice stay spent
+        orders = trimmed(battle, ship, Plan(orders)).orders
     target = battle.nearest_enemy_ship(ship)
     if target is None:
         return Plan(orders)

@@ -15,12 +15,15 @@ from d6bridge.dice.odds import Chances, Distribution, Totals, code_distribution,
 from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.combined import margin_dice
 from d6bridge.rules.crew import assisted, team_pools
+from d6bridge.rules.firing import swerving_firer
 from d6bridge.rules.helm import evades_fully, evasion_of
 from d6bridge.rules.parts import shield_points
 from d6bridge.rules.state import Battle, Ship, Unit
 from d6bridge.rules.volley import Volley, damage_points, dodge_pool, number_needed, resist_pool
 
 NEVER = Distribution(0, np.zeros(1))
+
+_MOST_POINTS = 1000  # for fire that cannot destroy, which no hull puts an end to
 
 
 class FireOdds(Struct, frozen=True):
@@ -37,7 +40,7 @@ def fire_odds(battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
     kind = first.battery.weapon.kind
     shields = shield_points(first.target, first.arc) if kind == "gun" else 0
     lethal = kind == "gun" and not first.system
-    most = 1 if kind == "tractor" else shields + first.target.hull_left
+    most = 1 if kind == "tractor" else shields + (first.target.hull_left if lethal else _MOST_POINTS)
 
     numbers, weights = _numbers_needed(battle, volleys)
     done = weights[:, None]  # by evasion, then by points done
@@ -63,20 +66,27 @@ def evasion_distribution(battle: Battle, unit: Unit) -> Distribution:
 
 def _numbers_needed(battle: Battle, volleys: Sequence[Volley]) -> tuple[list[Totals], Chances]:
     """For each distinct outcome of the evasion rolls, the number that each volley needs; and each outcome's chance."""
-    attacker, target = volleys[0].attacker, volleys[0].target
-    theirs = evasion_distribution(battle, target)
-    ours = evasion_distribution(battle, attacker) if evades_fully(attacker) else Distribution.certain(0)
-    cases = [(volley.difficulty, volley.partner is None) for volley in volleys]
+    target = volleys[0].target
+    evasion = evasion_distribution(battle, target)
+    totals, chances = {target.name: evasion.values}, evasion.chances
+    cases = []
+    for volley in volleys:
+        swerving = swerving_firer(volley)
+        cases.append((volley.difficulty, volley.partner is None, swerving.name if swerving else ""))
+        if swerving and swerving.name not in totals:  # pair each outcome so far with each total of this roll
+            own = evasion_distribution(battle, swerving)
+            totals = {name: np.repeat(values, len(own.chances)) for name, values in totals.items()}
+            totals[swerving.name] = np.tile(own.values, len(chances))
+            chances = np.outer(chances, own.chances).ravel()
+    full = evades_fully(target)
     numbers = {
-        (difficulty, evadable): np.add.outer(
-            number_needed(difficulty, theirs.values * evadable, evades_fully(target)), ours.values
-        ).ravel()
-        for difficulty, evadable in set(cases)
+        (base, evadable, firer): number_needed(base, totals[target.name] * evadable, full) + totals.get(firer, 0)
+        for base, evadable, firer in set(cases)
     }
-    outcome = np.zeros(len(theirs.chances) * len(ours.chances), dtype=np.int64)
+    outcome = np.zeros(len(chances), dtype=np.int64)
     for needed in numbers.values():
         _, distinct, outcome = np.unique(outcome * (needed.max() + 1) + needed, return_index=True, return_inverse=True)
-    weights = np.bincount(outcome, np.outer(theirs.chances, ours.chances).ravel()).astype(np.float64, copy=False)
+    weights = np.bincount(outcome, chances).astype(np.float64, copy=False)
     return [numbers[case][distinct] for case in cases], weights
 
 

@@ -61,6 +61,11 @@ class Assists:
         self._unused = [order for order in self._unused if order not in fitting]
         return len(fitting)
 
+    def named_only(self) -> "Assists":
+        """Without the pips that name no battery or squadron, which an earlier roll of this turn has had."""
+        self._unused = [order for order in self._unused if order.battery or order.squadron]
+        return self
+
     def _fits(self, order: Order, systems: set[System], battery: str | None, squadron: str | None) -> bool:
         assert order.roll
         if order.battery not in (None, battery) or order.squadron not in (None, squadron):
@@ -68,11 +73,12 @@ class Assists:
         if systems and order.system:
             return order.system in systems
         officers = self._ship.review.charge if order.by == "first_officer" else (order.by,)
-        return any(
-            (officer == "wing") == (squadron is not None) and (not systems or systems.intersection(allowed))
-            for officer in officers
-            if (allowed := ASSISTS[officer].get(order.roll)) is not None
-        )
+        able = {officer: ASSISTS[officer][order.roll] for officer in officers if order.roll in ASSISTS[officer]}
+        if squadron is not None:
+            # A first officer over both the wing and the ship's own guns or helm has one pip, and it is the ship's.
+            return "wing" in able and (order.squadron is not None or len(able) == 1)
+        able.pop("wing", None)
+        return any(not systems or systems.intersection(allowed) for allowed in able.values())
 
 
 def assisted(pool: Pool, pips: int) -> Pool:

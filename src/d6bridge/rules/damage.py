@@ -109,7 +109,7 @@ def relieve(scene: Scene, ship: Ship) -> None:
 
 
 def check_destroyed(scene: Scene, unit: Unit) -> bool:
-    if unit.hull_left <= 0 and unit.fighting:
+    if unit.hull_left <= 0 and unit.status != "destroyed":
         set_status(scene.battle, unit, "destroyed")
         scene.tell("destroyed", f"{unit.name} is destroyed.", (unit.name,))
     return not unit.fighting

@@ -21,15 +21,15 @@ def fire(scene: Scene, volley: Volley) -> None:
     for unit, battery in firers:
         if unit.hidden:
             reveal(scene, battle.mother(unit))
-        _use_up(battle, unit, battery, volley.shots)
+        _use_up(battle, unit, battery, volley.rounds or volley.shots)
     guns = " and ".join(f"{unit.name}'s {battery.name}" for unit, battery in firers)
     about = (target.name, *(unit.name for unit, _ in firers))
 
     base = volley.difficulty
     if not volley.partner:  # nothing evades a crossfire
         base = number_needed(base, evasion_total(scene, target), evades_fully(target))
-    if evades_fully(attacker):
-        base += evasion_total(scene, attacker)
+    if swerving := swerving_firer(volley):
+        base += evasion_total(scene, swerving)
 
     station: Station = "gunnery" if isinstance(attacker, Ship) else "wing"
     for shot in range(volley.shots):
@@ -51,6 +51,13 @@ def fire(scene: Scene, volley: Volley) -> None:
         scene.tell("hit", f"{guns}: hits {target.name}.", about, None, effect, _witnesses(battle, volley))
         if check_destroyed(scene, target):
             return
+
+
+def swerving_firer(volley: Volley) -> Unit | None:
+    """The ship whose own full evasion spoils a volley's aim (5.3). In joint fire, it may be either."""
+    if evades_fully(volley.attacker):
+        return volley.attacker
+    return volley.partner[0] if volley.partner and evades_fully(volley.partner[0]) else None
 
 
 def _roll_to_hit(scene: Scene, volley: Volley, station: Station, needed: int, *, first: bool) -> Roll:

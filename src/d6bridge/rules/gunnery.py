@@ -46,13 +46,18 @@ def volleys(battle: Battle, ship: Ship) -> list[Volley]:
         return []
     free = {name: working_guns(ship, battery) for name, battery in ship.sheet.batteries.items()}
     laid = list(_special_volleys(battle, ship, target, free))
+    split = bool(laid)
     for battery in ship.sheet.bearing[arc_towards(ship, target)]:
         laid.append(aim(battle, ship, battery, free[battery.name], target, ship.plan.shots.get(battery.weapon.name, 1)))
     ready = [volley for volley in laid if volley]
+    if split:
+        for volley in ready:
+            guns = (other for other in ready if other.battery is volley.battery and other.attacker is volley.attacker)
+            volley.rounds = max(other.shots for other in guns)
     if ship.review.deeds["assist"]:
         assists = Assists(ship, "to_hit")
         for volley in sorted(ready, key=lambda volley: -volley.damage.code.in_pips):
-            volley.assist = assists.take(battery=volley.battery.name) if volley.attacker is ship else 0
+            volley.assist += assists.take(battery=volley.battery.name) if volley.attacker is ship else 0
     return ready
 
 
@@ -79,7 +84,7 @@ def _special_volleys(battle: Battle, ship: Ship, target: Unit, free: dict[str, i
             yield aim(
                 battle, ship, batteries[order.battery], take(order.battery, order.guns), other, order.shots, system
             )
-    if ship.link is not None:
+    if ship.link is not None or ship.bridge.disabled:  # a link that lapsed still frees the ally's held battery
         for lead, order in _pacts(battle, ship):
             yield from _joint_fire(battle, ship, lead, order, free)
 
@@ -121,6 +126,11 @@ def _joint_fire(battle: Battle, ship: Ship, lead: Ship, order: Order, free: dict
     if not held or target is None:
         return
     their_volley = aim(battle, other, theirs, working_guns(other, theirs), target, order.shots)
+    if their_volley:
+        assists = Assists(other, "to_hit")
+        if battle.turn in other.last_fired.values():
+            assists.named_only()
+        their_volley.assist = assists.take(battery=theirs.name)
     my_volley = aim(battle, ship, mine, free[mine.name], target, order.shots) if ship.link else None
     if my_volley and their_volley:
         free[mine.name] = 0
@@ -140,4 +150,5 @@ def join(battle: Battle, first: Volley, second: Volley) -> Volley:
     joint.attack = min(joint.attack, rival.attack, key=lambda pool: pool.code)
     joint.damage = min(joint.damage, rival.damage, key=lambda pool: pool.code)
     joint.partner = battle.mother(second.attacker), second.battery
+    joint.assist = first.assist + second.assist
     return joint

@@ -71,10 +71,10 @@ def evasion_of(battle: Battle, unit: Unit) -> Evasion | None:
     """How a unit will evade when it is fired on, if it can."""
     if not isinstance(unit, Ship):
         carrier = battle.mother(unit)
-        first = next(iter(battle.wing(carrier)), None) is unit
-        named = any(order.squadron == unit.name for order in carrier.review.deeds["assist"])
-        pips = Assists(carrier, "evasion").take(squadron=unit.name) if first or named else 0
-        return Evasion("combat", assisted(piloting_pool(battle, unit), pips))
+        assists = Assists(carrier, "evasion")
+        if any(battle.squadrons[name].evasion is not None for name in carrier.squadrons if name != unit.name):
+            assists.named_only()
+        return Evasion("combat", assisted(piloting_pool(battle, unit), assists.take(squadron=unit.name)))
     review = unit.review
     declared = review.deeds["evade"]
     spare = review.spare["captain"] or review.spare["first_officer"] or review.spare["pilot"]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.errors import D6Error, unknown
-from d6bridge.rules.bridge import lawful, review, without
+from d6bridge.rules.bridge import Bridge, lawful, review, without
 from d6bridge.rules.combined import check_team_size
 from d6bridge.rules.crew import team_leader
 from d6bridge.rules.geometry import within
@@ -21,7 +21,7 @@ from d6bridge.rules.power import rerouted, transfer_objection, transfers_in_sequ
 from d6bridge.rules.sheets import ARCS, Battery
 from d6bridge.rules.shields import backup_reserve
 from d6bridge.rules.state import Battle, Ship, can_target
-from d6bridge.rules.stations import title
+from d6bridge.rules.stations import ASSISTS, title
 from d6bridge.rules.volley import AIM_PENALTY, most_shots
 
 
@@ -46,7 +46,9 @@ def spent_already(battle: Battle, ship: Ship) -> tuple[Order, ...]:
 
 
 def trimmed(battle: Battle, ship: Ship, plan: Plan) -> Plan:
-    """The plan without whatever is illegal in it."""
+    """The plan without whatever is illegal in it. A ship that declares again keeps the dice that it has spent."""
+    if battle.phase == "redeclare" and ship.declared:
+        plan = replace(plan, orders=_making_room(ship.bridge, plan.orders, spent_already(battle, ship)))
     while True:
         plan = replace(plan, orders=lawful(ship.bridge, plan.orders))
         culprits = [fault.culprit for fault in faults(battle, ship, plan)]
@@ -58,6 +60,14 @@ def trimmed(battle: Battle, ship: Ship, plan: Plan) -> Plan:
             teams=tuple(team for team in plan.teams if team not in culprits),
             **{field: getattr(NO_PLAN, field) for field in culprits if isinstance(field, str)},
         )
+
+
+def _making_room(bridge: Bridge, orders: tuple[Order, ...], spent: tuple[Order, ...]) -> tuple[Order, ...]:
+    """The spent orders, and as many of the others as the captain can still pay for, first written first."""
+    kept = [order for order in orders if order.do != "tactics"]
+    while without(spent, lawful(bridge, (*kept, *spent))):
+        del kept[max(index for index, order in enumerate(kept) if order.by == bridge.in_command)]
+    return (*kept, *spent)
 
 
 def faults(battle: Battle, ship: Ship, plan: Plan) -> Iterator[Fault]:
@@ -84,7 +94,14 @@ class _Inspector:
                 for order in transfers_in_sequence(orders) if deed == "transfer" else orders:
                     if objection := self._order(order):
                         yield Fault(order, f"{title(order.by)} cannot {order}. {objection}")
-        if plan.speed and not within(plan.speed, most := top_speed(self.powered)):
+        if self.battle.phase == "redeclare" and self.ship.declared:
+            for order in without(deeds["tactics"], spent_already(self.battle, self.ship)):
+                yield Fault(order, "It is too late for more tactics: the ship has had its rolls (rule 4.3).")
+        if not abs(plan.turn) <= 180:
+            yield Fault("turn", "A ship turns at most 180 degrees, to the left or the right (rule 4.6).")
+        if plan.speed < 0:
+            yield Fault("speed", "A ship moves forwards. Turn it to go the other way (rule 4.6).")
+        elif plan.speed and not within(plan.speed, most := top_speed(self.powered)):
             yield Fault("speed", f"{self.ship.name} can move at most {most:g}, twice its Space (rule 4.6).")
         if plan.target and (objection := self._enemy(plan.target)):
             yield Fault("target", objection)
@@ -112,11 +129,19 @@ class _Inspector:
                 return self._shields(order)
             case "mission":
                 return self._squadron(order.squadron) or self._once(order.squadron, "It has a new mission already.")
-            case "assist" if order.battery:
-                return self._battery(self.ship, order.battery)
-            case "assist" if order.squadron:
-                return self._squadron(order.squadron)
+            case "assist" if order.battery or order.squadron:
+                return self._named_assist(order)
         return None
+
+    def _named_assist(self, order: Order) -> str | None:
+        officers = self.review.charge if order.by == "first_officer" else (order.by,)
+        if order.battery and (order.squadron or order.roll != "to_hit" or "gunnery" not in officers):
+            return "Only gunnery's assist to a to-hit roll names a battery (rule 3.6)."
+        if order.battery:
+            return self._battery(self.ship, order.battery)
+        if "wing" not in officers or order.roll not in ASSISTS["wing"]:
+            return "Only the wing's assist to a to-hit or evasion roll names a squadron (rule 3.6)."
+        return self._squadron(order.squadron)
 
     def _once(self, key: object, objection: str) -> str | None:
         if key in self.used:
@@ -152,7 +177,7 @@ class _Inspector:
     def _take_guns(self, battery: Battery, wanted: int | None) -> str | None:
         taken = self.guns_taken.get(battery.name, 0)
         free = working_guns(self.ship, battery) - taken
-        if (wanted or 1) > free:
+        if not 0 < (1 if wanted is None else wanted) <= free:
             return f"{battery.name} has only {free} guns free (rule 5.1). Use fewer, or another battery."
         self.guns_taken[battery.name] = taken + (wanted or free)
         return None
@@ -182,6 +207,8 @@ class _Inspector:
         ours, theirs = self.ship.sheet.batteries[str(order.battery)], ally.sheet.batteries[str(order.ally_battery)]
         if (ours.weapon.kind, ours.scale) != (theirs.weapon.kind, theirs.scale):
             return "Only guns of one kind and scale can join, never ion with others (rule 5.7)."
+        if ours.name in self.guns_taken:
+            return f"A battery joins a volley whole, and {ours.name} has other work (rule 5.7). Use another battery."
         return (
             self._shots(ours.weapon.name, order.shots)
             or self._once((ally.name, theirs.name), "That battery has joined a volley already (rule 5.7).")

@@ -77,5 +77,5 @@ def check_overloads(scene: Scene, ship: Ship) -> None:
                 scene.confide("shields", f"{ship.name}'s {part} bear the extra power.", ship)
                 continue
         ship.routes = tuple(route for route in ship.routes if route[1] != part)
-        strip_shield(ship, arc, 1)
-        scene.confide("shields", f"{ship.name}'s {part} overload, losing a point and the extra power.", ship)
+        point = "a point and " if arc not in ship.down and strip_shield(ship, arc, 1) else ""
+        scene.confide("shields", f"{ship.name}'s {part} overload, losing {point}the extra power.", ship)

@@ -29,7 +29,10 @@ _GUN_ROWS = list(GUNS_BONUS)
 
 class Volley(Struct):
     """`arc` is the target's, `dodge` the scale dice that a smaller target adds to the number needed, and `assist`
-    the pips on the first shot. With a `team`, its leader's roll replaces the gunnery in `attack`."""
+    the pips on the first shot. With a `team`, its leader's roll replaces the gunnery in `attack`.
+
+    `rounds`, if set, is the ammunition that the battery uses this turn, when its guns fire more than one volley.
+    """
 
     attacker: Unit
     battery: Battery
@@ -45,6 +48,7 @@ class Volley(Struct):
     assist: int = 0
     team: Team | None = None
     partner: tuple[Ship, Battery] | None = None
+    rounds: int = 0
 
 
 def guns_bonus(guns: int) -> Code:

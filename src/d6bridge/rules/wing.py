@@ -1,7 +1,7 @@
 """The fighter wing (section 7)."""
 
 from d6bridge.rules.crew import Assists
-from d6bridge.rules.damage import firepower
+from d6bridge.rules.damage import firepower, reveal
 from d6bridge.rules.firing import fire
 from d6bridge.rules.geometry import Pose, bearing, distance, moved, within
 from d6bridge.rules.gunnery import aim, main_target
@@ -61,11 +61,17 @@ def give_missions(scene: Scene, ship: Ship) -> None:
         scene.confide("wing", f"{squadron.name} is told to {squadron.mission}.", squadron)
 
 
+def _assists(battle: Battle, ship: Ship) -> Assists:
+    """A wing fires in several slots, its own and those of raiders, and a pip must not serve in each."""
+    assists = Assists(ship, "to_hit")
+    return assists.named_only() if any(battle.squadrons[name].has_fired for name in ship.squadrons) else assists
+
+
 def fly(scene: Scene, ship: Ship) -> list[Volley]:
     """Move a ship's squadrons, and return the volleys that they then have."""
     battle = scene.battle
     led = {squadron.name for squadron in coordinated(battle, ship)}
-    assists = Assists(ship, "to_hit")
+    assists = _assists(battle, ship)
     laid = []
     for squadron in battle.wing(ship):
         start = Pose(squadron.x, squadron.y, squadron.heading)
@@ -87,6 +93,8 @@ def attack(scene: Scene, volley: Volley) -> None:
     battle, raider, target = scene.battle, volley.attacker, volley.target
     assert isinstance(raider, Squadron)
     raider.has_fired = True
+    if raider.hidden and target.fighting:  # before the screen fires, since nothing hidden can be a target
+        reveal(scene, battle.mother(raider))
     if isinstance(target, Ship) and target.fighting and _intercept(scene, target, raider):
         if not raider.fighting:
             return
@@ -115,7 +123,7 @@ def interception(battle: Battle, guard: Squadron, raider: Squadron) -> Volley | 
 
 def _intercept(scene: Scene, ship: Ship, raider: Squadron) -> bool:
     met = False
-    assists = Assists(ship, "to_hit")
+    assists = _assists(scene.battle, ship)
     for guard in screens(scene.battle, ship):
         if raider.fighting and not guard.has_fired and (volley := interception(scene.battle, guard, raider)):
             guard.has_fired = met = True
