@@ -1,0 +1,221 @@
+"""Whole battles of random legal orders, overrides and real dice, checked at every step."""
+
+from collections import Counter
+from functools import cache
+from random import Random
+from typing import get_args
+
+import pytest
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.pool import Effort
+from d6bridge.errors import D6Error
+from d6bridge.rules import actions
+from d6bridge.rules.knowledge import heard_by, hidden_from, seen_by
+from d6bridge.rules.legality import trimmed
+from d6bridge.rules.orders import Order, Plan, Team
+from d6bridge.rules.parts import capacity, extra_power, parts_of
+from d6bridge.rules.play import play, so_far
+from d6bridge.rules.schema import restore, to_json, to_plain
+from d6bridge.rules.sheets import ARCS
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import ASSISTS, DEEDS, OFFICERS, STATIONS, System
+from tests.support import CANNON, battle_of, flights, person, ship
+
+SEED = 918_273_645
+BATTLES = 20
+TURNS = 12
+WEAPONS = [
+    {**CANNON, "arcs": {"front": 6, "left/right": 4, "turret": 3}, "damage": "6D"},
+    {**CANNON, "name": "Ion", "arcs": {"turret": 2}, "kind": "ion"},
+    {**CANNON, "name": "Hook", "arcs": {"turret": 1}, "kind": "tractor", "ranges": [2, 5, 10]},
+    {**CANNON, "name": "Torpedo", "arcs": {"turret": 4}, "ammo": 3, "reload": 2, "scale": "starfighter"},
+]
+
+
+def set_up(rng):
+    def vessel(name, side, **entry):
+        sheet = {"weapon": WEAPONS, "command": rng.choice(["4D", "7D", "9D", "12D"]), "tactics": "6D", "length_m": 900}
+        return ship(name, side, sheet, x=rng.uniform(-20, 20), y=rng.uniform(-20, 20), **entry)
+
+    people = [person(name, 9, 2, command="8D", gunnery="4D", repair="4D") for name in ("Oda", "Pike", "Quill")]
+    return battle_of(
+        vessel("Ash", "blue", officers={"captain": "Oda", "pilot": "Pike"}, aboard=["Quill"]),
+        vessel("Cedar", "blue", squadron=flights("Moths", "Midges", fighters=7), group_commanders=["1D"]),
+        vessel("Birch", "red", squadron=flights("Wasps", "Gnats", fighters=4)),
+        vessel("Dogwood", "red", hidden=True, squadron=flights("Owls", fighters=2)),
+        people=people,
+        seed=SEED + rng.randrange(1000) * 10**10,
+        wild=rng.choice(["cancel", "explode", "off"]),
+        stack_boosts=rng.random() < 0.5,
+    )
+
+
+def random_order(rng, battle, me, deed):
+    def maybe(options):
+        return rng.choice([None, rng.choice(list(options))])
+
+    units, batteries = [unit.name for unit in battle.units()], list(me.sheet.batteries)
+    by, battery = rng.choice([*DEEDS[deed].who * 4, "first_officer"]), rng.choice(batteries)
+    fields = {"mode": rng.choice(DEEDS[deed].modes or [None])}
+    match deed:
+        case "command" | "boost":
+            fields |= {"to": rng.choice(STATIONS), "skill": rng.choice(["duty", "command"])}
+        case "assist":
+            fields |= {"roll": rng.choice(list(ASSISTS.get(by) or ASSISTS[rng.choice(OFFICERS)]))}
+            fields |= rng.choice([{}, {}, {"battery": battery}, {"squadron": rng.choice(units)}, {"system": "engines"}])
+        case "detail":
+            fields |= {"battery": battery, "guns": maybe([1, 2]), "shots": rng.randint(1, 2)}
+            fields |= {"target": maybe(units), "system": maybe([*get_args(System), "bridge", "bridge"])}
+        case "coordinate_fire":
+            allies = [friend.name for friend in battle.friends(me)] or units
+            fields |= {"battery": battery, "ally": rng.choice(allies), "ally_battery": rng.choice(batteries)}
+        case "transfer":
+            dice = rng.randint(0, 3)
+            fields |= {end: tuple(rng.choices(parts_of(me), k=dice)) for end in ("take", "give")}
+        case "repair":
+            fields |= {"part": maybe(parts_of(me))}
+        case "backup" | "shut_down":
+            fields |= {"arc": rng.choice(ARCS)}
+        case "mission":
+            fields |= {"squadron": rng.choice(list(battle.squadrons))}
+        case "scan" | "decipher":
+            fields |= {"target": rng.choice(list(battle.ships))}
+    return Order(by, deed, **fields)
+
+
+def random_plan(rng, battle, me):
+    orders = [Order(me.bridge.in_command, "command", to) for to in STATIONS[1:] if rng.random() < 0.6]
+    deeds = [*rng.choices(list(DEEDS), k=20), "link", "coordinate", "coordinate_fire", "transfer", "command"]
+    orders += [random_order(rng, battle, me, deed) for deed in deeds]
+    teams = [
+        Team(tuple(rng.sample(list(me.aboard), rng.randint(1, 2))), None, rng.choice([None, *me.sheet.batteries]))
+        for _ in range(2 if me.aboard else 0)
+    ]
+    wanted = Plan(
+        tuple(orders),
+        turn=rng.uniform(-190, 190),
+        speed=rng.uniform(-1, 13),
+        target=rng.choice([None, *(unit.name for unit in battle.units())]),
+        shots={weapon.name: rng.randint(0, 3) for weapon in me.sheet.weapon},
+        repair=rng.choice([None, *parts_of(me)]),
+        teams=tuple(teams),
+        auto_evade=rng.random() < 0.8,
+        joint_fire=rng.random() < 0.9,
+    )
+    return trimmed(battle, me, wanted)
+
+
+def random_override(rng, battle):
+    name, unit, station = rng.choice(list(battle.ships)), rng.choice(list(battle.units())), rng.choice(STATIONS)
+    return rng.choice(
+        [
+            actions.SetDamage(unit.name, rng.choice(parts_of(unit)), rng.choice([0, 0, 2, 5, 50])),
+            actions.Place(unit.name, rng.randint(-9, 9), rng.randint(-9, 9), rng.randint(-360, 360)),
+            actions.Disable(name, station, rng.random() < 0.7),
+            actions.Disable(name, "shields"),
+            actions.Modify(name, Code(rng.randint(-9, 3)), rng.choice([None, station])),
+            actions.Hide(name, rng.random() < 0.6),
+            actions.Withdraw(name, rng.random() < 0.3),
+            actions.Spend("Ash", rng.choice(["Oda", "Quill"]), rng.choice([Effort(2), Effort(0, True)])),
+        ]
+    )
+
+
+def random_action(rng, battle):
+    if battle.pending:
+        return actions.Throw(total=rng.choice([None, rng.randint(-2, 40)]))
+    if battle.turn > TURNS:
+        return actions.End()
+    if rng.random() < 0.12:
+        return random_override(rng, battle)
+    if battle.phase == "slots":
+        return actions.PickSlot(battle.waiting[0], rng.choice(battle.open_slots))
+    if battle.phase in ("declare", "redeclare"):
+        return actions.Declare(battle.waiting[0], random_plan(rng, battle, battle.ships[battle.waiting[0]]))
+    hands = tuple((rng.choice(list(battle.ships)), rng.choice(STATIONS)) for _ in range(3))
+    return actions.Advance(hands, real_dice=rng.random() < 0.3)
+
+
+@cache
+def history(number):
+    """The battle at its start, then each action with the battle and the events that came of it."""
+    rng = Random(number)
+    first = battle = set_up(rng)
+    steps = []
+    while battle.phase != "over":
+        action, before = random_action(rng, battle), to_json(battle)
+        try:
+            following, events = play(battle, action)
+            steps.append((action, following, events))
+        except D6Error:
+            assert isinstance(action, actions.Spend), "only a character who has run out of points is refused"
+            following = battle
+        assert to_json(battle) == before, "play changed the battle that it was given"
+        battle = following
+    return first, steps
+
+
+every_battle = pytest.mark.parametrize("number", range(BATTLES))
+
+
+@every_battle
+def test_no_budget_is_overspent(number):
+    for action, battle, _ in history(number)[1]:
+        if isinstance(action, actions.Declare):
+            bridge, orders = battle.ships[action.ship].bridge, action.plan.orders
+            for station, spent in Counter(order.by for order in orders).items():
+                boosts = sum((order.do, order.to, order.skill) == ("boost", station, "command") for order in orders)
+                keeps = max(1, bridge.group_commanders or bridge.squadrons) if station == "wing" else 1
+                assert station not in bridge.disabled
+                assert spent <= bridge.command(station).dice + boosts - keeps * (station in OFFICERS)
+
+
+@every_battle
+def test_nothing_is_created(number):
+    for _, battle, _ in history(number)[1]:
+        for unit in battle.units():
+            assert all(0 < lost <= capacity(unit, part) for part, lost in unit.damage.items())
+            assert (unit.hull_left == 0) == (unit.status == "destroyed")
+            assert all(shots <= 3 for shots in unit.shots_fired.values())
+        for me in battle.ships.values():
+            power = {part: extra_power(me, part) for part in parts_of(me)}
+            assert sum(power.values()) == power["hull"] == 0
+            assert max(power.values()) <= 2
+            assert power["sensors"] >= -2 and power["comms"] >= -1 and power["thrusters"] >= -2
+            assert sum(me.backup_in.values()) <= me.backup_spent <= 6
+            assert all(min(one.character_points, one.force_points) >= 0 for one in me.aboard.values())
+
+
+@every_battle
+def test_a_replay_from_stored_states_gives_the_same_battle(number):
+    battle, steps = history(number)
+    for index, (action, expected, events) in enumerate(steps):
+        if index % 7 == 0:
+            battle = restore(to_plain(battle), Battle)
+        battle, told = play(battle, restore(to_plain(action), actions.Action))
+        assert (battle, told) == (expected, events)
+
+
+@every_battle
+def test_no_side_learns_a_hidden_name_or_the_seed(number):
+    log = []
+    for _, battle, events in history(number)[1]:
+        log += events
+        for side in ("blue", "red", None):
+            hidden = hidden_from(battle, side)
+            heard = [heard_by(event, side, hidden) for event in log[-len(events) - 30 :]]
+            known = to_json([seen_by(battle, side), heard]).decode()
+            assert not [secret for secret in (*hidden, str(SEED)) if secret in known]
+        if battle.pending:
+            assert str(SEED) not in to_json(seen_by(so_far(battle), "blue")).decode()
+
+
+def test_the_random_battles_reach_every_action_and_phase():
+    steps = [step for number in range(BATTLES) for step in history(number)[1]]
+    plans = [action.plan for action, _, _ in steps if isinstance(action, actions.Declare)]
+    assert {order.do for plan in plans for order in plan.orders} == set(DEEDS)
+    assert any(plan.teams for plan in plans)
+    assert any(battle.pending for _, battle, _ in steps)
+    assert any(battle.phase == "redeclare" for _, battle, _ in steps)
+    assert any(" and " in event.text for _, _, events in steps for event in events if event.kind == "hit")
