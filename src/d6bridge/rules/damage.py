@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from d6bridge.dice.code import ONE_DIE
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.bridge import lowered
-from d6bridge.rules.events import counted
+from d6bridge.rules.events import DAMAGE, NO_DAMAGE, counted
 from d6bridge.rules.parts import SHIELD, lose, shield_points, working_guns
 from d6bridge.rules.scene import Scene
 from d6bridge.rules.sheets import Arc, Battery
@@ -28,7 +28,7 @@ def strike(scene: Scene, volley: Volley, damage: Roll, resist: Roll) -> str:
         return "The beam holds." if holds else "It breaks free."
     points = damage_points(damage.total - resist.total) if damage.pool.dice > 0 else 0
     if not points:
-        return "No damage."
+        return NO_DAMAGE
     if kind == "ion":
         target.ion = (target.ion[0], target.ion[1] + points)
         return f"{counted(points, 'ion point')}."
@@ -44,7 +44,7 @@ def strike(scene: Scene, volley: Volley, damage: Roll, resist: Roll) -> str:
         points -= stripped
     if points:
         losses.append(_wreck(scene, volley, target, points))
-    return f"Damage: {', '.join(losses)}."
+    return f"{DAMAGE}{', '.join(losses)}."
 
 
 def _wreck(scene: Scene, volley: Volley, ship: Ship, points: int) -> str:

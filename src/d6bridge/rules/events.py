@@ -4,6 +4,10 @@ from msgspec import Struct
 
 from d6bridge.dice.throw import Roll
 
+# The words of a shot, which `formats.story` relies on to tell a volley as one.
+HITS, MISSES = ": hits ", ": misses "
+DAMAGE, NO_DAMAGE = "Damage: ", "No damage."
+
 
 class Rolled(Struct, frozen=True, gc=False):
     """A roll in a battle. Its reasons give away orders and damage, so it is for its own `side` alone."""

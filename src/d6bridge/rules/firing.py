@@ -5,6 +5,7 @@ from d6bridge.dice.throw import Roll
 from d6bridge.rules.combined import margin_dice
 from d6bridge.rules.crew import assisted, roll_team
 from d6bridge.rules.damage import check_destroyed, reveal, strike
+from d6bridge.rules.events import HITS, MISSES
 from d6bridge.rules.helm import evades_fully, evasion_total, helm_of
 from d6bridge.rules.scene import Scene
 from d6bridge.rules.sheets import Battery
@@ -38,7 +39,7 @@ def fire(scene: Scene, volley: Volley) -> None:
             needed += scene.roll("Scale", target, helm_of(target), dodge_pool(volley)).total
         attack = _roll_to_hit(scene, volley, station, needed, first=shot == 0)
         if not attack.reaches(needed):
-            scene.tell("miss", f"{guns}: misses {target.name}.", about)
+            scene.tell("miss", f"{guns}{MISSES}{target.name}.", about)
             continue
         pool = volley.damage
         if battle.settings.margin_damage and (extra := margin_dice(attack.total - needed)):
@@ -48,7 +49,7 @@ def fire(scene: Scene, volley: Volley) -> None:
             "Resistance", target, "shields" if isinstance(target, Ship) else "wing", resist_pool(volley)
         )
         effect = strike(scene, volley, damage, resist)
-        scene.tell("hit", f"{guns}: hits {target.name}.", about, None, effect, _witnesses(battle, volley))
+        scene.tell("hit", f"{guns}{HITS}{target.name}.", about, None, effect, _witnesses(battle, volley))
         if check_destroyed(scene, target):
             return
 

@@ -14,6 +14,7 @@ from d6bridge.rules.stations import Station
 FREE_TURN = 45
 TURN_DIFFICULTY = {90: EASY, 135: MODERATE, 180: DIFFICULT}
 SPRINT = 2
+SPRINT_DIFFICULTY = MODERATE
 TURNS_TO_WITHDRAW = 3
 
 
@@ -28,7 +29,7 @@ def top_speed(ship: Ship) -> float:
 
 def maneuver_difficulty(ship: Ship, turn: float, speed: float) -> int:
     """The number that a course needs, or 0 for no roll."""
-    for_speed = 0 if within(speed, speed_of(ship)) else MODERATE
+    for_speed = 0 if within(speed, speed_of(ship)) else SPRINT_DIFFICULTY
     if within(abs(turn), FREE_TURN):
         return for_speed
     return max(for_speed, next(number for most, number in TURN_DIFFICULTY.items() if within(abs(turn), most)))

@@ -12,6 +12,8 @@ from d6bridge.rules.scene import Scene
 from d6bridge.rules.state import Route, Ship
 
 MAX_EXTRA_POWER = 2
+MAX_REROUTED = 4
+TRANSFER_DIFFICULTY = (MODERATE, DIFFICULT, VERY_DIFFICULT)  # by how many ends have several parts
 HELD_DICE = {"sensors": 2, "comms": 1}
 
 
@@ -38,7 +40,7 @@ def spare_power(ship: Ship, part: str) -> int:
 
 def transfer_difficulty(order: Order) -> int:
     several_ends = (len(set(order.take)) > 1) + (len(set(order.give)) > 1)
-    return (MODERATE, DIFFICULT, VERY_DIFFICULT)[several_ends]
+    return TRANSFER_DIFFICULTY[several_ends]
 
 
 def transfer_objection(ship: Ship, order: Order) -> str | None:
@@ -55,6 +57,8 @@ def transfer_objection(ship: Ship, order: Order) -> str | None:
     for part in dict.fromkeys(order.give):
         if extra_power(ship, part) + order.give.count(part) > MAX_EXTRA_POWER:
             return f"No system takes more than +{MAX_EXTRA_POWER}D (rule 6.1). Give less to {part}."
+    if len(rerouted(ship, order).routes) > MAX_REROUTED:
+        return f"A ship reroutes {MAX_REROUTED}D at most (rule 6.1). Take from a system that has extra power."
     return None
 
 

@@ -11,6 +11,7 @@ from d6bridge.rules.state import Ship
 from d6bridge.rules.stations import RollKind, Station
 
 OVERLOAD_DIFFICULTY = {1: MODERATE, 2: DIFFICULT}
+RECHARGE = 2  # points that a lowered arc regains each turn
 
 
 def backup_reserve(ship: Ship) -> int:
@@ -79,3 +80,9 @@ def check_overloads(scene: Scene, ship: Ship) -> None:
         ship.routes = tuple(route for route in ship.routes if route[1] != part)
         point = "a point and " if arc not in ship.down and strip_shield(ship, arc, 1) else ""
         scene.confide("shields", f"{ship.name}'s {part} overload, losing {point}the extra power.", ship)
+
+
+def recharge(scene: Scene, ship: Ship) -> None:
+    for arc in ship.down:
+        if points := -lose(ship, SHIELD[arc], -RECHARGE):
+            scene.confide("shields", f"{ship.name}'s lowered {SHIELD[arc]} regain {counted(points, 'point')}.", ship)

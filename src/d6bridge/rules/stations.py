@@ -83,7 +83,11 @@ DEEDS: dict[Deed, DeedRule] = {
         "Moves up to 1D of the reserve into a worn arc, or takes it back.",
         ("activate", "deactivate"),
     ),
-    "shut_down": DeedRule("Shut down or raise", ("shields",), "An arc that is down frees all its dice for rerouting."),
+    "shut_down": DeedRule(
+        "Shut down or raise",
+        ("shields",),
+        "A lowered arc does not protect, but regains points each turn and frees all its dice.",
+    ),
     "mission": DeedRule(
         "Mission",
         ("wing",),

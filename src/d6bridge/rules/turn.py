@@ -11,7 +11,7 @@ from d6bridge.rules.overrides import end
 from d6bridge.rules.power import reroute, restore_power
 from d6bridge.rules.repairs import damage_control
 from d6bridge.rules.scene import Scene
-from d6bridge.rules.shields import check_overloads, work_shields
+from d6bridge.rules.shields import check_overloads, recharge, work_shields
 from d6bridge.rules.signals import scan, signal, update_locks
 from d6bridge.rules.state import OPEN_SLOT, Battle, Ship
 
@@ -108,6 +108,8 @@ def keep_records(scene: Scene, ship: Ship) -> None:
     """A ship's own rolls at the end of the turn (4.5)."""
     if ship.routes:
         check_overloads(scene, ship)
+    if ship.down:
+        recharge(scene, ship)
     if ship.damage:
         damage_control(scene, ship)
 
