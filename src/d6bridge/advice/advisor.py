@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from d6bridge.advice.allocation import allocate
 from d6bridge.advice.fire_odds import fire_odds
-from d6bridge.advice.forecast import Rehearsal, best_shots, forecast, presumed
+from d6bridge.advice.forecast import Forecast, best_shots, presumed
 from d6bridge.advice.jobs import jobs_for
 from d6bridge.advice.jobs.engineering import repair_choice
 from d6bridge.advice.situation import Situation, Stance
@@ -20,14 +20,13 @@ from d6bridge.rules.orders import NO_PLAN, Order, Plan
 from d6bridge.rules.parts import system_of
 from d6bridge.rules.state import Battle, Ship
 from d6bridge.rules.stations import ASSISTS, OFFICERS, Station
-
 from d6bridge.rules.volley import lay
 
 PLANS_WEIGHED = 3
 
 
 class Advice(Struct, frozen=True):
-    """`dealt` and `taken` are mean points this turn, and `kill` the chance that the ship's own guns destroy its target."""
+    """`dealt` and `taken` are mean points this turn, and `kill` the chance that its own guns destroy the target."""
 
     plan: Plan
     worth: float
@@ -139,9 +138,9 @@ def _with_spare_dice(ship: Ship, plan: Plan, fixed: Collection[Station]) -> Plan
 
 
 def _explained(situation: Situation, stance: Stance, worth: float, plan: Plan) -> Advice:
-    expected = forecast(situation.known, situation.real.name, plan)
+    expected = Forecast(situation.known, situation.real.name, plan)
     kill = expected.main.destroy if expected.main else 0.0
-    taken = _mean_taken(situation, plan)
+    taken = _mean_taken(situation, expected)
     course = course_text(plan.turn, plan.speed).capitalize()
     if stance.salvo and expected.volleys:
         aim = f"{course}, to fire on {plan.target}'s {stance.salvo.arc}"
@@ -151,10 +150,9 @@ def _explained(situation: Situation, stance: Stance, worth: float, plan: Plan) -
     return Advice(plan, worth, expected.dealt, taken, kill, f"{aim}. {figures}")
 
 
-def _mean_taken(situation: Situation, plan: Plan) -> float:
+def _mean_taken(situation: Situation, after: Forecast) -> float:
     """Exact for each foe that does as expected: goes by the book, or by its declared course and target."""
-    after = Rehearsal(situation.known, situation.real.name, plan)
-    before = replace(situation.real, plan=plan)
+    before = replace(situation.real, plan=after.ship.plan)
     total = 0.0
     for foe in situation.foes:
         ship, attacker = before if foe.fires_first else after.ship, foe.unit

@@ -92,14 +92,14 @@ def allocate(
 
     best: dict[_Cost, tuple[float, tuple[_Share, ...]]] = {(0, 0, 0, 0): (0.0, ())}
     for station, station_jobs in jobs.items():
+        supports: tuple[_Support, ...]
         if station == "captain":
+            is_fixed = not chief_free
             supports = (_Support((), 0, 0, 0, Footing(False, Code(), 0), captain_dice, False),)
         else:
+            is_fixed = station in fixed or station in bridge.disabled
             given = tuple(order for order in kept if order.to in (station, "first_officer"))
             supports = _supports(bridge, station, given, chief_free, deputy_free)
-        is_fixed = (
-            (chief if station == "captain" else station) in fixed or station in bridge.disabled and station != "captain"
-        )
         shares = _shares(bridge, station, station_jobs, supports, kept, is_fixed, players)
         extended: dict[_Cost, tuple[float, tuple[_Share, ...]]] = {}
         for (captain, deputy, charge, owed), share in shares:
@@ -146,7 +146,7 @@ def _supports(
     base = given + (_COMMAND_DEPUTY,) * (deputy_free and _COMMAND_DEPUTY not in given)
     refused_anyway = len(review(rich, base).refused)
     supports = []
-    for command, *counts in product(commands, *[range(most_boosts(bridge) + 1)] * len(boosts)):
+    for command, counts in product(commands, product(range(most_boosts(bridge) + 1), repeat=len(boosts))):
         added = command + tuple(boost for boost, count in zip(boosts, counts, strict=True) for _ in range(count))
         outcome = review(rich, base + added)
         if len(outcome.refused) > refused_anyway:

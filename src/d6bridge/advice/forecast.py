@@ -1,5 +1,7 @@
 """What a plan will roll, and its odds, found by rehearsing the real rules on what the ship's side knows."""
 
+from functools import cached_property
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -100,47 +102,50 @@ class Rehearsal(Scene):
         self.planned.append(PlannedRoll(what, station, pool, needed, chance, distribution(pool, wild).mean))
 
 
-class PlannedVolley(Struct, frozen=True):
-    volley: Volley
-    odds: FireOdds
+class Forecast:
+    """What a plan comes to. The odds of gunfire cost most, so they are worked out only when asked for."""
 
+    def __init__(self, known: Battle, name: str, plan: Plan) -> None:
+        self._inputs = known, name, plan
+        self._rehearsal = Rehearsal(known, name, plan)
+        self.battle = self._rehearsal.battle
+        self.ship = self._rehearsal.ship  # as it will stand after its move
+        self.volleys = self._rehearsal.volleys
 
-class Forecast(Struct, frozen=True):
-    """`ship` is as it will stand after its move. `main` is the odds of all its guns at the main target's hull, and
-    `dealt` the mean points from all guns at all targets."""
+    @cached_property
+    def rolls(self) -> list[PlannedRoll]:
+        """All but the gunfire."""
+        rehearsal = Rehearsal(*self._inputs)  # a second one, since damage control would alter the first
+        battle, ship = rehearsal.battle, rehearsal.ship
+        if evasion := evasion_of(battle, ship):
+            rehearsal.note(f"{evasion.mode.capitalize()} evasion", "pilot", evasion.pool)
+        for order in ship.review.deeds["tactics"]:
+            pool = tactics_pool(battle, ship)
+            if order.manner == "deceive":
+                rehearsal.note("Deceive", order.by, pool, DIFFICULT)
+            elif enemy := rival(battle, ship, order.manner):
+                rehearsal.note(f"Outguess {enemy.name}", order.by, pool, against=tactics_pool(battle, enemy))
+        keep_records(rehearsal, ship)
+        return rehearsal.planned
 
-    ship: Ship
-    rolls: list[PlannedRoll]
-    volleys: list[PlannedVolley]
-    main: FireOdds | None
-    dealt: float
+    def odds(self, volley: Volley) -> FireOdds:
+        return fire_odds(self.battle, [volley])
 
+    @cached_property
+    def main(self) -> FireOdds | None:
+        """The odds of all the ship's own guns that fire at the main target's hull."""
+        salvo = [volley for volley in self.volleys if self._in_main_salvo(volley)]
+        return fire_odds(self.battle, salvo) if salvo else None
 
-def forecast(known: Battle, name: str, plan: Plan) -> Forecast:
-    rehearsal = Rehearsal(known, name, plan)
-    battle, ship = rehearsal.battle, rehearsal.ship
-    planned = [PlannedVolley(volley, fire_odds(battle, [volley])) for volley in rehearsal.volleys]
-    target = main_target(battle, ship)
-    salvo, dealt = [], 0.0
-    for entry in planned:
-        if (volley := entry.volley).battery.weapon.kind != "gun":
-            continue
-        if volley.attacker is ship and volley.target is target and not volley.system:
-            salvo.append(volley)
-        else:
-            dealt += entry.odds.points.mean
-    main = fire_odds(battle, salvo) if salvo else None
-    after_move = replace(ship)
-    if evasion := evasion_of(battle, ship):
-        rehearsal.note(f"{evasion.mode.capitalize()} evasion", "pilot", evasion.pool)
-    for order in ship.review.deeds["tactics"]:
-        pool = tactics_pool(battle, ship)
-        if order.manner == "deceive":
-            rehearsal.note("Deceive", order.by, pool, DIFFICULT)
-        elif enemy := rival(battle, ship, order.manner):
-            rehearsal.note(f"Outguess {enemy.name}", order.by, pool, against=tactics_pool(battle, enemy))
-    keep_records(rehearsal, ship)
-    return Forecast(after_move, rehearsal.planned, planned, main, dealt + (main.points.mean if main else 0))
+    @property
+    def dealt(self) -> float:
+        """The mean points from all guns at all targets."""
+        others = [v for v in self.volleys if v.battery.weapon.kind == "gun" and not self._in_main_salvo(v)]
+        return sum(self.odds(volley).points.mean for volley in others) + (self.main.points.mean if self.main else 0)
+
+    def _in_main_salvo(self, volley: Volley) -> bool:
+        at_hull = volley.battery.weapon.kind == "gun" and not volley.system
+        return at_hull and volley.attacker is self.ship and volley.target is main_target(self.battle, self.ship)
 
 
 def best_shots(known: Battle, name: str, plan: Plan) -> dict[str, int]:

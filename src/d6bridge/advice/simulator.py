@@ -124,7 +124,7 @@ def estimates(
     running: set[Future[tuple[Tally, float]]] = set()
     try:
         while tally.battles < battles:
-            # One batch more than there are workers, so that none waits; smaller ones near the end, so that all finish together.
+            # A batch to spare, so that no worker waits; smaller ones near the end, so that all finish together.
             while dealt < battles and len(running) < workers + bool(executor and dealt >= workers and tally.battles):
                 numbers = range(dealt, dealt + max(1, min(batch, (battles - dealt) // (2 * workers))))
                 running.add(_submit(executor, scenario, seed, captains, numbers))

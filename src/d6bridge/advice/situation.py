@@ -7,7 +7,7 @@ dealt against damage taken, and this turn against the next, are judgement.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from heapq import nsmallest
 
@@ -35,7 +35,8 @@ from d6bridge.rules.wing import approach, best_weapons
 SHIELD_POINT = 0.6  # against a Hull Point
 ION_POINT = 0.6
 TRACTOR_HOLD = 0.2
-AGGRESSION = 2.5  # a ship that only avoids harm never wins
+AGGRESSION = 2.0  # a ship that only avoids harm never wins
+IMPATIENCE = 0.15  # more of it each turn, so that two careful captains do not circle for ever
 NEXT_TURN = 0.4
 CLOSING = 0.02  # for each space unit beyond short range, so that no stand-off lasts for ever
 FOES_WEIGHED = 5
@@ -152,7 +153,11 @@ class Situation:
         usual = max(1.0, sum(menace[f] for f in self.foes if isinstance(f.unit, Ship)) / max(1, len(nearest(Ship))))
         for foe in self.foes:
             urgency = (0.3 + 0.7 * menace[foe] / usual) * _staying_power(ship) / _staying_power(foe.unit)
-            foe.weight = AGGRESSION * min(3, max(0.7, urgency)) * (1 if isinstance(foe.unit, Ship) else 0.3)
+            foe.weight = (
+                (AGGRESSION + IMPATIENCE * known.turn)
+                * min(3, max(0.7, urgency))
+                * (1 if isinstance(foe.unit, Ship) else 0.3)
+            )
 
     def _foe(self, unit: Unit) -> Foe:
         battle, ship = self.battle, self.ship
@@ -209,8 +214,9 @@ class Situation:
     def stances(self, course: tuple[float, float] | None = None, target: str | None = None) -> list[Stance]:
         """Courses and targets, best first, as judged with every officer commanded and none boosted."""
         ship = self.ship
-        targets: list[Foe | None] = [foe for foe in self.foes if foe.unit.name == target]
-        targets = targets or [foe for foe in self.foes if isinstance(foe.unit, Ship)][:TARGETS_WEIGHED] or [None]
+        named = [foe for foe in self.foes if foe.unit.name == target]
+        ships = [foe for foe in self.foes if isinstance(foe.unit, Ship)]
+        targets: Sequence[Foe | None] = named or ships[:TARGETS_WEIGHED] or [None]
         courses = [course] if course else self._courses(targets[0])
         judged = {each: self._judge(each, targets) for each in {*courses, *(easy_course(ship, *c) for c in courses)}}
         ranked = []

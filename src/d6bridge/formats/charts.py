@@ -55,7 +55,8 @@ def bars(title: str, rows: Sequence[tuple[str, float, tuple[float, float] | None
         if interval:
             low, high = (left + span * end for end in interval)
             marks.append(
-                f'<path d="M{low:.1f} {y + 3}v10m0-5H{high:.1f}m0-5v10" fill="none" stroke="{_STRONG}" stroke-width="2"/>'
+                f'<path d="M{low:.1f} {y + 3}v10m0-5H{high:.1f}m0-5v10" '
+                f'fill="none" stroke="{_STRONG}" stroke-width="2"/>'
             )
         said.append(f"{label} {figure}")
     return Drawing(26 + 22 * len(rows), "".join(marks), f"{title}: {', '.join(said)}.")

@@ -1,12 +1,37 @@
-"""A battle's log as Markdown."""
+"""A battle's log for people to read: a line for each volley, and as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from d6bridge.rules.events import Event, Rolled
+from msgspec.structs import replace
+
+from d6bridge.rules.events import DAMAGE, HITS, MISSES, NO_DAMAGE, Event, Rolled
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=\w):(?=//)")
+
+
+def retold(events: Iterable[Event]) -> Iterator[Event]:
+    """The events, with the shots of each volley told as one."""
+    for volley, run in groupby(events, key=_volley_of):
+        shots = list(run)
+        if volley is None or len(shots) == 1:
+            yield from shots
+            continue
+        hits = [shot for shot in shots if shot.kind == "hit"]
+        effects = [hit.effect for hit in hits if hit.effect != NO_DAMAGE] or [hit.effect for hit in hits[:1]]
+        yield replace(
+            shots[0],
+            kind="hit" if hits else "miss",
+            text=volley.replace(HITS, f": {len(hits) or 'none'} of {len(shots)} shots hit ", 1),
+            rolls=tuple(rolled for shot in shots for rolled in shot.rolls),
+            effect=" ".join(effects).replace(f". {DAMAGE}", ", ").strip(),
+            effect_for=hits[0].effect_for if hits else (),
+        )
+
+
+def _volley_of(event: Event) -> str | None:
+    return event.text.replace(MISSES, HITS, 1) if event.kind in ("hit", "miss") else None
 
 
 def plain(text: str) -> str:
@@ -23,7 +48,7 @@ def roll_text(rolled: Rolled) -> str:
 
 def markdown(name: str, events: Iterable[Event]) -> str:
     lines = [f"# {plain(name)}", "", "The Wild Die is shown in brackets."]
-    for turn, told in groupby(events, key=lambda event: event.turn):
+    for turn, told in groupby(retold(events), key=lambda event: event.turn):
         lines += ["", f"## Turn {turn}", ""]
         for event in told:
             lines.append(f"- {plain(str(event))}")

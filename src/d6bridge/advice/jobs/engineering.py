@@ -27,6 +27,7 @@ from d6bridge.rules.state import Ship
 # What it costs to take a die from a part that has no use for it this turn but may soon.
 IDLE_DIE = {"weapons": 0.02, "shields": 0.08, "engines": 0.2, "thrusters": 0.1, "sensors": 100.0, "comms": 0.05}
 SYSTEM_REPAIR = 0.3
+RESTING_ARC = 0.1  # for each point of a whole arc that is down for nothing
 MOST_TRANSFERS = 3
 
 _ARC_OF: dict[str, Arc] = {part: arc for arc, part in SHIELD.items()}
@@ -235,6 +236,9 @@ def shields_jobs(situation: Situation, stance: Stance) -> list[Job]:
             reserve -= points
             prize = points * SHIELD_POINT * min(2, exposure[arc])
             jobs.append(partial(easy_roll, prize, Order("shields", "backup", arc=arc)))
-        if arc in ship.down and exposure[arc]:
-            jobs.append(partial(easy_roll, exposure[arc], Order("shields", "shut_down", arc=arc)))
+        lost, switch = ship.damage.get(SHIELD[arc], 0), Order("shields", "shut_down", arc=arc)
+        if arc in ship.down and (exposure[arc] or not lost):
+            jobs.append(partial(easy_roll, exposure[arc] + RESTING_ARC * ship.sheet.shield_points, switch))
+        elif arc not in ship.down and not exposure[arc] and 2 * lost > ship.sheet.shield_points:
+            jobs.append(partial(easy_roll, NEXT_TURN * SHIELD_POINT * lost, switch))
     return jobs

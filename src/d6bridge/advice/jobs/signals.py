@@ -64,7 +64,8 @@ def joint_volley(situation: Situation, stance: Stance) -> tuple[float, Order] | 
                 gain = foe.weight * (points - ours.best()[0] - theirs.best()[0])
                 if gain > (best[0] if best else _TRIFLE):
                     order = Order(
-                        "gunnery", "coordinate_fire", battery=mine.name, ally=ally.name, ally_battery=other.name, shots=shots
+                        "gunnery", "coordinate_fire", battery=mine.name, ally=ally.name, ally_battery=other.name,
+                        shots=shots,
                     )  # fmt: skip
                     best = (gain, order)
     return best
