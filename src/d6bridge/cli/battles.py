@@ -7,6 +7,7 @@ from d6bridge.advice.autoplay import fight
 from d6bridge.cli.dice import roll_json
 from d6bridge.cli.output import bar, console, dice_text, print_json, say
 from d6bridge.cli.sources import captains, catalog
+from d6bridge.formats.story import retold
 from d6bridge.rules.events import Event
 from d6bridge.rules.parts import shield_points
 from d6bridge.rules.scenario import start
@@ -27,7 +28,7 @@ def battle(name: str, seed: int | None, chosen: list[str], rolls: bool, data: Pa
     state = start(scenario, seed)
     steps = fight(state, captains(chosen, state.sides))
     if as_json:
-        log = []
+        log: list[dict[str, object]] = []
         for step in steps:
             state = step.battle
             log += map(_event_json, step.events)
@@ -40,7 +41,7 @@ def battle(name: str, seed: int | None, chosen: list[str], rolls: bool, data: Pa
             console().rule(f"Turn {state.turn}", align="left")
         if after.phase == "resolve" and state.phase != "resolve":
             say((f"Order: {', '.join(after.order)}", "dim"))
-        for event in events:
+        for event in retold(events):
             if rolls or event.kind not in _ROUTINE:
                 _print_event(event, rolls)
         if after.turn > state.turn or after.phase == "over":

@@ -69,9 +69,9 @@ def serve(
     Example:
       d6bridge serve --port 9000 --data campaign
     """
-    from d6bridge.cli import table
+    from d6bridge.cli import serving
 
-    table.serve(host, port, data, browser, as_json)
+    serving.serve(host, port, data, browser, as_json)
 
 
 @app.command()

@@ -102,7 +102,8 @@ def _tally_json(title: str, tally: Tally, sides: list[str], seed: int) -> dict[s
 def _print_tally(title: str, scenario: Scenario, tally: Tally, baseline: Tally, sides: list[str]) -> None:
     say(
         (title, "bold"),
-        f": {tally.battles:,} battles, {tally.mean_turns:.1f} turns on average ({min(tally.lengths)} to {max(tally.lengths)})",
+        f": {tally.battles:,} battles, {tally.mean_turns:.1f} turns on average "
+        f"({min(tally.lengths)} to {max(tally.lengths)})",
     )
     width = max(len(name) for name in (*sides, *(entry.name for entry in scenario.ship))) + 5
     for side in (*sides, *([None] if tally.draws else [])):

@@ -32,11 +32,11 @@ def export_battle(journal: Journal) -> bytes:
     )
 
 
-def import_battle(database: Database, text: str) -> Journal:
+def import_battle(database: Database, data: bytes) -> Journal:
     """Store the battle in a file as a new one, whole or not at all."""
     try:
-        envelope = msgspec.json.decode(text.removeprefix("\ufeff"))
-    except (msgspec.DecodeError, RecursionError) as error:
+        envelope = msgspec.json.decode(data.decode("utf-8-sig"))
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise Unreadable(f"This is not a battle file, or it was cut short: {error}.") from None
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         raise Unreadable("This is not a d6bridge battle file.")

@@ -23,6 +23,8 @@ T = TypeVar("T")
 # Every so often a step's change is taken from the opening, so that finding any position reads few rows.
 KEYFRAME = 100
 
+_NAMED_STEPS = "SELECT number, name FROM steps WHERE battle = ? AND name IS NOT NULL"
+
 
 class Summary(NamedTuple):
     id: int
@@ -135,11 +137,11 @@ class Journal:
 
     def named_before(self, position: int, most: int) -> list[tuple[int, str]]:
         """The last few steps that people took, latest first, by number and name."""
-        query = "SELECT number, name FROM steps WHERE battle = ? AND name IS NOT NULL AND number <= ? ORDER BY number DESC LIMIT ?"
+        query = f"{_NAMED_STEPS} AND number <= ? ORDER BY number DESC LIMIT ?"
         return self._rows(query, position, most)
 
     def named_after(self, position: int, most: int) -> list[tuple[int, str]]:
-        query = "SELECT number, name FROM steps WHERE battle = ? AND name IS NOT NULL AND number > ? ORDER BY number LIMIT ?"
+        query = f"{_NAMED_STEPS} AND number > ? ORDER BY number LIMIT ?"
         return self._rows(query, position, most)
 
     def next_actions(self, position: int, turn: int) -> list[Action]:

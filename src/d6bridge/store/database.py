@@ -126,5 +126,5 @@ class Database:
             raise StoreError(f"Nothing was saved to {self.path.name}. {advice}") from error
         except sqlite3.DatabaseError as error:
             raise StoreError(
-                f"{self.path} is damaged ({error}), and was left untouched. Restore a copy, or use another --data folder."
+                f"{self.path} is damaged ({error}), and was left untouched. Restore a copy, or use another folder."
             ) from error

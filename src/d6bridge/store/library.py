@@ -61,7 +61,8 @@ class Library:
         if not self.has(kind, name):
             raise Unreadable(unknown(kind_of(kind), name, self.names(kind)))
         self._database.rows(
-            "UPDATE library SET deleted = (SELECT max(deleted) + 1 FROM library) WHERE kind = ? AND key = ? AND deleted = 0",
+            "UPDATE library SET deleted = (SELECT max(deleted) + 1 FROM library) "
+            "WHERE kind = ? AND key = ? AND deleted = 0",
             kind_of(kind),
             name.casefold(),
         )
@@ -73,7 +74,8 @@ class Library:
 
     def undelete(self) -> str:
         with self._database.transaction():
-            query = "DELETE FROM library WHERE deleted = (SELECT max(deleted) FROM library) AND deleted > 0 RETURNING kind, body"
+            latest = "deleted > 0 AND deleted = (SELECT max(deleted) FROM library)"
+            query = f"DELETE FROM library WHERE {latest} RETURNING kind, body"
             for kind, body in self._database.rows(query):
                 return self.add([from_json(body, KINDS[kind])])[0]
         raise Forbidden("Nothing has been deleted.")

@@ -1,0 +1,134 @@
+"""Several players, and the advisor for the empty stations, making one ship's plan together."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from d6bridge.advice.advisor import complete, with_support
+from d6bridge.errors import Forbidden
+from d6bridge.rules.bridge import without
+from d6bridge.rules.geometry import Pose, bearing, distance
+from d6bridge.rules.helm import top_speed
+from d6bridge.rules.legality import problems, spent_already, trimmed
+from d6bridge.rules.orders import NO_PLAN, Order, Plan
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import Station
+from d6bridge.table import commands
+from d6bridge.table.commands import Edit
+from d6bridge.table.game import Draft, Game
+
+# Once done these stay done, so they are not carried into the next turn's draft.
+_LASTING = ("transfer", "backup", "shut_down", "mission")
+
+
+def station_for(edit: Edit) -> Station:
+    """Whose business an edit is."""
+    match edit:
+        case commands.AddOrder() | commands.DropOrder():
+            return edit.order.by
+        case commands.AddTeam() | commands.DropTeam():
+            return "gunnery" if edit.team.battery else "engineering"
+        case commands.SetCourse() | commands.SteerTo():
+            return "pilot"
+        case commands.SetTarget() | commands.SetShots():
+            return "gunnery"
+        case commands.SetRepair():
+            return "engineering"
+        case commands.SetJointFire():
+            return "comms"
+
+
+def draft_of(game: Game, ship: str) -> Draft:
+    """The ship's draft as it now stands: last turn's orders at the start of a turn, and nothing that is illegal."""
+    turn, known = game.battle.turn, game.known(ship)
+    draft = game.drafts.get(ship) or Draft(turn, NO_PLAN)
+    if draft.turn != turn:
+        orders = tuple(order for order in draft.plan.orders if order.do not in _LASTING and order.roll not in _LASTING)
+        draft = Draft(turn, replace(draft.plan, orders=orders, turn=0), draft.shots)
+    own = known.ships[ship]
+    plan = replace(draft.plan, speed=min(draft.plan.speed, top_speed(own)))
+    if own.declared:
+        plan = replace(plan, orders=without(spent_already(known, own), plan.orders) + plan.orders)
+    return replace(draft, plan=trimmed(known, own, plan))
+
+
+def moment(game: Game, ship: str) -> str:
+    """Changes when the empty stations should think again: each turn, once the slots are known, and when it is due."""
+    battle = game.battle
+    return f"{battle.turn} {game.position if game.is_due(ship) else battle.phase == 'declare'}"
+
+
+def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = ()) -> Game:
+    """The game with this draft, the advisor having chosen for the empty stations and those to `rethink`."""
+    players = set(game.crew(ship))
+    fixed = players - set(rethink)
+    shots = draft.shots if "gunnery" in fixed else {}
+    teams = tuple(team for team in draft.plan.teams if ("gunnery" if team.battery else "engineering") in players)
+    plan = complete(game.known(ship), ship, replace(draft.plan, shots=shots, teams=teams), fixed, players)
+    # Someone whose order has just been struck out must look again.
+    lost = {order.by for order in without(game.drafts.get(ship, draft).plan.orders, plan.orders)}
+    ready = tuple(station for station in draft.ready if station not in lost and station not in rethink)
+    return game.with_draft(ship, Draft(draft.turn, plan, shots, ready, moment(game, ship)))
+
+
+def edited(game: Game, edit: Edit) -> Game:
+    ship, known, players = edit.ship, game.known(edit.ship), game.crew(edit.ship)
+    own, draft = known.ships[ship], draft_of(game, ship)
+    plan, shots = draft.plan, draft.shots
+    match edit:
+        case commands.AddOrder():
+            plan = with_order(known, ship, plan, edit.order, players)
+        case commands.DropOrder():
+            orders = without(plan.orders, [edit.order])
+            if without(spent_already(known, own), orders):
+                raise Forbidden("That die is spent already, and stays spent (rule 4.3).")
+            plan = trimmed(known, own, replace(plan, orders=orders))
+        case commands.SetCourse():
+            changes = {"turn": edit.turn, "speed": edit.speed, "auto_evade": edit.auto_evade}
+            plan = replace(plan, **{field: value for field, value in changes.items() if value is not None})
+        case commands.SteerTo():
+            point = Pose(edit.x, edit.y, 0)
+            plan = replace(
+                plan, turn=round(bearing(own, point)), speed=min(round(distance(own, point)), top_speed(own))
+            )
+        case commands.SetTarget():
+            plan = replace(plan, target=edit.target)
+            spoilt = [o for o in plan.orders if o.do == "detail" and o.target == edit.target and not o.system]
+            plan = replace(plan, orders=without(plan.orders, spoilt))
+        case commands.SetShots():
+            shots = {weapon: number for weapon, number in shots.items() if weapon != edit.weapon}
+            shots |= {} if edit.shots is None else {edit.weapon: edit.shots}
+            plan = replace(plan, shots=shots)
+        case commands.SetRepair():
+            plan = replace(plan, repair=edit.part)
+        case commands.SetJointFire():
+            plan = replace(plan, joint_fire=edit.agree)
+        case commands.AddTeam():
+            orders = tuple(o for o in plan.orders if o.by in players or o.do in ("command", "boost") or not o.battery)
+            plan = replace(plan, orders=orders, teams=(*plan.teams, edit.team))
+        case commands.DropTeam():
+            plan = replace(plan, teams=tuple(team for team in plan.teams if team != edit.team))
+    if found := problems(known, own, plan):
+        raise Forbidden(*found)
+    ready = tuple(station for station in draft.ready if station != station_for(edit))
+    return filled(game, ship, replace(draft, plan=plan, shots=shots, ready=ready))
+
+
+def with_order(known: Battle, ship: str, plan: Plan, order: Order, players: Collection[Station]) -> Plan:
+    """The plan with a player's order in it. Automatic stations keep only the support that they give, and give way."""
+
+    def stays(other: Order) -> bool:
+        if other.by in players:
+            return True
+        displaced = order.do == "command" and other.to == order.to and (other.do == "command" or other.by != "captain")
+        return other.do in ("command", "boost", "order_scan", "order_coordination") and not displaced
+
+    return with_support(known, ship, replace(plan, orders=(*filter(stays, plan.orders), order)), players)
+
+
+def waiting_for(game: Game, ship: str) -> list[Station]:
+    """The players' stations that are not yet ready. A disabled one holds nobody up."""
+    draft, disabled = game.drafts.get(ship), game.battle.ships[ship].bridge.disabled
+    ready = draft.ready if draft and draft.turn == game.battle.turn else ()
+    waiting = [station for station in game.crew(ship) if station not in ready]
+    return [station for station in waiting if station not in disabled] if ready else waiting

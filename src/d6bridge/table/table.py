@@ -1,0 +1,201 @@
+"""The table: one open battle, the people round it, and the promise that what it acknowledges is on disk."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from d6bridge.errors import Forbidden, Unreadable, unknown
+from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.actions import Override, PickSlot, Spend, Throw
+from d6bridge.rules.scenario import start
+from d6bridge.rules.schema import to_json
+from d6bridge.store.battles import Battles, Journal, read_stored
+from d6bridge.store.database import Database
+from d6bridge.store.library import Library
+from d6bridge.table import commands, seats
+from d6bridge.table.commands import Command
+from d6bridge.table.flow import next_chore
+from d6bridge.table.game import Draft, Game, Seating
+from d6bridge.table.people import GAMEMASTER, WATCHER, Actor, NotYours, Stale
+from d6bridge.table.task import Task, task_after
+from d6bridge.table.turns import game_after
+
+MAX_PLAYERS = 500
+
+
+class Lobby(Struct, frozen=True):
+    """`version` counts every change. A player's id is a hash of their token, so it is safe to show."""
+
+    secret: str
+    version: int = 0
+    battle: int | None = None
+    players: dict[str, str] = {}
+
+
+class Table:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.battles = Battles(database)
+        self.library = Library(database)
+        self.catalog = Catalog(self.library)
+        self.on_change: Callable[[], None] = lambda: None
+        if stored := database.note("lobby"):
+            self.lobby = read_stored(stored, Lobby)
+        else:
+            self.lobby = Lobby(secrets.token_urlsafe(18))
+            database.put_note("lobby", to_json(self.lobby))
+        self.task = read_stored(database.note("task") or b"{}", Task)
+        self.game = None if self.lobby.battle is None else self._load(self.battles.open(self.lobby.battle))
+        self._changed_at: dict[object, int] = {"everything": self.lobby.version}
+
+    def player(self, token: str | None) -> Actor:
+        id = _id_of(token or "")
+        return Actor(id, self.lobby.players[id]) if id in self.lobby.players else WATCHER
+
+    def is_secret(self, guess: str | None) -> bool:
+        return secrets.compare_digest((guess or "").encode(errors="replace"), self.lobby.secret.encode())
+
+    def name_of(self, id: str) -> str:
+        return GAMEMASTER.name if id == GAMEMASTER.id else self.lobby.players.get(id, "")
+
+    def join(self, name: str, token: str | None = None) -> str:
+        """A new player's token; or with a player's own token, a new name for them."""
+        name, known = " ".join(name.split()), self.player(token).id
+        if not name:
+            raise Unreadable("Type a name.")
+        others = [other for id, other in self.lobby.players.items() if id != known]
+        if name.casefold() in map(str.casefold, [*others, GAMEMASTER.name]):
+            raise Forbidden(
+                f"Someone here is called {name}. If that is you on another device, ask the gamemaster to remove it."
+            )
+        if len(others) >= MAX_PLAYERS:
+            raise Forbidden(f"The table is limited to {MAX_PLAYERS} players. Ask the gamemaster to remove some.")
+        token = token if token and known else secrets.token_urlsafe(18)
+        with self._committing():
+            self.lobby = replace(self.lobby, players=self.lobby.players | {_id_of(token): name})
+        return token
+
+    def do(self, actor: Actor, command: Command, seen: int) -> None:
+        """Carry out a command that was given on the view with version `seen`."""
+        if not actor.id:
+            raise NotYours("Join the table first.")
+        if not actor.is_gamemaster and not isinstance(command, commands.PlayerCommand):
+            raise NotYours("Only the gamemaster can do that.")
+        own, watched = _scopes(command)
+        if any(self._changed_at.get(scope, 0) > seen for scope in (own, *watched)) or seen > self.lobby.version:
+            raise Stale("That had already changed, so nothing was done. Look again.")
+        with self._committing(own):
+            self._carry_out(actor, command)
+
+    def do_chore(self) -> bool:
+        """Do the next thing that needs nobody. Returns whether there was one."""
+        if chore := self.game and next_chore(self.game):
+            with self._committing():
+                self.game = chore()
+        return bool(chore)
+
+    def open(self, make: Callable[[], Journal]) -> None:
+        """Put the battle that `make` stores on the table."""
+        with self._committing():
+            self.game = self._load(make())
+
+    def _carry_out(self, actor: Actor, command: Command) -> None:
+        match command:
+            case commands.StartBattle():
+                scenario = self.catalog.scenario(command.scenario)
+                seed = secrets.randbits(63) if command.seed is None else command.seed
+                self.game = self._load(self.battles.create(scenario, start(scenario, seed)))
+            case commands.Resume():
+                self.game = self._load(self.battles.open(command.battle))
+            case commands.Dismiss():
+                self._dismiss(command.player)
+            case _ if isinstance(command, commands.TaskCommand):
+                self.task = task_after(self.task, actor, command, self.catalog)
+            case _ if self.game:
+                self.game = game_after(self.game, actor, command)
+            case _:
+                raise Forbidden("No battle is on the table yet.")
+
+    def _dismiss(self, name: str) -> None:
+        ids = {other: id for id, other in self.lobby.players.items()}
+        if name not in ids:
+            raise Unreadable(unknown("player", name, ids))
+        self.lobby = replace(self.lobby, players={id: other for other, id in ids.items() if other != name})
+        self.task = replace(self.task, players={who: id for who, id in self.task.players.items() if id != ids[name]})
+        self.game = self.game and seats.unseated(self.game, ids[name])
+
+    def _load(self, journal: Journal) -> Game:
+        seating = read_stored(self.database.note(f"battle/{journal.id}/seating") or b"{}", Seating)
+        posts = {ship: {s: id for s, id in crew.items() if self.name_of(id)} for ship, crew in seating.posts.items()}
+        drafts = self.database.notes(f"battle/{journal.id}/draft/")
+        drafted = {ship: read_stored(body, Draft) for ship, body in drafts.items()}
+        return Game.at(journal, journal.position, replace(seating, posts=posts), drafted)
+
+    @contextmanager
+    def _committing(self, scope: object = None) -> Iterator[None]:
+        """Whatever changes inside is on disk when this ends; if anything fails, nothing has changed."""
+        lobby, task, game = self.lobby, self.task, self.game
+        try:
+            with self.database.transaction():
+                yield
+                self.lobby = replace(self.lobby, version=lobby.version + 1, battle=self.game and self.game.journal.id)
+                self._write_notes(task, game)
+        except BaseException:
+            self.lobby, self.task, self.game = lobby, task, game
+            raise
+        scopes = [*filter(None, [scope]), *_scopes_changed(game, self.game)]
+        self._changed_at |= dict.fromkeys(scopes, self.lobby.version)
+        self.on_change()
+
+    def _write_notes(self, task: Task, before: Game | None) -> None:
+        put, game = self.database.put_note, self.game
+        put("lobby", to_json(self.lobby))
+        if self.task is not task:
+            put("task", to_json(self.task))
+        if game and before and game.journal is before.journal:
+            if game.seating is not before.seating:
+                put(f"battle/{game.journal.id}/seating", to_json(game.seating))
+            for ship, draft in game.drafts.items():
+                if draft is not before.drafts.get(ship):
+                    put(f"battle/{game.journal.id}/draft/{ship}", to_json(draft))
+
+
+def _id_of(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()[:24]
+
+
+def _scopes(command: Command) -> tuple[object, tuple[object, ...]]:
+    """What a command changes that would make its own repeat stale, and what else it must have seen.
+
+    The scopes are narrow so that players who draft at once never refuse one another.
+    """
+    match command:
+        case commands.AddOrder() | commands.DropOrder():
+            return (command.ship, command.order.by), ("everything", (command.ship,))
+        case PickSlot() | Throw():
+            return None, ("everything", "battle")
+        case commands.Proceed() | commands.StartBattle() | commands.Redo() | commands.Undo():
+            return "gamemaster", ("everything", *(["battle"] if isinstance(command, commands.Proceed) else []))
+        case commands.Sit() | commands.Stand() | Spend():
+            return None, ("table",)
+    if isinstance(command, Override):
+        return "gamemaster", ("everything",)
+    if isinstance(command, commands.Edit | commands.Suggest | commands.Ready):
+        return None, ("everything", (command.ship,))
+    return None, ()
+
+
+def _scopes_changed(before: Game | None, after: Game | None) -> Iterator[object]:
+    if not after or (before and after.battle is before.battle):
+        return
+    yield "battle"
+    if not before or after.journal is not before.journal:
+        yield from ("everything", "table")
+    elif after.position != before.position + 1 or after.position < after.length:  # an undo or a redo
+        yield "everything"
+    else:
+        yield from ((ship,) for ship in after.seating.posts if before.is_drafting(ship) and not after.is_drafting(ship))

@@ -1,0 +1,124 @@
+"""The orders that are open to a station, and why the others are not."""
+
+from collections.abc import Collection
+from itertools import product
+from math import prod
+
+from msgspec import Struct
+
+from d6bridge.rules.bridge import duty_boost, review
+from d6bridge.rules.choices import Question, deeds_of, questions
+from d6bridge.rules.legality import problems
+from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import DEEDS, OFFICERS, STATIONS, UNCOMMANDED, Deed, Station
+from d6bridge.table.drafting import with_order
+
+MOST_BUTTONS = 8
+
+
+class Pick(Struct, frozen=True):
+    """One order, ready to give. `given` is how often it is in the draft, and `closed` why it cannot be added."""
+
+    label: str
+    order: Order
+    given: int
+    closed: str | None
+
+
+class Offer(Struct, frozen=True):
+    """A deed with few variations has `picks`; any other has `questions`, whose answers make up the order."""
+
+    deed: Deed
+    title: str
+    summary: str
+    closed: str | None
+    picks: list[Pick]
+    questions: list[Question]
+
+
+class Link(Struct, frozen=True):
+    """An officer in the chain of command, as a leader sees them."""
+
+    station: Station
+    under: Station | None
+    consequence: str
+    is_hampered: bool
+    spare: int
+    picks: list[Pick]
+
+
+class Offers:
+    def __init__(self, known: Battle, name: str, plan: Plan, players: Collection[Station]) -> None:
+        self.known, self.ship, self.plan, self.players = known, known.ships[name], plan, players
+        self.review = review(self.ship.bridge, plan.orders)
+
+    def for_station(self, station: Station) -> list[Offer]:
+        """Open ones first."""
+        offers = [self._offer(station, deed) for deed in deeds_of(self.ship, self.review, station)]
+        return sorted(offers, key=lambda offer: offer.closed is not None)
+
+    def chain(self, leader: Station) -> list[Link]:
+        """Everyone below a leader, with the first officer's charge listed under them."""
+        outcome, bridge = self.review, self.ship.bridge
+        below = STATIONS[STATIONS.index(leader) + 1 :]
+        ordered = sorted(below, key=lambda s: (s != "first_officer", s not in outcome.charge or leader != "captain"))
+        links = []
+        for station in ordered:
+            picks = [self._pick("Command", Order(leader, "command", station))]
+            if station in OFFICERS:
+                picks.append(self._pick(f"{duty_boost(bridge, leader).signed} rolls", Order(leader, "boost", station)))
+            picks.append(self._pick("+1 action", Order(leader, "boost", station, "command")))
+            under = (
+                "first_officer"
+                if station in outcome.charge
+                else bridge.in_command
+                if station in outcome.commanded
+                else None
+            )
+            links.append(Link(station, under, self.standing(station), under is None, outcome.spare[station], picks))
+        return links
+
+    def standing(self, station: Station) -> str:
+        """How the orders leave a station, in a few words."""
+        outcome, bridge = self.review, self.ship.bridge
+        if station in bridge.disabled:
+            return "Disabled"
+        if station == bridge.in_command:
+            return "In command"
+        modifier = outcome.modifier(station) if station in OFFICERS else None
+        if station not in outcome.commanded:
+            boosted = (
+                f", {modifier.signed} with boosts" if modifier is not None and len(outcome.duty[station]) > 1 else ""
+            )
+            return f"Not commanded: {UNCOMMANDED[station]}{boosted}"
+        by = " by the first officer" * (station in outcome.charge)
+        return f"Commanded{by}{f', {modifier.signed} to rolls' if modifier else ''}"
+
+    def _offer(self, station: Station, deed: Deed) -> Offer:
+        rule, asked = DEEDS[deed], questions(self.known, self.ship, self.review, station, deed)
+        if empty := [question.label.lower() for question in asked if not question.choices]:
+            return Offer(deed, rule.title, rule.summary, f"There is no {empty[0]} to choose.", [], [])
+        if deed != "assist" and prod(len(question.choices) for question in asked) > MOST_BUTTONS:
+            closed = _reason(review(self.ship.bridge, self._with(Order(station, deed)).orders).problems)
+            return Offer(deed, rule.title, rule.summary, closed, [], asked)
+        picks = [
+            self._pick(
+                ": ".join(choice.label for choice in answers) or rule.title,
+                Order(station, deed, **{field: value for choice in answers for field, value in choice.fields.items()}),
+            )
+            for answers in product(*(question.choices for question in asked))
+        ]
+        closed = picks[0].closed if all(pick.closed for pick in picks) else None
+        return Offer(deed, rule.title, rule.summary, closed, picks, [])
+
+    def _with(self, order: Order) -> Plan:
+        return with_order(self.known, self.ship.name, self.plan, order, self.players)
+
+    def _pick(self, label: str, order: Order) -> Pick:
+        closed = _reason(problems(self.known, self.ship, self._with(order)))
+        return Pick(label, order, self.plan.orders.count(order), closed)
+
+
+def _reason(found: Collection[str]) -> str | None:
+    return next(iter(found), None)

@@ -1,0 +1,182 @@
+"""The JSON API, which the pages use too."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any, TypeVar
+
+import msgspec
+from sse_starlette import EventSourceResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+
+from d6bridge.errors import Forbidden, Unreadable
+from d6bridge.formats.catalog import KINDS, kind_of
+from d6bridge.formats.imports import entry_of, read_any
+from d6bridge.formats.statblocks import MAX_TEXT, Reading
+from d6bridge.rules.schema import Name, Record, from_plain, to_json
+from d6bridge.store.battle_file import MAX_BATTLE_BYTES, import_battle
+from d6bridge.table import fairness
+from d6bridge.table.commands import Command, Resume, StartBattle
+from d6bridge.table.people import Actor
+from d6bridge.table.workshop import Job, Workshop
+from d6bridge.web.guard import actor_of, remember, token_of
+from d6bridge.web.hub import Hub, body_of, route
+from d6bridge.web.links import entry_page
+
+T = TypeVar("T")
+
+MAX_COMMAND_BYTES = 64_000
+MAX_PASTE_BYTES = 4 * MAX_TEXT
+PING_SECONDS = 10
+
+
+class Joining(Record, frozen=True):
+    name: Name
+
+
+class Acting(Record, frozen=True):
+    """`seen` is the version of the view on which the command was given."""
+
+    seen: int
+    command: Command
+
+
+class Preparing(Record, frozen=True):
+    command: Job | fairness.Simulate | fairness.Cancel | fairness.OpenSample
+    seen: int = 0
+
+
+class Paste(Record, frozen=True):
+    text: str
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    return Response(to_json(value), status, media_type="application/json")
+
+
+async def parsed(request: Request, kind: type[T], limit: int = MAX_COMMAND_BYTES) -> T:
+    try:
+        return from_plain(msgspec.json.decode(await body_of(request, limit)), kind, strict=False)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        field = place.strip("`").rpartition(".")[2]
+        problem = "Expected one line of plain text" if "matching regex" in problem else problem[:300]
+        raise Unreadable(f"{field}: {problem}" if field and field != "command" else problem) from None
+
+
+async def join(hub: Hub, _: Actor, request: Request) -> Response:
+    token = hub.table.join((await parsed(request, Joining)).name, token_of(request, hub.table, "seat"))
+    response = json_response({"token": token, "version": hub.table.lobby.version})
+    remember(response, hub.table, "seat", token)
+    return response
+
+
+async def view(hub: Hub, actor: Actor, _: Request) -> Response:
+    return json_response(hub.views.everything(actor))
+
+
+async def stream(hub: Hub, _: Actor, request: Request) -> Response:
+    async def views() -> AsyncIterator[str]:
+        async for _ in hub.changes():
+            yield to_json(hub.views.everything(actor_of(request, hub.table))).decode()
+
+    return EventSourceResponse(views(), ping=PING_SECONDS)
+
+
+async def act(hub: Hub, actor: Actor, request: Request) -> Response:
+    acting = await parsed(request, Acting)
+    hub.table.do(actor, acting.command, acting.seen)
+    opened = {"page": "/gm"} if isinstance(acting.command, StartBattle | Resume) else {}
+    return json_response({"version": hub.table.lobby.version} | opened)
+
+
+async def schema(hub: Hub, actor: Actor, request: Request) -> Response:
+    def die_code(_: type) -> dict[str, Any]:
+        return {"type": "string", "examples": ["4D+2"]}
+
+    shapes, definitions = msgspec.json.schema_components([Joining, Acting, Preparing, Paste], schema_hook=die_code)
+    return json_response(dict(zip(("join", "act", "prepare", "read"), shapes, strict=True)) | {"$defs": definitions})
+
+
+async def prepare(hub: Hub, _: Actor, request: Request) -> Response:
+    table, command = hub.table, (await parsed(request, Preparing, MAX_PASTE_BYTES)).command
+    match command:
+        case fairness.Simulate():
+            _simulate(hub, command)
+            return json_response({})
+        case fairness.Cancel():
+            if hub.study:
+                hub.study.cancel()
+            return json_response({})
+        case fairness.OpenSample():
+            if not hub.study or command.trial >= len(hub.study.trials):
+                raise Unreadable("There is no such trial. Simulate the scenario again.")
+            trial = hub.study.trials[command.trial]
+            opening, steps = await run_in_threadpool(fairness.replay_sample, trial, command.battle)
+            table.open(partial(fairness.store_sample, table.battles, trial.scenario, opening, steps))
+            return json_response({"page": "/gm"})
+    played = (table.game.journal.scenario, table.game.battle) if table.game else None
+    with table.database.transaction():
+        done = Workshop(table.library).do(command, played)
+    hub.wake()
+    page = entry_page(done.kind, done.names[-1]) if done.kind and done.names else "/gm/library"
+    return json_response({"names": done.names, "page": page})
+
+
+def _simulate(hub: Hub, command: fairness.Simulate) -> None:
+    scenario = hub.table.catalog.scenario(command.scenario)
+    if command.question and command.side:
+        if not hub.study or hub.study.scenario != scenario:
+            raise Forbidden("The scenario has changed. Ask whether it is fair again first.")
+        hub.study.ask(command.question, command.side)
+    else:
+        study = fairness.Study(scenario, command, partial(asyncio.get_running_loop().call_soon_threadsafe, hub.wake))
+        if hub.study:
+            hub.study.cancel()
+        hub.study = study
+    hub.study.run()
+    hub.wake()
+
+
+async def pasted(request: Request) -> list[dict[str, Any]]:
+    """What a paste holds. Nothing is stored."""
+    found = await run_in_threadpool(read_any, (await parsed(request, Paste, MAX_PASTE_BYTES)).text)
+    return [
+        {"kind": kind_of(type(entry_of(item))), "data": entry_of(item)}
+        | ({"source": item.source, "assumed": item.assumed, "unread": item.unread} if isinstance(item, Reading) else {})
+        for item in found
+    ]
+
+
+async def read(hub: Hub, actor: Actor, request: Request) -> Response:
+    return json_response(await pasted(request))
+
+
+async def library(hub: Hub, actor: Actor, request: Request) -> Response:
+    words = request.query_params.get("search", "")
+    return json_response({kind: hub.table.catalog.search(cls, words) for kind, cls in KINDS.items()})
+
+
+async def battles(hub: Hub, actor: Actor, request: Request) -> Response:
+    return json_response([summary._asdict() for summary in hub.table.battles.summaries()])
+
+
+async def upload_battle(hub: Hub, actor: Actor, request: Request) -> Response:
+    hub.table.open(partial(import_battle, hub.table.database, await body_of(request, MAX_BATTLE_BYTES)))
+    return json_response({"version": hub.table.lobby.version, "page": "/gm"})
+
+
+ROUTES = [
+    route("/api/join", join, "POST"),
+    route("/api/schema", schema),
+    *(route(f"{prefix}/view", view) for prefix in ("/api", "/api/gm")),
+    *(route(f"{prefix}/stream", stream) for prefix in ("/api", "/api/gm")),
+    *(route(f"{prefix}/act", act, "POST") for prefix in ("/api", "/api/gm")),
+    route("/api/gm/prepare", prepare, "POST"),
+    route("/api/gm/read", read, "POST"),
+    route("/api/gm/library", library),
+    route("/api/gm/battles", battles),
+    route("/api/gm/battles", upload_battle, "POST"),
+]

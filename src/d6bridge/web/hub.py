@@ -1,0 +1,87 @@
+"""The running table: it wakes every open page when something changes, and does the table's chores."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable
+from time import perf_counter
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from d6bridge.errors import D6Error, Unreadable
+from d6bridge.table.fairness import Study
+from d6bridge.table.people import Actor
+from d6bridge.table.table import Table
+from d6bridge.web.guard import actor_of
+from d6bridge.web.regions import Regions
+from d6bridge.web.views import Views
+
+CHORE_SLICE = 0.015  # seconds of chores before pages get their turn
+CHORE_REST = 0.03
+
+_log = logging.getLogger(__name__)
+
+
+class Hub:
+    def __init__(self, table: Table, join_urls: list[str]) -> None:
+        self.table = table
+        self.join_urls = join_urls
+        self.views = Views(table)
+        self.regions = Regions(self.views)
+        self.study: Study | None = None
+        self.trouble = ""  # why the table cannot play on, for everyone to see
+        self._changed = asyncio.Event()
+        table.on_change = self.wake
+
+    def wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def changes(self) -> AsyncIterator[None]:
+        """Once now, then after each change. A slow listener skips to the latest."""
+        while True:
+            changed = self._changed
+            yield
+            await changed.wait()
+
+    async def do_chores(self) -> None:
+        async for _ in self.changes():
+            await asyncio.sleep(CHORE_REST)
+            began, trouble = perf_counter(), ""
+            try:
+                while self.table.do_chore() and perf_counter() - began < CHORE_SLICE:
+                    pass
+            except D6Error as error:
+                trouble = str(error)
+            except Exception:
+                _log.exception("An automatic step failed")
+                trouble = "An automatic step failed. The gamemaster can undo, or take over the ship."
+            if trouble != self.trouble:
+                self.trouble = trouble
+                self.wake()
+
+
+Handler = Callable[[Hub, Actor, Request], Awaitable[Response]]
+
+
+def route(path: str, handler: Handler, method: str = "GET") -> Route:
+    """Every handler is told who is asking, so none can forget to check."""
+
+    async def endpoint(request: Request) -> Response:
+        hub: Hub = request.app.state.hub
+        return await handler(hub, actor_of(request, hub.table), request)
+
+    return Route(path, endpoint, methods=[method])
+
+
+async def body_of(request: Request, limit: int) -> bytes:
+    body = bytearray()
+    too_long = Unreadable(f"That is past the limit of {limit:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_long
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_long
+    return bytes(body)

@@ -1,0 +1,149 @@
+"""The live pages as regions of HTML. A page is sent only those that have changed."""
+
+from collections.abc import Hashable
+from functools import partial
+
+from markupsafe import Markup
+
+from d6bridge.formats.charts import svg, tally_drawings
+from d6bridge.rules.events import Event
+from d6bridge.rules.geometry import Pose
+from d6bridge.rules.parts import parts_of
+from d6bridge.rules.people import Party
+from d6bridge.table.drafting import waiting_for
+from d6bridge.table.fairness import Study, Trial
+from d6bridge.table.flow import is_paused, next_chore
+from d6bridge.table.game import Game
+from d6bridge.table.people import WATCHER, Actor
+from d6bridge.table.views.field import Eyes
+from d6bridge.table.views.station import StationView
+from d6bridge.table.views.status import Status, crew_views, eyes_of, status_of
+from d6bridge.web.plot import close_up, overview
+from d6bridge.web.render import element_id, render
+from d6bridge.web.views import Memo, Views, history
+
+Page = dict[str, str]  # HTML by element id; a region that holds others comes before them
+
+
+class Regions:
+    def __init__(self, views: Views) -> None:
+        self.views = views
+        self.table = views.table
+        self._memo = Memo()
+
+    def play(self, actor: Actor) -> Page:
+        """A player's page, or the gamemaster's."""
+        game = self.table.game
+        page = {"greeting": self._part("greeting", actor, actor=actor, waiting=not game, task=self._task_call(actor))}
+        if not game:
+            return page | dict.fromkeys(("status", "prompt", "stations", "seats", "plot", "cards", "log"), "")
+        eyes, status = eyes_of(game, actor), status_of(self.table, game, actor)
+        stations = {f"station-{element_id(v.ship)}-{v.station}": v for v in self.views.stations(game, actor)}
+        page |= {
+            "prompt": self._part("prompt", actor, status=status, actor=actor),
+            "stations": self._part("placeholders", ("stations", actor), ids=list(stations)),
+            "seats": self._memo.get(
+                ("crews", actor),
+                (game.seating, self.table.lobby.players, _readiness(game)),
+                lambda: render("parts/seats", crews=crew_views(self.table, game, actor), actor=actor),
+            ),
+        }
+        page |= {id: self._station(game, id, view) for id, view in stations.items()}
+        if actor.is_gamemaster:
+            page |= self._gamemaster(game, status)
+        return self._shared(game, eyes, game.ships_of(actor.id), status, actor) | page
+
+    def tv(self) -> Page:
+        if not (game := self.table.game):
+            return dict.fromkeys(("status", "plot", "cards", "log"), "")
+        return self._shared(game, eyes_of(game, WATCHER), [], status_of(self.table, game, WATCHER), WATCHER)
+
+    def team(self, actor: Actor) -> Page:
+        parties = self.table.catalog.names(Party) if actor.is_gamemaster else []
+        return {"task": self._part("task", actor, view=self.views.task(actor), actor=actor, parties=parties)}
+
+    def fairness(self, study: Study | None) -> Page:
+        return {"fairness": render("parts/fairness", study=study, chart=self._chart)}
+
+    def _chart(self, trial: Trial) -> Markup:
+        assert trial.tally
+        ships = [entry.name for entry in trial.scenario.ship]
+        drawings = tally_drawings(trial.title, trial.tally, trial.scenario.sides, ships)
+        return Markup(svg(*drawings[: 1 if trial.is_quick_look else None]))
+
+    def _shared(self, game: Game, eyes: Eyes, focus: list[str], status: Status, actor: Actor) -> Page:
+        units, steps = self.views.units(game, eyes), self.views.log(game, eyes)
+        cards = {
+            f"card-{element_id(unit.name)}": unit for unit in sorted(units, key=lambda u: (not u.ours, u.side_number))
+        }
+        page = {
+            "status": self._part("status", actor, status=status),
+            "plot": self._memo.get(
+                ("plot", eyes, *focus),
+                units,
+                lambda: render(
+                    "parts/plot",
+                    plot=overview(units, focus),
+                    helm=None,
+                    drag={"type": "place"} if eyes.everything else None,
+                ),
+            ),
+            "cards": self._part("placeholders", ("cards", eyes), ids=list(cards)),
+        }
+        page |= {id: self._part("card", (id, eyes), unit=unit) for id, unit in cards.items()}
+        return page | self._memo.get(("log", eyes), steps, partial(self._log, steps, eyes))
+
+    def _log(self, steps: list[tuple[int, list[Event]]], eyes: Eyes) -> Page:
+        turns: dict[int, list[str]] = {}
+        entries = {}
+        for number, events in steps:
+            turns.setdefault(events[0].turn, []).append(id := f"log-{number}")
+            entries[id] = self._part("events", (eyes, number % 100), events=events)
+        return {"log": render("parts/log", turns=turns, gamemaster=eyes.everything), **entries}
+
+    def _station(self, game: Game, id: str, view: StationView) -> str:
+        plot = None
+        if view.helm:
+            units = self.views.units(game, Eyes(game.battle.ships[view.ship].side))
+            own = next(unit for unit in units if unit.name == view.ship)
+            plot = close_up(units, Pose(own.x, own.y, own.heading), view.ship, view.helm.top_speed)
+        return self._part("station", id, view=view, plot=plot)
+
+    def _gamemaster(self, game: Game, status: Status) -> Page:
+        battle = game.battle
+        waits = next_chore(game) is None and battle.phase != "over"
+        parts = {unit.name: parts_of(unit) for unit in battle.units()}
+        ships = [(ship.name, ship.hidden, ship.status) for ship in battle.ships.values()]
+        players = sorted(self.table.lobby.players.values())
+        return {
+            "controls": self._part(
+                "controls",
+                None,
+                status=status,
+                history=history(game),
+                waits=waits,
+                paused=is_paused(game),
+                crewed=bool(game.crewed_ships),
+            ),
+            "overrides": self._part("overrides", None, parts=parts, ships=ships, sides=battle.sides),
+            "options": self._part("options", None, seating=game.seating, sides=battle.sides, players=players),
+        }
+
+    def _task_call(self, actor: Actor) -> str | None:
+        """The name of the combined action that is waiting for this player's roll, if one is."""
+        task = self.table.task
+        owes = (
+            name
+            for name, id in task.players.items()
+            if id == actor.id and name in task.helping and name not in task.rolls
+        )
+        return task.name if next(owes, None) else None
+
+    def _part(self, template: str, key: Hashable, /, **context: object) -> str:
+        return self._memo.get((template, key), context, partial(render, f"parts/{template}", **context))
+
+
+def _readiness(game: Game) -> object:
+    """All that the list of seats depends on, beside the seating itself."""
+    ships = [(ship.name, ship.status, ship.hidden, ship.bridge.disabled) for ship in game.battle.ships.values()]
+    return ships, [game.is_drafting(ship) and waiting_for(game, ship) for ship in game.seating.posts]

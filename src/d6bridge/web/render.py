@@ -1,0 +1,63 @@
+"""The template environment. Every value is escaped unless it is a drawing of our own."""
+
+from functools import cache
+from hashlib import blake2s
+from typing import Any
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from d6bridge.dice.odds import percent
+from d6bridge.dice.pool import DIFFICULTIES
+from d6bridge.formats.story import retold
+from d6bridge.rules import stations
+from d6bridge.rules.events import counted
+from d6bridge.rules.helm import course_text
+from d6bridge.rules.schema import to_json
+from d6bridge.rules.sheets import ARCS
+from d6bridge.web.links import entry_page, link
+
+
+def element_id(name: str) -> str:
+    """Safe in an `id`, and the same for a name whatever else is hidden."""
+    return blake2s(name.encode(), digest_size=5).hexdigest()
+
+
+@cache
+def qr_code(url: str) -> Markup:
+    return Markup(
+        segno.make(url).svg_inline(omitsize=True, border=2, light="#fff", svgclass="qr", title="QR code to join")
+    )
+
+
+_templates = Environment(
+    loader=PackageLoader("d6bridge.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "json": lambda value: to_json(value).decode(),
+    "percent": percent,
+    "number": lambda value: f"{round(value, 2) + 0:g}",
+    "station": stations.title,
+    "id": element_id,
+    "counted": counted,
+    "retold": retold,
+}
+_templates.globals |= {
+    "ARCS": ARCS,
+    "STATIONS": stations.STATIONS,
+    "DIFFICULTIES": DIFFICULTIES,
+    "course_text": course_text,
+    "qr_code": qr_code,
+    "link": link,
+    "entry_page": entry_page,
+}
+
+
+def render(template: str, /, **context: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(context)

@@ -1,0 +1,106 @@
+"""Views of the table, each worked out once for all who share it."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from d6bridge.rules.events import Event
+from d6bridge.rules.stations import Station
+from d6bridge.table.game import Game
+from d6bridge.table.people import Actor
+from d6bridge.table.table import Table
+from d6bridge.table.views.field import Eyes, UnitView, as_seen, heard, hidden_to, unit_views
+from d6bridge.table.views.station import Console, StationView
+from d6bridge.table.views.status import crew_views, eyes_of, status_of
+from d6bridge.table.views.task import TaskView, task_odds, task_view
+
+T = TypeVar("T")
+
+MOST_REMEMBERED = 4000
+
+
+class Memo:
+    """Remembers one result for each key, for as long as its inputs stay equal."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, tuple[object, Any]] = {}
+
+    def get(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
+        remembered = self._results.pop(key, None)
+        if remembered is None or remembered[0] != inputs:
+            remembered = (inputs, make())
+        self._results[key] = remembered
+        if len(self._results) > MOST_REMEMBERED:
+            del self._results[next(iter(self._results))]
+        result: T = remembered[1]
+        return result
+
+
+class Views:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self._memo = Memo()
+
+    def units(self, game: Game, eyes: Eyes) -> list[UnitView]:
+        return self._memo.get(("units", eyes), (game.battle,), lambda: unit_views(as_seen(game.battle, eyes), eyes))
+
+    def stations(self, game: Game, actor: Actor) -> list[StationView]:
+        return [
+            self._station(game, ship, station)
+            for ship in game.ships_of(actor.id)
+            if game.battle.ships[ship].fighting and game.battle.phase != "over"
+            for station in game.stations_of(actor.id, ship)
+        ]
+
+    def _station(self, game: Game, ship: str, station: Station) -> StationView:
+        draft = game.drafts.get(ship)
+        inputs = (game.battle, draft and (draft.turn, draft.plan, draft.shots), game.crew(ship))
+        console = self._memo.get(("console", ship), inputs, partial(Console, game, ship))
+        return self._memo.get(("station", ship, station), console, partial(console.view, station))
+
+    def log(self, game: Game, eyes: Eyes) -> list[tuple[int, list[Event]]]:
+        """The latest steps that these eyes know anything of, oldest first."""
+
+        def listen() -> list[tuple[int, list[Event]]]:
+            hidden = hidden_to(game.battle, eyes)
+            steps = (
+                (
+                    number,
+                    self._memo.get(
+                        ("heard", eyes, number % 100), (events, hidden), partial(heard, events, eyes, hidden)
+                    ),
+                )
+                for number, events in game.recent
+            )
+            return [(number, events) for number, events in steps if events]
+
+        return self._memo.get(("log", eyes), (game.recent, game.battle), listen)
+
+    def task(self, actor: Actor) -> TaskView:
+        task = self.table.task
+        terms = replace(task, rolls={}, players={})
+        return task_view(self.table, actor, self._memo.get("task", terms, partial(task_odds, task)))
+
+    def everything(self, actor: Actor) -> dict[str, object]:
+        """All that one person may see, for the JSON API."""
+        table, game = self.table, self.table.game
+        view: dict[str, object] = {"version": table.lobby.version, "name": actor.name or None, "task": self.task(actor)}
+        if game is None:
+            return view | {"status": None}
+        eyes = eyes_of(game, actor)
+        view |= {
+            "status": status_of(table, game, actor),
+            "side": eyes.side,
+            "units": self.units(game, eyes),
+            "crews": crew_views(table, game, actor),
+            "stations": self.stations(game, actor),
+            "log": [event for _, events in self.log(game, eyes) for event in events],
+        }
+        return view | {"history": history(game)} if actor.is_gamemaster else view
+
+
+def history(game: Game) -> dict[str, list[tuple[int, str]]]:
+    """The named steps that can be undone, latest first, and the next that can be redone. For the gamemaster only."""
+    return {"undo": game.journal.named_before(game.position, 20), "redo": game.journal.named_after(game.position, 1)}

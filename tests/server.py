@@ -1,0 +1,73 @@
+"""A real table on loopback, for tests and benchmarks that use it as its users do."""
+
+import json
+import subprocess
+import sys
+import time
+
+import httpx
+
+
+class Server:
+    """`d6bridge serve` in a process of its own. Started again, it keeps its port and its data."""
+
+    def __init__(self, data, **popen):
+        self.data, self.port, self.popen = data, 0, popen
+        self.start()
+
+    def start(self):
+        options = ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data), "--no-browser", "--json"]
+        command = [sys.executable, "-m", "d6bridge", "serve", *options]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self.popen)
+        addresses = json.loads(self.process.stdout.readline())
+        self.url, self.gamemaster_link = addresses["players"][0].rstrip("/"), addresses["gamemaster"]
+        self.port, self.secret = int(self.url.rpartition(":")[2]), self.gamemaster_link.rpartition("=")[2]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def gamemaster(self):
+        return Client(self.url, "/api/gm", self.secret)
+
+    def player(self, name):
+        return Client(self.url, "/api", Client(self.url).http.post("/api/join", json={"name": name}).json()["token"])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Client:
+    """Someone who uses the JSON API."""
+
+    def __init__(self, url, api="/api", token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self.http = httpx.Client(base_url=url, headers=headers, trust_env=False, verify=False, timeout=60)
+        self.api, self.token = api, token
+
+    def view(self):
+        return self.http.get(f"{self.api}/view").raise_for_status().json()
+
+    def send(self, kind, /, seen=None, **fields):
+        seen = self.view()["version"] if seen is None else seen
+        return self.http.post(f"{self.api}/act", json={"seen": seen, "command": {"type": kind, **fields}})
+
+    def do(self, kind, /, **fields):
+        answer = self.send(kind, **fields)
+        assert answer.is_success, answer.text
+        return answer.json()
+
+    def prepare(self, kind, /, **fields):
+        return self.http.post("/api/gm/prepare", json={"command": {"type": kind, **fields}})
+
+    def until(self, wanted):
+        """The first view that satisfies `wanted`, since the table plays on by itself between commands."""
+        for _ in range(3000):
+            if wanted(view := self.view()):
+                return view
+            time.sleep(0.02)
+        raise AssertionError(f"The table stopped at {view['status']}")
