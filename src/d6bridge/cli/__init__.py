@@ -3,8 +3,11 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
 from d6bridge.errors import D6Error, Forbidden
+
+BROKEN_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def main() -> None:
@@ -16,9 +19,31 @@ def main() -> None:
     from d6bridge.cli.commands import app
 
     try:
-        app()
+        try:
+            app(prog_name="d6bridge")
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
     except D6Error as error:
-        from d6bridge.cli.output import printable
+        _fail(str(error), 1 if isinstance(error, Forbidden) else 2)
+    except (OSError, SystemExit) as error:
+        # Typer and Rich answer a closed pipe with status 1, which here means "forbidden".
+        if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
+            _drop_output()
+            sys.exit(BROKEN_PIPE)
+        if isinstance(error, SystemExit):
+            raise
+        _drop_output()
+        _fail(f"Cannot go on: {error}", 2)
 
-        print(printable(str(error)), file=sys.stderr)
-        sys.exit(1 if isinstance(error, Forbidden) else 2)
+
+def _fail(message: str, status: int) -> NoReturn:
+    from d6bridge.cli.output import printable
+
+    print(printable(message), file=sys.stderr)
+    sys.exit(status)
+
+
+def _drop_output() -> None:
+    """Or Python would try to write it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

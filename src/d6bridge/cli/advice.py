@@ -6,12 +6,15 @@ from d6bridge.advice import advisor
 from d6bridge.cli.bridge import chain_of_command
 from d6bridge.cli.output import console, print_json, say
 from d6bridge.cli.sources import catalog, one_of
+from d6bridge.errors import Unreadable
 from d6bridge.rules.scenario import start
 from d6bridge.rules.schema import to_plain
 
 
-def advise(name: str, typed: str, data: Path | None, as_json: bool) -> None:
+def advise(name: str, typed: str | None, data: Path | None, as_json: bool) -> None:
     battle = start(catalog(data).scenario(name), 0)
+    if typed is None:
+        raise Unreadable(f"Name the ship to advise with --ship. Choose from: {', '.join(battle.ships)}.")
     ship = battle.ships[one_of("ship", typed, list(battle.ships))]
     plans = advisor.advise(battle, ship.name)
     if as_json:

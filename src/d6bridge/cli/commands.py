@@ -30,7 +30,8 @@ ForcePoint = Annotated[bool, Option("--force-point", help="Spend a Force Point, 
 Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same dice.")]
 Data = Annotated[Path | None, Option(metavar="DIR", help="The data folder, if not your usual one.")]
 Captains = Annotated[
-    list[str] | None, Option("--captain", metavar="SIDE=book|best", help="Who commands a side; best by default.")
+    list[str] | None,
+    Option("--captain", metavar="[SIDE=]book|best", help="Who commands a side, or all; best by default."),
 ]
 Kind = Annotated[str, Argument(metavar="KIND", help="ship, character, party or scenario.")]
 
@@ -63,7 +64,7 @@ def serve(
     browser: Annotated[bool, Option(help="Open the gamemaster's page.")] = True,
     as_json: Json = False,
 ) -> None:
-    """Start the table: a gamemaster's screen, and a station on every phone.
+    """Start the table, for a gamemaster's screen and players' phones.
 
     \b
     Example:
@@ -158,6 +159,8 @@ def combine(
     task = teams.Task(difficulty, limit, fire, wild, character_points, force_point)
     if party and (command or helper):
         raise typer.BadParameter("A party brings its own Command and helpers, so leave out --command and --helper.")
+    if odds_only and rolled is not None:
+        raise typer.BadParameter("--odds rolls nothing, so give --odds or --rolled, not both.")
     if party:
         team = teams.from_party(party, skill, leader, task, data)
     else:
@@ -170,7 +173,11 @@ def orders(file: Annotated[Path, Argument(metavar="FILE", help="An orders file."
     """Check one turn's orders against a bridge's Command.
 
     \b
-    An orders file is TOML:
+    Example:
+      d6bridge orders turn.toml
+
+    \b
+    where turn.toml holds:
       [command]
       captain = "5D"
       [[order]]
@@ -207,7 +214,7 @@ def battle(
 @app.command()
 def advise(
     scenario: ScenarioArgument,
-    ship: Annotated[str, Option(metavar="NAME", help="The ship to advise.")],
+    ship: Annotated[str | None, Option(metavar="NAME", help="The ship to advise. Required.")] = None,
     data: Data = None,
     as_json: Json = False,
 ) -> None:
@@ -273,7 +280,7 @@ def list_library(
     data: Data = None,
     as_json: Json = False,
 ) -> None:
-    """List the ships, characters, parties and scenarios that can be named.
+    """List the ships, characters, parties and scenarios on hand.
 
     \b
     Example:
@@ -286,7 +293,10 @@ def list_library(
 
 @app.command()
 def export(
-    kind: Kind, name: Annotated[str, Argument(metavar="NAME")], data: Data = None, as_json: Json = False
+    kind: Kind,
+    name: Annotated[str, Argument(metavar="NAME", help="As `d6bridge library` lists it.")],
+    data: Data = None,
+    as_json: Json = False,
 ) -> None:
     """Print an entry of the library as TOML, to edit or to share.
 

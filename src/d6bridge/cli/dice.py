@@ -47,11 +47,9 @@ def roll(
         return
     pool = rolled.pool
     say((str(pool if character_points or force_point else pool.code), "bold"))
-    pips = f"{pool.pips:+} " if pool.pips and rolled.faces else ""
     outcome = () if needed is None else (f" against {needed}: ", verdict(rolled.reaches(needed)))
     say(
         dice_text(rolled),
-        pips,
         "= " if rolled.faces else "No whole die to roll: ",
         (str(rolled.total), "bold"),
         *outcome,
@@ -77,13 +75,14 @@ def odds(
     totals = distribution(pool, mode)
     needed = None if difficulty is None else difficulty_number(difficulty)
     result: dict[str, object] = {"pool": str(pool.code), "mean": totals.mean}
-    headline = f"{pool.code} averages {totals.mean:.1f}"
+    thrown = f"{pool.code} and {character_points}D of Character Points" if character_points else str(pool.code)
+    headline = f"{thrown} averages {totals.mean:.1f}"
     if needed is not None or vs is not None:
         result["chance"] = found = chance(
             code, needed, vs=vs, wild=wild, character_points=character_points, force_point=force_point
         )
         rival = needed if vs is None else throw.personal_pool(vs, wild, 0, False)[0].code
-        headline = f"{pool.code} against {rival}: {percent(found)}"
+        headline = f"{thrown} against {rival}: {percent(found)}"
     elif as_json:
         result["curve"] = [
             {"total": total, "chance": share, "at_least": totals.at_least(total)} for total, share in totals.items()

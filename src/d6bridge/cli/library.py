@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from d6bridge.cli.output import print_json, printable, say
+from d6bridge.cli.output import print_json, say
 from d6bridge.cli.sources import catalog, one_of
 from d6bridge.errors import Unreadable
 from d6bridge.formats import toml
@@ -54,11 +54,15 @@ def _print_found(item: Reading | Party | Scenario) -> None:
     elif isinstance(entry, Character):
         say("  ", ", ".join(f"{name} {code}" for name, code in (entry.attributes | entry.skills).items()))
         say(f"  Command {entry.command}")
+    elif isinstance(entry, Party):
+        say("  ", ", ".join(f"{member.name} (Command {member.command})" for member in entry.character))
+    else:
+        say("  ", ", ".join(f"{ship.name} ({ship.sheet}, {ship.side})" for ship in entry.ship))
     if isinstance(item, Reading):
         for reason in item.assumed.values():
-            say(("  Assumed: ", "yellow"), printable(reason))
+            say(("  Assumed: ", "yellow"), reason)
         for line in item.unread:
-            say(("  Not understood: ", "red"), printable(line))
+            say(("  Not understood: ", "red"), line)
     say()
 
 

@@ -34,10 +34,16 @@ def console() -> Console:
 
 
 def styled(*pieces: str | Text | tuple[str, str]) -> Text:
-    """Plain strings and (text, style) pairs as one line. No string is ever read as markup."""
+    """Plain strings and (text, style) pairs as one line. No string is read as markup or obeyed by a terminal."""
     from rich.text import Text
 
-    return Text.assemble(*pieces)
+    return Text.assemble(*map(_harmless, pieces))
+
+
+def _harmless(piece: str | Text | tuple[str, str]) -> str | Text | tuple[str, str]:
+    if isinstance(piece, tuple):
+        return printable(piece[0]), piece[1]
+    return printable(piece) if isinstance(piece, str) else piece
 
 
 def say(*pieces: str | Text | tuple[str, str]) -> None:
@@ -50,12 +56,14 @@ def bar(share: float, width: int = 30) -> str:
 
 
 def dice_text(roll: Roll) -> Text:
-    """The faces, with the Wild Die in brackets, Character Point dice after a +, and an x on dice that were removed."""
+    """The faces and pips: the Wild Die in brackets, Character Point dice in braces, an x on dice that were removed."""
     pieces: list[str | tuple[str, str]] = []
     for face, part, counts in roll.marked:
-        shown = {"wild": f"[{face}]", "point": f"+{face}"}.get(part, str(face))
+        shown = {"wild": f"[{face}]", "point": f"{{{face}}}"}.get(part, str(face))
         style = {"wild": "bold yellow", "point": "cyan"}.get(part, "")
         pieces += [(shown, style) if counts else (f"{shown}x", "dim red"), " "]
+    if roll.faces and roll.pool.pips:
+        pieces.append(f"{roll.pool.pips:+} ")
     return styled(*pieces)
 
 

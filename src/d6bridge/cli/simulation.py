@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from d6bridge.advice.simulator import Tally, battle_seed, estimates, process_pool
+from d6bridge.advice.simulator import MAX_WORKERS, Tally, battle_seed, estimates, process_pool
 from d6bridge.advice.what_if import QUESTIONS, what_if
 from d6bridge.cli.battles import new_seed
 from d6bridge.cli.output import bar, print_json, say
@@ -37,7 +38,8 @@ def simulate(
         raise Unreadable(
             f"--plot writes SVG, so give it a name that ends in .svg, in a folder that exists, not {plot}."
         )
-    workers = min(max(1, battles), os.cpu_count() or 1) if workers is None else workers
+    if workers is None:
+        workers = min(max(1, battles), os.cpu_count() or 1, MAX_WORKERS)
 
     results: dict[str, tuple[Scenario, Tally]] = {}
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -45,8 +47,11 @@ def simulate(
         for title, variant in studies:
             running = estimates(variant, battles, seed=seed, captains=commanders, executor=pool, parallelism=workers)
             stack.callback(running.close)
-            for tally in _with_progress(running, battles, sides):
-                results[title] = (variant, tally)
+            try:
+                for tally in _with_progress(running, battles, sides):
+                    results[title] = (variant, tally)
+            except BrokenExecutor:
+                raise Unreadable("A worker was stopped, perhaps for want of memory. Try fewer --workers.") from None
     if not results:
         raise Unreadable("Stopped before any battle had ended.")
 

@@ -15,7 +15,13 @@ if TYPE_CHECKING:
 def catalog(data: Path | None, files: Path | None = Path()) -> Catalog:
     """Looking never creates a data folder."""
     folder = data_folder(data)
-    return Catalog(Library(Database(folder)) if (folder / FILE_NAME).exists() else None, files)
+    try:
+        (folder / FILE_NAME).stat()
+    except FileNotFoundError:
+        return Catalog(None, files)
+    except OSError as error:
+        raise Unreadable(f"Cannot use the data folder {folder}: {error.strerror}.") from None
+    return Catalog(Library(Database(folder)), files)
 
 
 def one_of(what: str, typed: str, known: list[str]) -> str:
@@ -26,15 +32,18 @@ def one_of(what: str, typed: str, known: list[str]) -> str:
 
 
 def side_choices(option: str, given: list[str], sides: list[str], choices: list[str]) -> list[tuple[str, str]]:
-    """Options of the form SIDE=CHOICE."""
+    """Options of the form SIDE=CHOICE. A bare choice is for every side."""
     pairs = []
     for text in given:
         side, equals, choice = text.rpartition("=")
-        if not equals:
+        if equals:
+            pairs.append((one_of("side", side, sides), one_of("choice", choice, choices)))
+        elif choice.lower() in choices:
+            pairs += [(each, choice.lower()) for each in sides]
+        else:
             raise Unreadable(
                 f"{option} takes SIDE={'|'.join(choices)}, such as {sides[0]}={choices[0]}, not {quoted(text)}."
             )
-        pairs.append((one_of("side", side, sides), one_of("choice", choice, choices)))
     return pairs
 
 

@@ -1,11 +1,12 @@
 """`combine`."""
 
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 from d6bridge.advice.teams import CombinedAction, Lineup, TeamRoll, best_team, better_leader
 from d6bridge.cli.dice import numbers
-from d6bridge.cli.output import bar, dice_text, print_json, say, verdict
+from d6bridge.cli.output import bar, dice_text, print_json, printable, say, verdict
 from d6bridge.dice.code import Code
 from d6bridge.dice.odds import percent
 from d6bridge.dice.pool import Effort, difficulty_number, wild_mode
@@ -58,12 +59,27 @@ def from_party(name: str, skill: str | None, leader: str | None, task: Task, dat
     if not (skill := skill or party.task):
         raise Unreadable("Name the skill that the task needs, such as --skill repair.")
     members = party.members(skill)
+    _warn_if_unlisted(party, skill)
     needed, limit, fire = task.difficulty, task.limit, task.fire
     wild, effort = wild_mode(task.wild), Effort(task.character_points, task.force_point)
     lineup = best_team(members, needed, leader=leader, limit=limit, fire=fire, wild=wild, effort=effort)
     rival = better_leader(members, lineup, needed, limit=limit, fire=fire, wild=wild, effort=effort)
     helpers = [helper.skill for helper in lineup.helpers]
     return Team(task.action(lineup.leader.command, lineup.leader.skill, helpers), lineup, rival)
+
+
+def _warn_if_unlisted(party: Party, skill: str) -> None:
+    """Half a skill's name would otherwise pass for a skill that nobody has, and be rolled at its attribute."""
+    wanted = " ".join(skill.lower().split())
+    longer = {
+        name: None
+        for member in party.character
+        for name, code in member.skills.items()
+        if wanted in name and wanted not in member.skills and member.skill(wanted) != code
+    }
+    if longer:
+        note = f"Note: {wanted!r} is not the same skill as {' or '.join(map(repr, longer))}. For that, name it in full."
+        print(printable(note), file=sys.stderr)
 
 
 def report(team: Team, task: Task, odds_only: bool, rolled: str | None, seed: int | None, as_json: bool) -> None:

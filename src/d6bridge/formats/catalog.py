@@ -63,6 +63,7 @@ class Catalog:
         return self.completed(entry) if isinstance(entry, Scenario) else entry
 
     def get(self, kind: type[E], name: str) -> E | None:
+        name = name.encode(errors="replace").decode()  # a command line can hold bytes that are not text
         entry = (self.shelf and self.shelf.get(kind, name)) or bundled(kind_of(kind)).get(name.casefold())
         return entry if isinstance(entry, kind) else None
 
@@ -71,9 +72,12 @@ class Catalog:
             return _read(path, kind)
         if entry := self.get(kind, name):
             return entry
-        if self.folder and Path(name).suffix in (".toml", ".txt", ".wiki", ".json"):
+        if self.folder and Path(name).suffix.lower() in (".toml", ".txt", ".wiki", ".json"):
             raise Unreadable(f"There is no file {self.folder / name}.")
-        raise Unreadable(unknown("class" if kind is Sheet else kind_of(kind), name, self.names(kind)))
+        what, containing = "class" if kind is Sheet else kind_of(kind), self.search(kind, name)
+        if len(containing) == 1:
+            raise Unreadable(f"{unknown(what, name, ())} Did you mean {containing[0]!r}?")
+        raise Unreadable(unknown(what, name, containing or self.names(kind)))
 
     def scenario(self, name: str) -> Scenario:
         """A complete scenario, by its name or its file."""
@@ -106,13 +110,15 @@ class Catalog:
                 people.setdefault(character.name.casefold(), character)
 
         ships = []
+        sides: dict[str, str] = {}  # `Blue` and `blue` are one side, spelt as it first was
         for entry in scenario.ship:
             party = self.find(Party, entry.party).character if entry.party else ()
             embark(party)
             embark(self.get(Character, name) for name in (*entry.officers.values(), *entry.aboard))
             aboard = tuple(dict.fromkeys((*entry.aboard, *(member.name for member in party))))
             flights = tuple(replace(flight, sheet=class_of(flight)) for flight in entry.squadron)
-            ships.append(replace(entry, sheet=class_of(entry), party=None, aboard=aboard, squadron=flights))
+            side = sides.setdefault(entry.side.casefold(), entry.side)
+            ships.append(replace(entry, sheet=class_of(entry), side=side, party=None, aboard=aboard, squadron=flights))
         complete = replace(scenario, ship=tuple(ships), sheets=tuple(sheets.values()), character=tuple(people.values()))
         deploy(complete)
         return complete

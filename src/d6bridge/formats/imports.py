@@ -11,11 +11,11 @@ from d6bridge.rules.people import Character, Party
 from d6bridge.rules.scenario import Scenario
 from d6bridge.rules.sheets import Sheet
 
-_TOML_NAME = re.compile(r"""^[ \t]*+name[ \t]*+=[ \t]*+["']""", re.MULTILINE | re.IGNORECASE)
+_TOML_NAME = re.compile(r"""\s*+name\s*+=\s*+["'\u201c\u2018]""", re.IGNORECASE)
 
 
 def read_any(text: str) -> Sequence[Reading | Party | Scenario]:
-    if not _TOML_NAME.search(text.removeprefix("\ufeff")):
+    if not any(map(_TOML_NAME.match, toml.lines_of(text))):
         return read_stat_blocks(text)
     data = toml.parse(text)
     entry = toml.convert(data, _kind_of_toml(data))

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,10 @@ from d6bridge.rules.schema import from_plain, to_plain
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 4_000_000
+
+_CODE_FENCE = re.compile(r"```\w*+\s*+")
+# `hull: 4D` and `squadrons 2` are mistyped keys, which must not be passed over as titles.
+_MISTYPED_KEY = re.compile(r"""\s*+(?:\w++\s*+:|[a-z_]++\s++(?:[-+\d"']|true$|false$))""")
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
@@ -46,17 +51,23 @@ def loads(text: str, kind: type[T]) -> T:
     return convert(parse(text), kind)
 
 
+def lines_of(text: str) -> list[str]:
+    """Without what editors, web pages and chats do to text unseen, so that names which look alike are alike."""
+    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\xa0", " "))
+    return ["" if _CODE_FENCE.fullmatch(line) else line for line in re.split(r"\r\n?|\n", text)]
+
+
 def parse(text: str) -> dict[str, Any]:
     """A title above the first key is passed over, as if it were a comment."""
-    lines = text.removeprefix("\ufeff").splitlines()
+    lines = lines_of(text)
     first = next((number for number, line in enumerate(lines) if "=" in line or line.lstrip().startswith("[")), 0)
     title = [line for line in lines[:first] if line.strip() and not line.lstrip().startswith("#")]
-    if len(title) <= 2 and not any(":" in line for line in title):  # a colon may be a mistyped `key = value`
+    if len(title) <= 2 and not any(map(_MISTYPED_KEY.match, title)):
         lines[:first] = [""] * first
     try:
         return tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
-        place = re.search(r"line (\d+)", str(error))
+        place = re.search(r"\(at line (\d+), column \d+\)$", str(error))
         line = f" The line is {quoted(lines[int(place[1]) - 1].strip())}." if place else ""
         hint = ' Text and die codes go in straight quotes, as in hull = "4D".' if "=" in line else ""
         raise Unreadable(f"This is not valid TOML: {error}.{line}{hint}") from None
