@@ -1,0 +1,172 @@
+"""The table as a real server on loopback."""
+
+import asyncio
+import json
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import psutil
+
+from benchmarks.measure import percentile, report, report_time, seconds, shown
+from d6bridge import Advance, Declare, Order, PickSlot, Plan, load_scenario, play, start
+from d6bridge.advice.book import book_orders
+from d6bridge.store.battles import Battles
+from d6bridge.store.database import Database
+from tests.server import Server
+
+STATIONS = ("captain", "pilot", "gunnery", "engineering", "shields")
+
+
+def run():
+    with TemporaryDirectory() as folder:
+        long_battle(Path(folder), 5000)
+        began = perf_counter()
+        with Server(folder) as server:
+            gamemaster = server.gamemaster()
+            gamemaster.http.get("/gm/battles").raise_for_status()
+            report_time("From the command to the first page", perf_counter() - began, 2)
+
+            def then_page(kind, **fields):
+                gamemaster.do(kind, **fields)
+                gamemaster.http.get("/gm").raise_for_status()
+
+            report_time(
+                "Opening a `fleet` battle of 5,000 actions, with its page",
+                seconds(partial(then_page, "resume", battle=1)),
+                0.2,
+            )
+            report_time(
+                "Undoing in it, with the page: slowest of 20",
+                max(seconds(partial(then_page, "undo")) for _ in range(20)),
+                0.2,
+            )
+
+            gamemaster.do("start_battle", scenario="fleet", seed=1)
+            times = asyncio.run(evening(server, ["Steadfast", "Rookery", "Vesper", "Pikestaff"], turns=5))
+            figures = f"median {shown(percentile(times, 0.5))}, 95th percentile {shown(percentile(times, 0.95))}"
+            report(
+                f"An action reaching 20 pages in `fleet` ({len(times)} actions)",
+                figures,
+                "under 50 ms",
+                percentile(times, 0.95) < 0.05,
+            )
+
+            for scenario in ("ambush", "fleet"):
+                report_time(f"First estimate on the page, `{scenario}`", first_estimate(gamemaster, scenario), 2)
+            megabytes = psutil.Process(server.process.pid).memory_info().rss / 1e6
+            report("The server's memory after all that", f"{megabytes:.0f} MB", "under 200 MB", megabytes < 200)
+
+
+def long_battle(folder, actions=None, turns=None, scenario="fleet"):
+    """Stores a battle in which every ship holds its fire, so that it never ends."""
+    database, scenario = Database(folder), load_scenario(scenario)
+    battle = start(scenario, 1)
+    with database.transaction():
+        journal, played = Battles(database).create(scenario, battle), 0
+        while played != actions and battle.turn != turns:
+            action = Advance()
+            if battle.phase == "slots":
+                action = PickSlot(battle.waiting[0], battle.open_slots[0])
+            elif battle.phase == "declare":
+                ship = battle.ships[battle.waiting[0]]
+                orders = book_orders(ship.bridge)
+                screens = [
+                    Order("wing", "mission", squadron=name, mode="screen")
+                    for name in ship.squadrons
+                    if battle.turn == 1
+                ]
+                shots = dict.fromkeys((weapon.name for weapon in ship.sheet.weapon), 0)
+                action = Declare(ship.name, Plan((*orders, *screens), turn=45, speed=1, shots=shots))
+            after, events = play(battle, action)
+            journal.append(battle, action, after, events, "orders" if isinstance(action, Declare) else None)
+            battle, played = after, played + 1
+    database.close()
+
+
+class Page:
+    """An open page, which notes when each version reaches it."""
+
+    def __init__(self, server, client):
+        self.server, self.client, self.arrivals = server, client, []
+
+    async def listen(self):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.server.port, limit=2**25)
+        writer.write(
+            f"GET /live/play HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.client.token}\r\n\r\n".encode()
+        )
+        try:
+            while line := await reader.readline():
+                if line.startswith(b'data: {"version"'):
+                    self.arrivals.append((json.loads(line[17 : line.index(b",")]), perf_counter()))
+        finally:
+            writer.close()
+
+    async def arrival(self, version):
+        while not self.arrivals or self.arrivals[-1][0] < version:
+            await asyncio.sleep(0.001)
+        return next(time for seen, time in self.arrivals if seen >= version)
+
+
+async def evening(server, ships, turns):
+    """Five players a ship play some turns, with the gamemaster stepping in. Returns each action's time to reach all."""
+    gamemaster, seats, times = server.gamemaster(), [], []
+    for ship in ships:
+        for station in STATIONS:
+            seats.append((player := server.player(f"{station} {ship}"), ship, station))
+            player.do("sit", ship=ship, station=station)
+    pages = [Page(server, player) for player, _, _ in seats]
+    listeners = [asyncio.create_task(page.listen()) for page in pages]
+
+    async def at_rest():
+        version = None
+        while version != (version := max(page.arrivals[-1][0] for page in pages)):
+            await asyncio.sleep(0.2)
+        return version
+
+    async def act(client, kind, settle=False, **fields):
+        seen, began = await at_rest() if settle else pages[0].arrivals[-1][0], perf_counter()
+        answer = await asyncio.to_thread(client.send, kind, seen=seen, **fields)
+        if answer.is_success:
+            times.append(max([await page.arrival(answer.json()["version"]) for page in pages]) - began)
+        await asyncio.sleep(0.05)
+
+    for page in pages:
+        await page.arrival(0)
+    await act(gamemaster, "proceed", settle=True)
+    nudges, drafted = cycle(("+1", "-1")), set()
+    while await at_rest() and (status := gamemaster.view()["status"])["turn"] <= turns and status["phase"] != "over":
+        for player, ship, station in seats:
+            status = player.view()["status"]
+            if status["slots"]:
+                await act(player, "pick_slot", ship=ship, slot=status["slots"]["open"][0])
+                await at_rest()
+            elif (
+                status["phase"] in ("declare", "redeclare")
+                and status["drafting"]
+                and not status["drafting"][0]["ready"]
+            ):
+                if (status["turn"], ship) not in drafted:
+                    drafted.add((status["turn"], ship))
+                    await act(gamemaster, "modify", settle=True, ship=ship, code=next(nudges))
+                    await at_rest()
+                await act(player, "suggest", ship=ship)
+                if station == "pilot":
+                    await act(player, "set_course", ship=ship, speed=2)
+                await act(player, "ready", ship=ship)
+    for listener in listeners:
+        listener.cancel()
+    return times
+
+
+def first_estimate(gamemaster, scenario):
+    gamemaster.prepare("cancel")
+    began = perf_counter()
+    gamemaster.prepare("simulate", scenario=scenario).raise_for_status()
+    with gamemaster.http.stream("GET", "/gm/live/fairness", params={"name": scenario}) as stream:
+        next(line for line in stream.iter_lines() if "<svg" in line)
+    elapsed = perf_counter() - began
+    gamemaster.prepare("cancel")
+    return elapsed
