@@ -36,9 +36,9 @@ SHIELD_POINT = 0.6  # against a Hull Point
 ION_POINT = 0.6
 TRACTOR_HOLD = 0.2
 AGGRESSION = 2.0  # a ship that only avoids harm never wins
-IMPATIENCE = 0.15  # more of it each turn, so that two careful captains do not circle for ever
+IMPATIENCE = 0.02  # more of it each turn, so that two careful captains do not circle for ever
 NEXT_TURN = 0.4
-CLOSING = 0.02  # for each space unit beyond short range, so that no stand-off lasts for ever
+CLOSING = 0.01  # for each space unit beyond short range, so that no stand-off lasts for ever
 FOES_WEIGHED = 5
 TARGETS_WEIGHED = 3
 TURNS = (0, 45, -45, 90, -90, 135, -135, 180)
@@ -154,7 +154,7 @@ class Situation:
         for foe in self.foes:
             urgency = (0.3 + 0.7 * menace[foe] / usual) * _staying_power(ship) / _staying_power(foe.unit)
             foe.weight = (
-                (AGGRESSION + IMPATIENCE * known.turn)
+                (AGGRESSION + IMPATIENCE * known.turn**2)
                 * min(3, max(0.7, urgency))
                 * (1 if isinstance(foe.unit, Ship) else 0.3)
             )
@@ -257,7 +257,7 @@ class Situation:
                 dealt = target.weight * salvo.nominal
                 arc, short = self._strongest
                 outlook += NEXT_TURN * target.weight * self.salvo(ship, pose, target.unit, target.later, arc).nominal
-                outlook -= CLOSING * max(0, distance(pose, target.later) - short)
+                outlook -= CLOSING * target.weight * max(0, distance(pose, target.later) - short)
             stances.append(Stance(*course, pose, target, salvo, threats, outlook, dealt - taken_now + outlook))
         return stances
 

@@ -41,13 +41,13 @@ def _text(x: float, y: float, words: str, anchor: str = "start", fill: str = _IN
 
 def bars(title: str, rows: Sequence[tuple[str, float, tuple[float, float] | None]]) -> Drawing:
     """Labelled shares, each perhaps with an interval."""
-    left, span = 116, 180
+    left, span = 124, 150
     marks, said = [_text(12, 14, title, weight=700)], []
     for number, (label, share, interval) in enumerate(rows):
         y = 26 + 22 * number
         figure = percent(share) + (f" ({interval[0]:.0%} to {interval[1]:.0%})" if interval else "")
         marks += [
-            _text(left - 8, y + 12, label if len(label) <= 16 else label[:15] + "…", "end"),
+            _text(left - 8, y + 12, label if len(label) <= 15 else label[:14] + "…", "end"),
             f'<rect x="{left}" y="{y}" width="{span}" height="16" fill="{_BAR}" opacity=".3"/>',
             f'<rect x="{left}" y="{y}" width="{span * share:.1f}" height="16" fill="{_BAR}"/>',
             _text(left + span + 6, y + 12, figure, fill=_DIM),
@@ -80,6 +80,7 @@ def columns(title: str, shares: Sequence[tuple[int, float]], marked_from: int | 
         if value == marked_from:
             marks.append(f'<path d="M{x:.1f} 24V{floor}" stroke="{_INK}" stroke-dasharray="3 3"/>')
     likeliest = max(shares, key=lambda entry: entry[1])[0]
+    shares = [entry for entry in shares if entry[1]] or shares
     return Drawing(
         floor + 18, "".join(marks), f"{title}: from {shares[0][0]} to {shares[-1][0]}, most often {likeliest}."
     )
@@ -92,7 +93,7 @@ def curve_chart(title: str, totals: Distribution, needed: int | None) -> str:
 def tally_drawings(title: str, tally: Tally, sides: Sequence[str], ships: Sequence[str]) -> list[Drawing]:
     outcomes: list[str | None] = [*sides, *([None] if tally.draws else [])]
     wins = [(f"{side} wins" if side else "draw", tally.chance(side), tally.interval(side)) for side in outcomes]
-    turns = range(min(tally.lengths), max(tally.lengths) + 1)
+    turns = range(1, max(10, *tally.lengths) + 1)
     return [
         bars(f"{title}: {tally.battles:,} battles, 95% intervals", wins),
         columns(

@@ -9,6 +9,7 @@ from d6bridge.dice.pool import DIFFICULT
 from d6bridge.rules.initiative import rival, tactics_pool
 from d6bridge.rules.orders import Order
 
+LAST_TURN_TO_HIDE = 5  # an outgunned ship can dodge flat out for ever, but only wins by firing back
 FIRST_BLOW = 0.1  # of a turn's harm, saved by firing first
 SECOND_THOUGHTS = 0.02  # of a turn's harm both ways, gained by declaring with the enemy's course known
 
@@ -37,6 +38,7 @@ def pilot_jobs(situation: Situation, stance: Stance) -> list[Job]:
                 Option(-harm((dice, pips + more, False)), (_COMBAT, *(_HELP_EVADE,) * more))
                 for more in range(MOST_ASSISTS)
             ]
+        if threats and (situation.known.turn <= LAST_TURN_TO_HIDE or not (salvo and salvo.exchanges)):
             options.append(Option(-harm((dice, pips, True)) - spoilt_aim(dice, pips), (_FULL,)))
         return options
 

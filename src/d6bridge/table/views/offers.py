@@ -15,6 +15,7 @@ from d6bridge.rules.stations import DEEDS, OFFICERS, STATIONS, UNCOMMANDED, Deed
 from d6bridge.table.drafting import with_order
 
 MOST_BUTTONS = 8
+NO_DIE = "No Command die is left to spend. Take back an order first."
 
 
 class Pick(Struct, frozen=True):
@@ -96,7 +97,10 @@ class Offers:
         return f"Commanded{by}{f', {modifier.signed} to rolls' if modifier else ''}"
 
     def _offer(self, station: Station, deed: Deed) -> Offer:
-        rule, asked = DEEDS[deed], questions(self.known, self.ship, self.review, station, deed)
+        rule = DEEDS[deed]
+        if self._is_spent(station):
+            return Offer(deed, rule.title, rule.summary, NO_DIE, [], [])
+        asked = questions(self.known, self.ship, self.review, station, deed)
         if empty := [question.label.lower() for question in asked if not question.choices]:
             return Offer(deed, rule.title, rule.summary, f"There is no {empty[0]} to choose.", [], [])
         if deed != "assist" and prod(len(question.choices) for question in asked) > MOST_BUTTONS:
@@ -112,11 +116,15 @@ class Offers:
         closed = picks[0].closed if all(pick.closed for pick in picks) else None
         return Offer(deed, rule.title, rule.summary, closed, picks, [])
 
+    def _is_spent(self, station: Station) -> bool:
+        bridge = self.ship.bridge
+        return self.review.left[station] <= bridge.keeps(station) and station not in bridge.disabled
+
     def _with(self, order: Order) -> Plan:
         return with_order(self.known, self.ship.name, self.plan, order, self.players)
 
     def _pick(self, label: str, order: Order) -> Pick:
-        closed = _reason(problems(self.known, self.ship, self._with(order)))
+        closed = NO_DIE if self._is_spent(order.by) else _reason(problems(self.known, self.ship, self._with(order)))
         return Pick(label, order, self.plan.orders.count(order), closed)
 
 
