@@ -6,11 +6,13 @@ from typing import Any
 import msgspec
 
 from d6bridge.errors import Unreadable
+from d6bridge.rules.actions import Action
 from d6bridge.rules.events import Event
 from d6bridge.rules.scenario import Scenario
 from d6bridge.rules.schema import restore, to_plain
 from d6bridge.rules.state import Battle
 from d6bridge.store.battles import Battles, Journal, StoredStep
+from d6bridge.store.changes import MISFITS, check_fits
 from d6bridge.store.database import Database
 
 FORMAT = "d6bridge battle"
@@ -47,16 +49,18 @@ def import_battle(database: Database, data: bytes) -> Journal:
     if envelope.get("sha256") != _checksum(envelope.get("battle")):
         raise Unreadable("This battle file is damaged: its contents do not match their checksum.")
     try:
-        contents = restore(envelope["battle"], _Contents)
-        with database.transaction():
-            journal = Battles(database).create(contents.scenario, contents.opening)
-            for number, step in enumerate(contents.steps, 1):
-                restore(step.events, list[Event])
-                journal.put_step(number, step)
-            position = max(0, min(contents.position, len(contents.steps)))
-            journal.move_to(position, journal.battle_at(position))
-    except msgspec.ValidationError as error:
+        contents = restore(envelope.get("battle"), _Contents)
+        for step in contents.steps:  # the undone ones too, or the damage would show only on a redo
+            restore((step.action, step.events), tuple[Action, list[Event]])
+            check_fits(contents.opening, step.change)
+    except MISFITS as error:
         raise Unreadable(f"This battle file is damaged: {error}.") from None
+    with database.transaction():
+        journal = Battles(database).create(contents.scenario, contents.opening)
+        for number, step in enumerate(contents.steps, 1):
+            journal.put_step(number, step)
+        position = max(0, min(contents.position, len(contents.steps)))
+        journal.move_to(position, journal.battle_at(position))
     return journal
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,7 +15,7 @@ from d6bridge.rules.events import Event
 from d6bridge.rules.scenario import Scenario
 from d6bridge.rules.schema import restore, to_json
 from d6bridge.rules.state import Battle
-from d6bridge.store.changes import Change, change_between, changed
+from d6bridge.store.changes import MISFITS, Change, change_between, changed
 from d6bridge.store.database import Database, StoreError
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Summary(NamedTuple):
 class StoredStep(msgspec.Struct, frozen=True):
     """A step that a person took has a `name`, and undo stops before it. The others followed by themselves."""
 
-    turn: int
+    turn: Annotated[int, msgspec.Meta(ge=1, le=2**62)]
     name: str | None
     action: Any
     events: Any
@@ -109,7 +109,7 @@ class Journal:
         )
         try:
             return changed(self.opening, (read_stored(change, Change) for (change,) in rows))
-        except (msgspec.MsgspecError, LookupError, AttributeError, TypeError) as error:
+        except MISFITS as error:
             raise StoreError(f"This battle is damaged ({error}), and was left untouched.") from None
 
     def append(self, before: Battle, action: Action, after: Battle, events: list[Event], name: str | None) -> None:

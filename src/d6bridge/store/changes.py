@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import MsgspecError, Struct
 from msgspec.structs import astuple, fields, replace
 
 from d6bridge.rules.schema import restore, to_plain
@@ -16,6 +16,9 @@ from d6bridge.rules.state import Battle
 
 Change = dict[str, Any]
 S = TypeVar("S", bound=Struct)
+
+# What a change that is not one of this battle's can raise.
+MISFITS = (MsgspecError, LookupError, AttributeError, TypeError, ValueError)
 
 _UNITS = ("ships", "squadrons")
 
@@ -47,6 +50,14 @@ def changed(battle: Battle, changes: Iterable[Change]) -> Battle:
     after.ships = {name: _with(ship, units["ships"].get(name, {})) for name, ship in battle.ships.items()}
     after.squadrons = {name: _with(unit, units["squadrons"].get(name, {})) for name, unit in battle.squadrons.items()}
     return after
+
+
+def check_fits(battle: Battle, change: Change) -> None:
+    """Raises one of `MISFITS` unless `changed` could apply the change, at a cost that follows its size alone."""
+    _with(battle, {field: value for field, value in change.items() if field not in _UNITS})
+    for group in _UNITS:
+        for name, unit_change in change.get(group, {}).items():
+            _with(getattr(battle, group)[name], unit_change)
 
 
 def _with(record: S, change: Change) -> S:

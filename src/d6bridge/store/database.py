@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 FILE_NAME = "d6bridge.sqlite3"
 
 _APPLICATION_ID = int.from_bytes(b"d6br")
+_TABLES = {"notes", "library", "battles", "setups", "steps"}
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, body BLOB NOT NULL);
@@ -71,6 +72,8 @@ class Database:
                 reader.execute(query).fetchone()
                 for query in ("PRAGMA application_id", "PRAGMA user_version", "SELECT count(*) FROM sqlite_master")
             )
+            if self.path.stat().st_size == 1:  # which SQLite takes for an empty file
+                raise sqlite3.DatabaseError("file is not a database")
             if not (owner or version or tables):
                 return True
             if owner != _APPLICATION_ID:
@@ -84,6 +87,8 @@ class Database:
                 )
             if (verdict := reader.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+            if missing := _TABLES - {name for (name,) in reader.execute("SELECT name FROM sqlite_master")}:
+                raise sqlite3.DatabaseError(f"it has no {min(missing)} table")
         return False
 
     def close(self) -> None:

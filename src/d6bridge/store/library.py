@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.catalog import KINDS, E, Entry, kind_of
-from d6bridge.rules.schema import MAX_NAME, from_json, to_json
+from d6bridge.rules.schema import MAX_NAME, to_json
+from d6bridge.store.battles import read_stored
 from d6bridge.store.database import Database
 
 
@@ -19,9 +20,8 @@ class Library:
 
     def get(self, kind: type[E], name: str) -> E | None:
         query = "SELECT body FROM library WHERE kind = ? AND key = ? AND deleted = 0"
-        return next(
-            (from_json(body, kind) for (body,) in self._database.rows(query, kind_of(kind), name.casefold())), None
-        )
+        found = self._database.rows(query, kind_of(kind), name.casefold())
+        return read_stored(found[0][0], kind) if found else None
 
     def names(self, kind: type) -> list[str]:
         query = "SELECT name FROM library WHERE kind = ? AND deleted = 0 ORDER BY key"
@@ -77,7 +77,7 @@ class Library:
             latest = "deleted > 0 AND deleted = (SELECT max(deleted) FROM library)"
             query = f"DELETE FROM library WHERE {latest} RETURNING kind, body"
             for kind, body in self._database.rows(query):
-                return self.add([from_json(body, KINDS[kind])])[0]
+                return self.add([read_stored(body, KINDS[kind])])[0]
         raise Forbidden("Nothing has been deleted.")
 
     def _write(self, entry: Entry) -> None:

@@ -32,7 +32,8 @@ def with_ship(scenario: Scenario, sheet: str, side: str) -> Scenario:
 
 
 def with_squadron(scenario: Scenario, ship: str, sheet: str) -> Scenario:
-    _require_unit(scenario, ship)
+    if ship not in (carriers := [entry.name for entry in scenario.ship]):
+        raise Unreadable(unknown("ship", ship, carriers))
     flight = SquadronEntry(_free_name(scenario, f"{sheet} flight"), sheet)
     ships = (
         replace(entry, squadron=(*entry.squadron, flight)) if entry.name == ship else entry for entry in scenario.ship

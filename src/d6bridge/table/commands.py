@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import MAX_DIFFICULTY, Wild
@@ -165,7 +165,7 @@ class Enlist(Record, frozen=True, tag="enlist"):
     """Add someone to the task, or change their codes. A player enlists under their own name."""
 
     skill: Code
-    command: Code = Code(2)
+    command: Code = field(default_factory=lambda: Code(2))  # a plain default could not be written in the schema
     name: Name | None = None
 
 

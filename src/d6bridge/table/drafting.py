@@ -1,17 +1,19 @@
 """Several players, and the advisor for the empty stations, making one ship's plan together."""
 
 from collections.abc import Collection
+from functools import reduce
 
 from msgspec.structs import replace
 
 from d6bridge.advice.advisor import complete, with_support
 from d6bridge.errors import Forbidden
-from d6bridge.rules.bridge import without
+from d6bridge.rules.bridge import Bridge, review, without
 from d6bridge.rules.geometry import Pose, bearing, distance
 from d6bridge.rules.helm import top_speed
 from d6bridge.rules.legality import problems, spent_already, trimmed
 from d6bridge.rules.orders import NO_PLAN, Order, Plan
-from d6bridge.rules.state import Battle
+from d6bridge.rules.power import rerouted, transfers_in_sequence
+from d6bridge.rules.state import Battle, Ship
 from d6bridge.rules.stations import Station
 from d6bridge.table import commands
 from d6bridge.table.commands import Edit
@@ -45,11 +47,24 @@ def draft_of(game: Game, ship: str) -> Draft:
     if draft.turn != turn:
         orders = tuple(order for order in draft.plan.orders if order.do not in _LASTING and order.roll not in _LASTING)
         draft = Draft(turn, replace(draft.plan, orders=orders, turn=0), draft.shots)
-    own = known.ships[ship]
-    plan = replace(draft.plan, speed=min(draft.plan.speed, top_speed(own)))
+    own, plan = known.ships[ship], draft.plan
     if own.declared:
         plan = replace(plan, orders=without(spent_already(known, own), plan.orders) + plan.orders)
-    return replace(draft, plan=trimmed(known, own, plan))
+    return replace(draft, plan=_made_legal(known, own, plan))
+
+
+def _made_legal(known: Battle, own: Ship, plan: Plan) -> Plan:
+    """A ship that can no longer make its speed goes as fast as it can, where trimming alone would stop it."""
+    legal = trimmed(known, own, plan)
+    if legal.speed == plan.speed:
+        return legal
+    return replace(legal, speed=min(plan.speed, _top_speed(own, legal)))
+
+
+def _top_speed(own: Ship, plan: Plan) -> float:
+    """With the power that a legal plan moves."""
+    transfers = transfers_in_sequence(review(own.bridge, plan.orders).deeds["transfer"])
+    return top_speed(reduce(rerouted, transfers, own))
 
 
 def moment(game: Game, ship: str) -> str:
@@ -82,15 +97,14 @@ def edited(game: Game, edit: Edit) -> Game:
             orders = without(plan.orders, [edit.order])
             if without(spent_already(known, own), orders):
                 raise Forbidden("That die is spent already, and stays spent (rule 4.3).")
-            plan = trimmed(known, own, replace(plan, orders=orders))
+            plan = _made_legal(known, own, replace(plan, orders=orders))
         case commands.SetCourse():
             changes = {"turn": edit.turn, "speed": edit.speed, "auto_evade": edit.auto_evade}
             plan = replace(plan, **{field: value for field, value in changes.items() if value is not None})
         case commands.SteerTo():
             point = Pose(edit.x, edit.y, 0)
-            plan = replace(
-                plan, turn=round(bearing(own, point)), speed=min(round(distance(own, point)), top_speed(own))
-            )
+            speed = min(round(distance(own, point)), _top_speed(own, plan))
+            plan = replace(plan, turn=round(bearing(own, point)), speed=speed)
         case commands.SetTarget():
             plan = replace(plan, target=edit.target)
             spoilt = [o for o in plan.orders if o.do == "detail" and o.target == edit.target and not o.system]
@@ -123,7 +137,21 @@ def with_order(known: Battle, ship: str, plan: Plan, order: Order, players: Coll
         displaced = order.do == "command" and other.to == order.to and (other.do == "command" or other.by != "captain")
         return other.do in ("command", "boost", "order_scan", "order_coordination") and not displaced
 
-    return with_support(known, ship, replace(plan, orders=(*filter(stays, plan.orders), order)), players)
+    plan = with_support(known, ship, replace(plan, orders=(*filter(stays, plan.orders), order)), players)
+    bridge = known.ships[ship].bridge
+    if order.do == "coordinate_fire" and bridge.in_command not in players:
+        return replace(plan, orders=_with_comms_commanded(bridge, plan.orders, players))
+    return plan
+
+
+def _with_comms_commanded(bridge: Bridge, orders: tuple[Order, ...], players: Collection[Station]) -> tuple[Order, ...]:
+    """An automatic captain finds a die for the comms that joint fire needs, from an order that no player relies on."""
+    command = Order(bridge.in_command, "command", "comms")
+    spare = (
+        order for order in orders if order.by == command.by and not (order.do == "command" and order.to in players)
+    )
+    tries = (orders, (command, *orders), *((command, *without(orders, [order])) for order in spare))
+    return next((tried for tried in tries if not review(bridge, tried).problems), orders)
 
 
 def waiting_for(game: Game, ship: str) -> list[Station]:

@@ -3,9 +3,9 @@
 import os
 import secrets
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import Executor
 from contextlib import closing
-from threading import Thread
+from threading import Lock, Thread
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -63,6 +63,7 @@ class Study:
         self.failure: str | None = None
         self.running = self._cancelled = False
         self._on_progress = on_progress
+        self._lock = Lock()
         captains: dict[str, Captain] = {side: request.captains.get(side, "best") for side in sides}
         self.main = Trial("As built", scenario, captains, request.battles, secrets.randbelow(1_000_000))
         self.trials = [self.main]
@@ -79,38 +80,45 @@ class Study:
             self.trials.append(Trial(title, variant, self.main.captains, self.main.battles, self.main.seed))
 
     def run(self) -> None:
-        self._cancelled = False
-        if not self.running:
-            self.running = True
-            Thread(target=self._work, daemon=True).start()
+        with self._lock:
+            self._cancelled, self.failure = False, None
+            if not self.running:
+                self.running = True
+                Thread(target=self._work, daemon=True).start()
 
     def cancel(self) -> None:
         self._cancelled = True
 
+    def _next_trial(self) -> Trial | None:
+        """Finding none and stopping are one step, or a question asked between the two would never be played."""
+        with self._lock:
+            trial = None if self._cancelled else next((t for t in self.trials if t.tally is None), None)
+            self.running = trial is not None
+            return trial
+
     def _work(self) -> None:
         workers = min(MOST_WORKERS, os.cpu_count() or 1)
-        pool = process_pool(workers)
+        pool = None
         try:
-            while not self._cancelled and (trial := next((t for t in self.trials if t.tally is None), None)):
-                running = estimates(
-                    trial.scenario,
-                    trial.battles,
-                    seed=trial.seed,
-                    captains=trial.captains,
-                    executor=pool,
-                    parallelism=workers,
-                )
-                with closing(running):
-                    for trial.tally in running:
-                        self._on_progress()
-                        if self._cancelled:
-                            break
-        except (BrokenExecutor, OSError) as error:
-            self.failure = f"The simulation stopped: {error}"
+            pool = process_pool(workers)
+            while trial := self._next_trial():
+                self._play(trial, pool, workers)
+        except Exception as error:  # whatever it is, the page must not go on waiting
+            self.failure, self.running = f"The simulation stopped: {error}", False
         finally:
-            self.running = False
-            pool.shutdown(wait=False, cancel_futures=True)
+            if pool:
+                pool.shutdown(wait=False, cancel_futures=True)
             self._on_progress()
+
+    def _play(self, trial: Trial, pool: Executor, workers: int) -> None:
+        tallies = estimates(
+            trial.scenario, trial.battles, seed=trial.seed, captains=trial.captains, executor=pool, parallelism=workers
+        )
+        with closing(tallies):
+            for trial.tally in tallies:
+                self._on_progress()
+                if self._cancelled:
+                    break
 
 
 def replay_sample(trial: Trial, number: int) -> tuple[Battle, list[Step]]:

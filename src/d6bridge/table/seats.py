@@ -30,13 +30,14 @@ def require_station(game: Game, actor: Actor, ship: str, station: Station) -> No
 def sit(game: Game, actor: Actor, command: Sit) -> Game:
     assert actor.id
     ship, crew = command.ship, game.crew(command.ship)
-    wanted = [command.station] if command.station else [s for s in STATIONS if actor.is_gamemaster or s not in crew]
+    within_reach = [s for s in STATIONS if actor.is_gamemaster or crew.get(s, actor.id) == actor.id]
+    wanted = [command.station] if command.station else within_reach
     if not actor.is_gamemaster:
         if game.seating.seats_locked:
             raise NotYours("The gamemaster has locked the seats.")
         if game.ships_of(actor.id) and game.side_of(actor.id) != game.battle.ships[ship].side:
             raise Forbidden("You have a station on another side. Leave that one first.")
-        if not wanted or any(crew.get(station, actor.id) != actor.id for station in wanted):
+        if not wanted or wanted[0] not in within_reach:
             raise Forbidden(
                 "Someone else has just taken that. Choose another station, or ask the gamemaster to free it."
             )

@@ -43,7 +43,7 @@ class Table:
         self.library = Library(database)
         self.catalog = Catalog(self.library)
         self.on_change: Callable[[], None] = lambda: None
-        if stored := database.note("lobby"):
+        if (stored := database.note("lobby")) is not None:
             self.lobby = read_stored(stored, Lobby)
         else:
             self.lobby = Lobby(secrets.token_urlsafe(18))
@@ -81,7 +81,7 @@ class Table:
 
     def do(self, actor: Actor, command: Command, seen: int) -> None:
         """Carry out a command that was given on the view with version `seen`."""
-        if not actor.id:
+        if not self.name_of(actor.id or ""):  # also someone who was dismissed while their command was on its way
             raise NotYours("Join the table first.")
         if not actor.is_gamemaster and not isinstance(command, commands.PlayerCommand):
             raise NotYours("Only the gamemaster can do that.")

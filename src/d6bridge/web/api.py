@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -127,17 +128,24 @@ async def prepare(hub: Hub, _: Actor, request: Request) -> Response:
 
 def _simulate(hub: Hub, command: fairness.Simulate) -> None:
     scenario = hub.table.catalog.scenario(command.scenario)
-    if command.question and command.side:
+    if command.question:
+        if not command.side:
+            raise Unreadable("Name the side that the question is about.")
         if not hub.study or hub.study.scenario != scenario:
             raise Forbidden("The scenario has changed. Ask whether it is fair again first.")
         hub.study.ask(command.question, command.side)
     else:
-        study = fairness.Study(scenario, command, partial(asyncio.get_running_loop().call_soon_threadsafe, hub.wake))
+        study = fairness.Study(scenario, command, partial(_wake_from_thread, hub, asyncio.get_running_loop()))
         if hub.study:
             hub.study.cancel()
         hub.study = study
     hub.study.run()
     hub.wake()
+
+
+def _wake_from_thread(hub: Hub, loop: asyncio.AbstractEventLoop) -> None:
+    with suppress(RuntimeError):  # the table has closed before its study
+        loop.call_soon_threadsafe(hub.wake)
 
 
 async def pasted(request: Request) -> list[dict[str, Any]]:

@@ -75,7 +75,9 @@ def crew_views(table: Table, game: Game, actor: Actor) -> list[CrewView]:
         ship, crew = game.battle.ships[name], game.crew(name)
         if not (ship.fighting or crew):
             continue
-        awaited = waiting_for(game, name) if crew and game.is_drafting(name) else []
+        # A crew that is seen to be drafting again would give its deception away.
+        in_secret = game.battle.phase == "redeclare" and not _shares_side(game, actor, name)
+        awaited = waiting_for(game, name) if crew and game.is_drafting(name) and not in_secret else []
         seats = [
             SeatView(s, table.name_of(crew[s]), crew[s] == actor.id, s not in awaited)
             if s in crew

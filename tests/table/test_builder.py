@@ -1,0 +1,75 @@
+"""Building a scenario, and carrying one battle's damage into the next."""
+
+import pytest
+
+from d6bridge.rules.scenario import Scenario
+
+
+def test_a_scenario_is_built_from_nothing_and_played(rig):
+    [name] = rig.gm.job("new_scenario")["names"]
+    assert rig.gm.get("/gm/build", name=name).status_code == 200
+    assert "two sides" in rig.gm.send("start_battle", scenario=name).json()["error"]
+    for kind, fields in [
+        *(("add_ship", {"sheet": "Wren corvette", "side": side}) for side in ("blue", "red", "red")),
+        ("add_squadron", {"ship": "Wren corvette", "sheet": "Gnat interceptor"}),
+        ("amend", {"unit": "Gnat interceptor flight", "path": ["fighters"], "value": 3}),
+        ("remove_unit", {"unit": "Wren corvette 2"}),
+        ("amend", {"unit": "Wren corvette", "path": ["name"], "value": "Pipit"}),
+        ("move_ship", {"unit": "Pipit", "x": -7.4, "y": 3}),
+        ("amend", {"unit": "Pipit", "path": ["officers", "captain"], "value": "Orla Finch"}),
+        ("amend", {"unit": "Pipit", "path": ["command", "captain"], "value": "7D"}),
+        ("amend", {"path": ["settings", "stack_boosts"], "value": True}),
+        ("amend", {"path": ["name"], "value": "Picket"}),
+    ]:
+        rig.gm.job(kind, scenario=name, **fields)
+    assert rig.table.library.names(Scenario) == ["Picket"]
+    battle = rig.start("Picket").battle
+    pipit = battle.ships["Pipit"]
+    assert [unit.name for unit in battle.units()] == ["Pipit", "Wren corvette 3", "Gnat interceptor flight"]
+    assert (pipit.x, pipit.officers, str(pipit.bridge.command("captain"))) == (-7, {"captain": "Orla Finch"}, "7D")
+    assert battle.settings.stack_boosts and battle.squadrons["Gnat interceptor flight"].fighters == 3
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("add_ship", {"sheet": "No such class", "side": "red"}),
+        ("add_squadron", {"ship": "Amber Flight", "sheet": "Gnat interceptor"}),
+        ("amend", {"unit": "Cinder", "path": ["name"], "value": "lantern"}),
+        ("amend", {"unit": "Cinder", "path": ["damage", "hull"], "value": 9999}),
+        ("amend", {"unit": "Cinder", "path": ["name", "first"], "value": "x"}),
+        ("move_ship", {"unit": "Amber Flight", "x": 0, "y": 0}),
+        ("remove_unit", {"unit": "Nobody"}),
+    ],
+)
+def test_an_edit_that_cannot_be_made_is_refused(rig, kind, fields):
+    assert rig.gm.try_job(kind, scenario="Ambush", **fields).status_code == 400
+    assert rig.table.library.names(Scenario) == []
+
+
+def test_a_scenario_whose_class_was_deleted_can_be_mended(rig):
+    [kind] = rig.gm.job("copy", kind="ship", name="Wren corvette")["names"]
+    rig.gm.job("add_ship", scenario="Duel", sheet=kind, side="red")
+    rig.gm.job("delete", kind="ship", name=kind)
+    assert "Unknown class" in rig.gm.get("/gm/build", name="Duel").text
+    rig.gm.job("remove_unit", scenario="Duel", unit=kind)
+    assert list(rig.start("Duel").battle.ships) == ["Halcyon", "Vesper"]
+
+
+def test_a_sequel_has_the_survivors_with_their_damage(ambush):
+    for unit, part, lost in [
+        ("Lantern", "hull", 5),
+        ("Lantern", "engines", 1),
+        ("Amber Flight", "hull", 6),
+        ("Slate Flight", "hull", 999),
+        ("Cinder", "hull", 999),
+    ]:
+        ambush.gm.do("set_damage", unit=unit, part=part, lost=lost)
+    battle = ambush.start(ambush.gm.job("new_scenario", sequel=True)["names"][0]).battle
+    assert [unit.name for unit in battle.units()] == ["Lantern", "Thornback", "Amber Flight"]
+    assert (battle.name, battle.ships["Lantern"].damage) == ("After Ambush", {"hull": 5, "engines": 1})
+    assert battle.squadrons["Amber Flight"].fighters == 6 and "Ines Varga" in battle.ships["Lantern"].aboard
+
+
+def test_a_sequel_needs_a_battle(rig):
+    assert rig.gm.try_job("new_scenario", sequel=True).status_code == 422

@@ -1,0 +1,186 @@
+"""Players drafting a ship's orders, with automatic stations round them."""
+
+from itertools import product
+
+import pytest
+
+from d6bridge.errors import Forbidden
+from d6bridge.rules.helm import top_speed
+from d6bridge.rules.orders import Order
+from d6bridge.rules.schema import from_plain
+from d6bridge.rules.stations import DEEDS
+
+
+def orders_of(rig, station):
+    return [order for order in rig.plan().orders if order.by == station]
+
+
+def send_orders(rig, *people):
+    for person in people:
+        person.do("ready", ship="Lantern")
+    rig.play_turn()
+    return rig.declared()
+
+
+def test_a_lone_engineer_is_commanded_and_obeyed(ambush):
+    ada = ambush.player("Ada", "engineering")
+    ada.clear("engineering")
+    ada.order("engineering", "transfer", take=["engines"], give=["front shields"])
+    plan = send_orders(ambush, ada)
+    assert Order("engineering", "transfer", take=("engines",), give=("front shields",)) in plan.orders
+    assert any(order.do == "command" and order.to == "engineering" for order in plan.orders)
+
+
+def test_a_lone_first_officer_takes_charge_of_whom_they_like(ambush):
+    ada = ambush.player("Ada", "first_officer")
+    ada.clear("first_officer")
+    ada.order("first_officer", "command", to="gunnery")
+    ada.order("first_officer", "assist", roll="to_hit")
+    commands = {order.to: order.by for order in send_orders(ambush, ada).orders if order.do == "command"}
+    assert (commands["first_officer"], commands["gunnery"]) == ("captain", "first_officer")
+
+
+def test_a_lone_gunner_gets_the_link_that_joint_fire_needs(escorted):
+    ada = escorted.player("Ada", "gunnery")
+    ada.clear("gunnery")
+    battery = next(iter(escorted.battle.ships["Tern"].sheet.batteries))
+    ada.order("gunnery", "coordinate_fire", battery=battery, ally="Tern", ally_battery=battery)
+    assert {"coordinate_fire", "link", "coordinate"} <= {order.do for order in send_orders(escorted, ada).orders}
+
+
+def test_a_lone_captain_sees_each_consequence_and_is_not_overruled(ambush):
+    ada = ambush.player("Ada", "captain")
+    ada.clear("captain")
+    ada.order("captain", "command", to="gunnery")
+    chain = {link["station"]: link["consequence"] for link in ada.station("captain")["chain"]}
+    assert (chain["gunnery"], chain["shields"]) == ("Commanded", "Not commanded: -1D")
+    plan = send_orders(ambush, ada)
+    assert [order for order in plan.orders if order.by == "captain"] == [Order("captain", "command", "gunnery")]
+    assert any(order.by == "gunnery" for order in plan.orders)
+
+
+def test_suggest_keeps_the_other_players_choices(ambush):
+    ada, bo, cy = (ambush.player(*seat) for seat in (("Ada", "pilot"), ("Bo", "gunnery"), ("Cy", "captain")))
+    weapon = ambush.battle.ships["Lantern"].sheet.weapon[0].name
+    ada.do("set_course", ship="Lantern", turn=-77, speed=1)
+    bo.clear("gunnery")
+    bo.do("set_target", ship="Lantern", target="Thornback")
+    bo.do("set_shots", ship="Lantern", weapon=weapon, shots=0)
+    bo.order("gunnery", "assist", roll="to_hit")
+    ada.do("ready", ship="Lantern")
+    cy.clear("captain")
+    cy.do("suggest", ship="Lantern")
+    plan = ambush.plan()
+    assert (plan.turn, plan.speed, plan.target, plan.shots[weapon]) == (-77, 1, "Thornback", 0)
+    assert orders_of(ambush, "gunnery") == [Order("gunnery", "assist", roll="to_hit")]
+    assert orders_of(ambush, "captain")
+    bo.do("suggest", ship="Lantern")
+    assert ambush.plan().shots.get(weapon, 1) > 0
+
+
+def test_last_turns_orders_start_this_one_but_for_those_that_stay_done(ambush):
+    ada = ambush.player("Ada", "pilot", "engineering")
+    ada.clear("pilot")
+    ada.clear("engineering")
+    ada.order("pilot", "evade", mode="full")
+    ada.order("engineering", "transfer", take=["engines"], give=["front shields"])
+    ada.do("set_course", ship="Lantern", turn=15, speed=2)
+    send_orders(ambush, ada)
+    assert (ambush.battle.turn, ambush.plan().turn, ambush.plan().speed) == (2, 0, 2)
+    assert (orders_of(ambush, "pilot"), orders_of(ambush, "engineering")) == (
+        [Order("pilot", "evade", mode="full")],
+        [],
+    )
+    assert ada.view()["status"]["drafting"] == [{"ship": "Lantern", "ready": False}]
+
+
+def test_the_pilot_may_use_the_speed_that_engineering_gives(ambush):
+    ada, fastest = ambush.player("Ada", "pilot", "engineering"), top_speed(ambush.battle.ships["Lantern"])
+    ada.clear("engineering")
+    ada.order("engineering", "transfer", take=["front shields"], give=["engines"])
+    ada.do("set_course", ship="Lantern", speed=fastest + 1)
+    assert ambush.plan().speed == fastest + 1
+    ada.clear("engineering")
+    assert ambush.plan().speed == fastest
+
+
+def test_the_ship_waits_for_everyone_and_an_edit_takes_ready_back(ambush):
+    ada, bo = ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery")
+    ambush.until_due()
+    ada.do("ready", ship="Lantern")
+    ada.do("steer_to", ship="Lantern", x=0, y=3)
+    bo.do("ready", ship="Lantern")
+    assert ambush.watcher.view()["status"]["text"] == "Lantern's orders are due. Waiting for Ada."
+    ada.do("ready", ship="Lantern")
+    assert (ambush.battle.turn, ambush.declared().turn, ambush.declared().speed) == (2, -90, 3)
+
+
+def test_orders_close_once_declared(ambush):
+    ada = ambush.player("Ada", "captain", "pilot")
+    ambush.gm.do("sit", ship="Cinder", station="pilot")
+    ambush.gm.do("modify", ship="Lantern", code="+30D")
+    ambush.gm.do("proceed")
+    assert ada.view()["status"]["slots"] == {"ship": "Lantern", "open": [1, 2, 3], "count": 3}
+    assert ada.send("pick_slot", ship="Lantern", slot=4).status_code == 422
+    ada.do("pick_slot", ship="Lantern", slot=1)
+    ada.do("ready", ship="Lantern")
+    assert ambush.battle.order[0] == "Lantern"
+    with pytest.raises(Forbidden, match="closed"):
+        ada.do("set_course", ship="Lantern", turn=1)
+
+
+def test_a_captain_who_deceives_declares_again_and_keeps_the_die_spent(ambush):
+    ada = ambush.player("Ada", "captain", "pilot")
+    ada.clear("captain")
+    ada.order("captain", "tactics", mode="deceive")
+    ambush.gm.do("modify", ship="Lantern", station="captain", code="+30D")
+    ambush.proceed_until(lambda battle: battle.phase == "redeclare")
+    assert "deceived" in ada.view()["status"]["text"]
+    with pytest.raises(Forbidden, match="spent"):
+        ada.clear("captain")
+    ada.do("suggest", ship="Lantern")
+    ada.do("set_course", ship="Lantern", turn=44)
+    ada.do("ready", ship="Lantern")
+    assert (ambush.battle.turn, ambush.declared().turn) == (2, 44)
+
+
+# Who gives each order, and the orders that must be there first.
+GIVERS = {
+    "captain": ("command", "boost", "order_scan", "order_coordination", "tactics"),
+    "pilot": ("evade", "assist"),
+    "gunnery": ("detail", "coordinate_fire"),
+    "sensors": ("scan",),
+    "comms": ("link", "coordinate", "jam", "decipher"),
+    "engineering": ("transfer", "repair", "take_over_overload"),
+    "shields": ("backup", "shut_down"),
+    "wing": ("mission",),
+}
+NEEDS = {"coordinate": ("link",), "coordinate_fire": ("link", "coordinate")}
+
+
+def offered(view, deed):
+    for holder in (*view.get("chain", ()), *view["offers"]):
+        yield from (pick["order"] for pick in holder["picks"] if pick["order"]["do"] == deed and not pick["closed"])
+        if holder.get("deed") == deed and holder["questions"] and not holder["closed"]:
+            for answers in product(*(choices for _, choices in holder["questions"])):
+                fields = {key: value for _, chosen in answers for key, value in chosen.items()}
+                yield {"by": view["station"], "do": deed, **fields}
+
+
+@pytest.mark.parametrize("deed", DEEDS)
+def test_every_action_is_offered_and_can_be_played(escorted, deed):
+    station = next(station for station, deeds in GIVERS.items() if deed in deeds)
+    escorted.gm.do("set_damage", unit="Lantern", part="front shields", lost=4)
+    if deed == "take_over_overload":
+        escorted.gm.do("disable", ship="Lantern", station="shields")
+    seats = dict.fromkeys(("captain", "comms", station))
+    ada = escorted.player("Ada", *seats)
+    for seat in seats:
+        ada.clear(seat)
+    for seat in list(seats)[1:]:
+        ada.order("captain", "command", to=seat)
+    for needed in NEEDS.get(deed, ()):
+        ada.order("comms", needed)
+    candidates = offered(ada.station(station), deed)
+    order = next(order for order in candidates if ada.send("add_order", ship="Lantern", order=order).is_success)
+    assert from_plain(order, Order) in send_orders(escorted, ada).orders

@@ -1,0 +1,107 @@
+"""What a side may not know is in nothing that its players, or the TV, are sent."""
+
+import json
+import re
+
+import pytest
+
+from tests.table.rig import PUBLIC_PAGES, convoy
+from tests.table.samples import STATION_COMMANDS
+
+SEED = 7_654_321_987_654
+
+
+def all_sent_to(person):
+    turns = [person.get("/log", turn=turn).text for turn in range(2, person.rig.battle.turn + 1)]
+    return "\n".join([*(person.get(path).raise_for_status().text for path in PUBLIC_PAGES), *turns, person.streamed()])
+
+
+def test_a_hidden_ship_the_seed_and_the_secret_are_in_no_payload(rig):
+    rig.start(rig.gm.save("scenario", convoy()), SEED)
+    ada = rig.player("Ada", None)
+    rig.gm.do("configure", shared_side="blue")
+    rig.gm.do("sit", ship="Nightjar")
+    for step in [
+        lambda: None,
+        lambda: rig.gm.do("place", unit="Nightjar", x=800, y=0, heading=0),
+        lambda: rig.gm.do("set_damage", unit="Moths", part="hull", lost=1),
+        lambda: rig.until_due("Nightjar"),
+        rig.play_turn,
+        lambda: rig.gm.do("undo"),
+    ]:
+        step()
+        for person in (ada, rig.watcher):
+            secrets = f"Nightjar|Moths|Wren|{SEED}|{rig.table.lobby.secret}"
+            assert re.findall(secrets, all_sent_to(person)) == []
+    assert "Nightjar" in rig.gm.get("/gm").text
+    rig.gm.do("hide", ship="Nightjar", hidden=False)
+    assert "Nightjar" in ada.get("/").text
+
+
+def test_a_ship_that_is_hidden_later_leaves_the_log_and_the_drafts(ambush):
+    ada = ambush.player("Ada", None)
+    ambush.play_turn()
+    ada.do("set_target", ship="Lantern", target="Cinder")
+    ambush.gm.do("hide", ship="Cinder")
+    assert "Cinder" not in all_sent_to(ada)
+
+
+def test_a_refusal_does_not_tell_a_hidden_ship_from_none(escorted):
+    ada = escorted.player("Ada", None)
+
+    def answers(name):
+        commands = [(kind, fields | {"ship": name}) for kind, fields in STATION_COMMANDS.items() if "ship" in fields]
+        commands += [("sit", {"ship": name}), ("set_target", {"ship": "Lantern", "target": name})]
+        commands += [("add_order", {"ship": "Lantern", "order": {"by": "sensors", "do": "scan", "target": name}})]
+        sent = [ada.send(kind, **fields) for kind, fields in commands]
+        return [(answer.status_code, answer.json()["error"].replace(name, "X")) for answer in sent]
+
+    assert answers("Nightjar") == answers("Nightjaw")
+    assert "Nightjar" not in json.dumps(answers("Nightjaw"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("set_damage", {"unit": "Cinder", "part": "hull", "lost": 7}),
+        ("set_damage", {"unit": "Cinder", "part": "front shields", "lost": 3}),
+        ("disable", {"ship": "Cinder", "station": "gunnery"}),
+        ("modify", {"ship": "Cinder", "code": "-2D"}),
+        ("set_course", {"ship": "Cinder", "turn": 33, "speed": 1}),
+        ("suggest", {"ship": "Cinder"}),
+    ],
+)
+def test_unscanned_damage_and_enemy_drafts_change_nothing_that_is_sent(ambush, kind, fields):
+    ada = ambush.player("Ada", None)
+    ambush.gm.do("sit", ship="Cinder")
+
+    def sent():
+        return [re.sub(r'version"?[=:] ?"?\d+', "", all_sent_to(person)) for person in (ada, ambush.watcher)]
+
+    before = sent()
+    ambush.gm.do(kind, **fields)
+    assert sent() == before
+
+
+def test_declared_enemy_orders_are_not_shown(ambush):
+    ada = ambush.player("Ada", "pilot")
+    ambush.gm.do("sit", ship="Thornback", station="pilot")
+    for _ in range(4):
+        ambush.gm.do("proceed")
+        for person in (ada, ambush.watcher):
+            assert not [unit for unit in person.view()["units"] if unit["side"] == "red" and unit.get("orders")]
+    assert any(unit.get("orders") for unit in ambush.gm.view()["units"] if unit["side"] == "red")
+
+
+def test_the_deceived_side_is_not_told(rig):
+    rig.start("Duel")
+    ada, bo = rig.player("Ada", "captain", ship="Halcyon"), rig.player("Bo", "pilot", ship="Vesper")
+    ada.clear("captain", "Halcyon")
+    ada.order("captain", "tactics", "Halcyon", mode="deceive")
+    rig.gm.do("modify", ship="Halcyon", code="+30D")
+    rig.proceed_until(lambda battle: battle.phase == "redeclare")
+    for person in (bo, rig.watcher):
+        view = person.view()
+        assert (view["status"]["phase"], view["status"]["text"]) == ("tactical", "The turn is being played.")
+        assert all(seat["ready"] for crew in view["crews"] for seat in crew["seats"])
+    assert not ada.view()["crews"][0]["seats"][0]["ready"]
