@@ -27,7 +27,7 @@ def main() -> None:
     except D6Error as error:
         _fail(str(error), 1 if isinstance(error, Forbidden) else 2)
     except (OSError, SystemExit) as error:
-        # Typer and Rich answer a closed pipe with status 1, which here means "forbidden".
+        # Rich answers a closed pipe with status 1, which here means "forbidden".
         if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
             _drop_output()
             sys.exit(BROKEN_PIPE)

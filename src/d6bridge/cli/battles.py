@@ -1,6 +1,7 @@
 """`battle`."""
 
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 
 from d6bridge.advice.autoplay import fight
@@ -23,7 +24,7 @@ def new_seed(given: int | None) -> int:
     return secrets.randbelow(1_000_000) if given is None else given
 
 
-def battle(name: str, seed: int | None, chosen: list[str], rolls: bool, data: Path | None, as_json: bool) -> None:
+def battle(name: str, seed: int | None, chosen: Sequence[str], rolls: bool, data: Path | None, as_json: bool) -> None:
     scenario, seed = catalog(data).scenario(name), new_seed(seed)
     state = start(scenario, seed)
     steps = fight(state, captains(chosen, state.sides))

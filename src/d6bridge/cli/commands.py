@@ -1,45 +1,59 @@
 """Every command's options and help. The work is done in the modules beside this one."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import argument, option
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
+INTERRUPTED = 130  # as a shell reports SIGINT
 DEFAULT_HOST = "0.0.0.0"
 DEFAULT_PORT = 8066
 
-CodeArgument = Annotated[str, Argument(metavar="CODE", help="A die code, such as 4D+2.")]
-ScenarioArgument = Annotated[
-    str, Argument(metavar="SCENARIO", help="A TOML file, a scenario in your library, or duel, ambush or fleet.")
-]
-Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
-Difficulty = Annotated[
-    str | None, Option("--difficulty", "-d", metavar="N", help="A number, or a name from 'very easy' to 'heroic'.")
-]
-Wild = Annotated[str, Option(metavar="MODE", help="What a 1 on the Wild Die does: cancel, explode or off.")]
-CharacterPoints = Annotated[int, Option(metavar="N", help="Character Points to spend, up to 5.")]
-ForcePoint = Annotated[bool, Option("--force-point", help="Spend a Force Point, doubling the code.")]
-Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same dice.")]
-Data = Annotated[Path | None, Option(metavar="DIR", help="The data folder, if not your usual one.")]
-Captains = Annotated[
-    list[str] | None,
-    Option("--captain", metavar="[SIDE=]book|best", help="Who commands a side, or all; best by default."),
-]
-Kind = Annotated[str, Argument(metavar="KIND", help="ship, character, party or scenario.")]
+PATH = click.Path(path_type=Path, readable=False)
+DIFFICULTY: dict[str, Any] = {"metavar": "N", "help": "A number, or a name from 'very easy' to 'heroic'."}
+
+json_option = option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+difficulty_option = option("--difficulty", "-d", **DIFFICULTY)
+wild_option = option(
+    "--wild", default="cancel", metavar="MODE", help="What a 1 on the Wild Die does: cancel, explode or off."
+)
+points_option = option("--character-points", default=0, metavar="N", help="Character Points to spend, up to 5.")
+force_option = option("--force-point", is_flag=True, help="Spend a Force Point, doubling the code.")
+seed_option = option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
+data_option = option("--data", type=PATH, metavar="DIR", help="The data folder, if not your usual one.")
+captain_option = option(
+    "--captain",
+    "chosen",
+    multiple=True,
+    metavar="[SIDE=]book|best",
+    help="Who commands a side, or all; best by default.",
+)
 
 
-@app.callback(invoke_without_command=True)
-def table_by_default(
-    context: typer.Context, version: Annotated[bool, Option("--version", help="Print the version.")] = False
-) -> None:
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # Click would answer these two with status 1, which here means "forbidden".
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(INTERRUPTED)
+        except BrokenPipeError as error:
+            raise SystemExit from error
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="d6bridge", message="d6bridge %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Capital-ship battles in the D6 system, with exact odds. With no command, starts the table.
 
     \b
@@ -48,22 +62,17 @@ def table_by_default(
       d6bridge odds 5D+2 -d 15       the exact chance of a roll
       d6bridge battle ambush         watch a whole battle
     """
-    if version:
-        from importlib.metadata import version as installed
-
-        print(f"d6bridge {installed('d6bridge')}")
-    elif context.invoked_subcommand is None:
-        serve()
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
 
 
 @app.command()
-def serve(
-    host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen; 127.0.0.1 keeps phones out.")] = DEFAULT_HOST,
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = DEFAULT_PORT,
-    data: Data = None,
-    browser: Annotated[bool, Option(help="Open the gamemaster's page.")] = True,
-    as_json: Json = False,
-) -> None:
+@option("--host", default=DEFAULT_HOST, metavar="ADDRESS", help="Where to listen; 127.0.0.1 keeps phones out.")
+@option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), metavar="N", help="0 picks a free one.")
+@data_option
+@option("--browser/--no-browser", default=True, help="Open the gamemaster's page.")
+@json_option
+def serve(**options: Any) -> None:
     """Start the table, for a gamemaster's screen and players' phones.
 
     \b
@@ -72,23 +81,21 @@ def serve(
     """
     from d6bridge.cli import serving
 
-    serving.serve(host, port, data, browser, as_json)
+    serving.serve(**options)
 
 
 @app.command()
-def roll(
-    code: CodeArgument,
-    difficulty: Difficulty = None,
-    faces: Annotated[
-        str | None,
-        Option(metavar="3,1,6,2", help="Real dice: the plain ones, the Wild Die and its re-throws, then point dice."),
-    ] = None,
-    wild: Wild = "cancel",
-    character_points: CharacterPoints = 0,
-    force_point: ForcePoint = False,
-    seed: Seed = None,
-    as_json: Json = False,
-) -> None:
+@argument("code")
+@difficulty_option
+@option(
+    "--faces", metavar="3,1,6,2", help="Real dice: the plain ones, the Wild Die and its re-throws, then point dice."
+)
+@wild_option
+@points_option
+@force_option
+@seed_option
+@json_option
+def roll(**options: Any) -> None:
     """Roll a die code.
 
     \b
@@ -98,19 +105,18 @@ def roll(
     """
     from d6bridge.cli import dice
 
-    dice.roll(code, difficulty, faces, wild, character_points, force_point, seed, as_json)
+    dice.roll(**options)
 
 
 @app.command()
-def odds(
-    code: CodeArgument,
-    difficulty: Difficulty = None,
-    vs: Annotated[str | None, Option(metavar="CODE", help="An opposing roll, which loses ties.")] = None,
-    wild: Wild = "cancel",
-    character_points: CharacterPoints = 0,
-    force_point: ForcePoint = False,
-    as_json: Json = False,
-) -> None:
+@argument("code")
+@difficulty_option
+@option("--vs", metavar="CODE", help="An opposing roll, which loses ties.")
+@wild_option
+@points_option
+@force_option
+@json_option
+def odds(**options: Any) -> None:
     """Show the exact odds of a roll.
 
     \b
@@ -121,33 +127,30 @@ def odds(
     """
     from d6bridge.cli import dice
 
-    dice.odds(code, difficulty, vs, wild, character_points, force_point, as_json)
+    dice.odds(**options)
 
 
 @app.command()
-def combine(
-    difficulty: Annotated[str, Option("--difficulty", "-d", metavar="N", help="A number, or a difficulty's name.")],
-    party: Annotated[str | None, Argument(metavar="[PARTY]", help="A party file, or a party in your library.")] = None,
-    command: Annotated[str | None, Option(metavar="CODE", help="The leader's Command.")] = None,
-    skill: Annotated[
-        str | None, Option("--skill", "--task", metavar="CODE", help="The leader's skill; with a party, its name.")
-    ] = None,
-    helper: Annotated[list[str] | None, Option(metavar="CODE", help="A helper's skill. Repeat it for each.")] = None,
-    leader: Annotated[str | None, Option(metavar="NAME", help="Who leads the party; else the best Command.")] = None,
-    limit: Annotated[int | None, Option(metavar="N", help="How many people the task has room for.")] = None,
-    fire: Annotated[bool, Option("--fire", help="Combined fire: six at most, with extra damage dice.")] = False,
-    rolled: Annotated[
-        str | None, Option(metavar="8,11,17", help="Real totals: the helpers', then perhaps the leader's.")
-    ] = None,
-    odds_only: Annotated[bool, Option("--odds", help="Give the odds without rolling.")] = False,
-    wild: Wild = "cancel",
-    character_points: CharacterPoints = 0,
-    force_point: ForcePoint = False,
-    seed: Seed = None,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("party", required=False)
+@option("--difficulty", "-d", required=True, **DIFFICULTY)
+@option("--command", metavar="CODE", help="The leader's Command.")
+@option("--skill", "--task", "skill", metavar="CODE", help="The leader's skill; with a party, its name.")
+@option("--helper", "helpers", multiple=True, metavar="CODE", help="A helper's skill. Repeat it for each.")
+@option("--leader", metavar="NAME", help="Who leads the party; else the best Command.")
+@option("--limit", type=int, metavar="N", help="How many people the task has room for.")
+@option("--fire", is_flag=True, help="Combined fire: six at most, with extra damage dice.")
+@option("--rolled", metavar="8,11,17", help="Real totals: the helpers', then perhaps the leader's.")
+@option("--odds", "odds_only", is_flag=True, help="Give the odds without rolling.")
+@wild_option
+@points_option
+@force_option
+@seed_option
+@data_option
+@json_option
+def combine(**options: Any) -> None:
     """Make a combined action, or find a party's best team.
+
+    PARTY is a party file, or a party in your library.
 
     \b
     Examples:
@@ -156,20 +159,13 @@ def combine(
     """
     from d6bridge.cli import teams
 
-    task = teams.Task(difficulty, limit, fire, wild, character_points, force_point)
-    if party and (command or helper):
-        raise typer.BadParameter("A party brings its own Command and helpers, so leave out --command and --helper.")
-    if odds_only and rolled is not None:
-        raise typer.BadParameter("--odds rolls nothing, so give --odds or --rolled, not both.")
-    if party:
-        team = teams.from_party(party, skill, leader, task, data)
-    else:
-        team = teams.from_codes(command, skill, helper or [], leader, task)
-    teams.report(team, task, odds_only, rolled, seed, as_json)
+    teams.combine(**options)
 
 
 @app.command()
-def orders(file: Annotated[Path, Argument(metavar="FILE", help="An orders file.")], as_json: Json = False) -> None:
+@argument("file", type=PATH)
+@json_option
+def orders(**options: Any) -> None:
     """Check one turn's orders against a bridge's Command.
 
     \b
@@ -187,19 +183,20 @@ def orders(file: Annotated[Path, Argument(metavar="FILE", help="An orders file."
     """
     from d6bridge.cli import bridge
 
-    bridge.check(file, as_json)
+    bridge.check(**options)
 
 
 @app.command()
-def battle(
-    scenario: ScenarioArgument,
-    seed: Seed = None,
-    captain: Captains = None,
-    rolls: Annotated[bool, Option("--rolls", help="Show every roll, with its dice and reasons.")] = False,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("name", metavar="SCENARIO")
+@seed_option
+@captain_option
+@option("--rolls", is_flag=True, help="Show every roll, with its dice and reasons.")
+@data_option
+@json_option
+def battle(**options: Any) -> None:
     """Play one automatic battle to its end.
+
+    SCENARIO is a TOML file, a scenario in your library, or duel, ambush or fleet.
 
     \b
     Examples:
@@ -208,17 +205,18 @@ def battle(
     """
     from d6bridge.cli import battles
 
-    battles.battle(scenario, seed, captain or [], rolls, data, as_json)
+    battles.battle(**options)
 
 
 @app.command()
-def advise(
-    scenario: ScenarioArgument,
-    ship: Annotated[str | None, Option(metavar="NAME", help="The ship to advise. Required.")] = None,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("name", metavar="SCENARIO")
+@option("--ship", "typed", metavar="NAME", help="The ship to advise. Required.")
+@data_option
+@json_option
+def advise(**options: Any) -> None:
     """Show the best few plans for a ship's turn.
+
+    SCENARIO is a TOML file, a scenario in your library, or duel, ambush or fleet.
 
     \b
     Example:
@@ -226,25 +224,29 @@ def advise(
     """
     from d6bridge.cli import advice
 
-    advice.advise(scenario, ship, data, as_json)
+    advice.advise(**options)
 
 
 @app.command()
-def simulate(
-    scenario: ScenarioArgument,
-    battles: Annotated[int, Option(metavar="N", help="How many to play. Ctrl-C reports those played so far.")] = 200,
-    seed: Seed = None,
-    workers: Annotated[int | None, Option(metavar="N", help="Processes to use; one for each core by default.")] = None,
-    captain: Captains = None,
-    what_if: Annotated[
-        list[str] | None,
-        Option(metavar="SIDE=command|escort", help="Also try one more die of Command, or one more escort."),
-    ] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE", help="Write the charts to an SVG file.")] = None,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("name", metavar="SCENARIO")
+@option("--battles", default=200, metavar="N", help="How many to play. Ctrl-C reports those played so far.")
+@seed_option
+@option("--workers", type=int, metavar="N", help="Processes to use; one for each core by default.")
+@captain_option
+@option(
+    "--what-if",
+    "asked",
+    multiple=True,
+    metavar="SIDE=command|escort",
+    help="Also try one more die of Command, or one more escort.",
+)
+@option("--plot", type=PATH, metavar="FILE", help="Write the charts to an SVG file.")
+@data_option
+@json_option
+def simulate(**options: Any) -> None:
     """Play many battles, to see whether a fight is fair.
+
+    SCENARIO is a TOML file, a scenario in your library, or duel, ambush or fleet.
 
     \b
     Examples:
@@ -253,16 +255,15 @@ def simulate(
     """
     from d6bridge.cli import simulation
 
-    simulation.simulate(scenario, battles, seed, workers, captain or [], what_if or [], plot, data, as_json)
+    simulation.simulate(**options)
 
 
 @app.command("import")
-def import_blocks(
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Stat blocks, or a ship's or party's TOML.")],
-    save: Annotated[bool, Option("--save", help="Keep them in your library.")] = False,
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("files", type=PATH, nargs=-1, required=True, metavar="FILE...")
+@option("--save", is_flag=True, help="Keep them in your library.")
+@data_option
+@json_option
+def import_blocks(**options: Any) -> None:
     """Read ships and characters from wiki, PDF or Foundry stat blocks.
 
     \b
@@ -271,15 +272,14 @@ def import_blocks(
     """
     from d6bridge.cli import library
 
-    library.import_files(files, save, data, as_json)
+    library.import_files(**options)
 
 
 @app.command("library")
-def list_library(
-    search: Annotated[str, Argument(metavar="[WORDS]", help="Part of a name.")] = "",
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("search", default="", metavar="[WORDS]")
+@data_option
+@json_option
+def list_library(**options: Any) -> None:
     """List the ships, characters, parties and scenarios on hand.
 
     \b
@@ -288,17 +288,18 @@ def list_library(
     """
     from d6bridge.cli import library
 
-    library.list_entries(search, data, as_json)
+    library.list_entries(**options)
 
 
 @app.command()
-def export(
-    kind: Kind,
-    name: Annotated[str, Argument(metavar="NAME", help="As `d6bridge library` lists it.")],
-    data: Data = None,
-    as_json: Json = False,
-) -> None:
+@argument("kind")
+@argument("name")
+@data_option
+@json_option
+def export(**options: Any) -> None:
     """Print an entry of the library as TOML, to edit or to share.
+
+    KIND is ship, character, party or scenario, and NAME is as `d6bridge library` lists it.
 
     \b
     Example:
@@ -306,4 +307,4 @@ def export(
     """
     from d6bridge.cli import library
 
-    library.export(kind, name, data, as_json)
+    library.export(**options)

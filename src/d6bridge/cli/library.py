@@ -1,6 +1,7 @@
 """`import`, `library` and `export`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from d6bridge.cli.output import print_json, say
@@ -18,7 +19,7 @@ from d6bridge.store.database import Database, data_folder
 from d6bridge.store.library import Library
 
 
-def import_files(files: list[Path], save: bool, data: Path | None, as_json: bool) -> None:
+def import_files(files: Sequence[Path], save: bool, data: Path | None, as_json: bool) -> None:
     """Nothing is saved unless every file can be read."""
     found: list[Reading | Party | Scenario] = []
     for file in files:

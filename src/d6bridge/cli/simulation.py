@@ -1,7 +1,7 @@
 """`simulate`."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -23,8 +23,8 @@ def simulate(
     battles: int,
     seed: int | None,
     workers: int | None,
-    chosen: list[str],
-    asked: list[str],
+    chosen: Sequence[str],
+    asked: Sequence[str],
     plot: Path | None,
     data: Path | None,
     as_json: bool,

@@ -1,5 +1,6 @@
 """Where commands look for what is named on the command line."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,7 @@ def one_of(what: str, typed: str, known: list[str]) -> str:
     raise Unreadable(unknown(what, typed, known))
 
 
-def side_choices(option: str, given: list[str], sides: list[str], choices: list[str]) -> list[tuple[str, str]]:
+def side_choices(option: str, given: Sequence[str], sides: list[str], choices: list[str]) -> list[tuple[str, str]]:
     """Options of the form SIDE=CHOICE. A bare choice is for every side."""
     pairs = []
     for text in given:
@@ -47,6 +48,6 @@ def side_choices(option: str, given: list[str], sides: list[str], choices: list[
     return pairs
 
 
-def captains(given: list[str], sides: list[str]) -> "dict[str, Captain]":
+def captains(given: Sequence[str], sides: list[str]) -> "dict[str, Captain]":
     chosen = side_choices("--captain", given, sides, ["book", "best"])
     return {side: "book" if captain == "book" else "best" for side, captain in chosen}

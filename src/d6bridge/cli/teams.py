@@ -1,8 +1,9 @@
 """`combine`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from d6bridge.advice.teams import CombinedAction, Lineup, TeamRoll, best_team, better_leader
 from d6bridge.cli.dice import numbers
@@ -42,6 +43,30 @@ class Team(NamedTuple):
     action: CombinedAction
     lineup: Lineup | None = None
     rival: Lineup | None = None
+
+
+def combine(
+    party: str | None,
+    command: str | None,
+    skill: str | None,
+    helpers: Sequence[str],
+    leader: str | None,
+    odds_only: bool,
+    rolled: str | None,
+    seed: int | None,
+    data: Path | None,
+    as_json: bool,
+    **terms: Any,
+) -> None:
+    if party and (command or helpers):
+        raise Unreadable("A party brings its own Command and helpers, so leave out --command and --helper.")
+    if odds_only and rolled is not None:
+        raise Unreadable("--odds rolls nothing, so give --odds or --rolled, not both.")
+    task = Task(**terms)
+    team = (
+        from_party(party, skill, leader, task, data) if party else from_codes(command, skill, [*helpers], leader, task)
+    )
+    report(team, task, odds_only, rolled, seed, as_json)
 
 
 def from_codes(command: str | None, skill: str | None, helpers: list[str], leader: str | None, task: Task) -> Team:
