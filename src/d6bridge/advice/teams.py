@@ -1,5 +1,6 @@
 """Combined actions away from a battle: rolling one, its exact odds, and the best team that a party can field."""
 
+import operator
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -186,11 +187,19 @@ def better_leader(
     wild: Wild = "cancel",
     effort: Effort = NO_EFFORT,
 ) -> Lineup | None:
-    """The best team under any other leader, if it beats this one."""
-    rivals = {(member.skill, member.command.dice): member for member in members if member is not lineup.leader}
+    """The best team under any other leader, if it beats this one.
+
+    A die counts for more with the leader than with a helper, so nobody is tried who is outdone in skill and Command.
+    """
+    merits = {(m.skill.dice, m.skill.pips, m.command.dice): m for m in members if m is not lineup.leader}
+    rivals = [
+        member
+        for merit, member in merits.items()
+        if not any(other != merit and all(map(operator.ge, other, merit)) for other in merits)
+    ]
     lineups = (
         best_team(members, difficulty, leader=rival.name, limit=limit, fire=fire, wild=wild, effort=effort)
-        for rival in rivals.values()
+        for rival in rivals
     )
     best = max(lineups, key=lambda other: other.chance, default=None)
     return best if best and best.chance > lineup.chance + _WORTHWHILE else None
