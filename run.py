@@ -1,0 +1,48 @@
+"""Installs d6bridge into .venv beside this file, on first use, and runs it.
+
+python3 run.py [COMMAND ...]    the table, or any other d6bridge command
+python3 run.py test [...]       the tests
+python3 run.py benchmark [...]  the benchmark
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from hashlib import sha256
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TOOLS = {"test": ("[test]", ["pytest", "-n", "2"]), "benchmark": ("[bench]", ["benchmarks"])}
+
+
+def install(extras: str) -> None:
+    """Needs the network only when the dependencies have changed, so the table starts without one."""
+    wanted = sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = ENVIRONMENT / f"installed{extras}"
+    if stamp.exists() and stamp.read_text() == wanted and PYTHON.exists():
+        return
+    print("Installing d6bridge into .venv ...", file=sys.stderr)
+    venv.create(ENVIRONMENT, with_pip=True)
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; pip says why above. The first run needs the internet.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("d6bridge needs Python 3.11 or later.")
+    extras, module = TOOLS.get(arguments[0] if arguments else "", ("", ["d6bridge"]))
+    install(extras)
+    if extras:
+        os.chdir(ROOT)
+    command = [str(PYTHON), "-m", *module, *arguments[bool(extras) :]]
+    if os.name == "nt":  # which has no true exec
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
