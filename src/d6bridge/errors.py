@@ -31,7 +31,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
 
     by_lower = {option.lower(): option for option in known}
     message = f"Unknown {what} {quoted(name)}."
-    if close := get_close_matches(str(name)[:80].lower(), by_lower, n=1):
+    typed = str(name)[:80].lower()
+    if close := get_close_matches(typed, by_lower, n=1) or [option for option in by_lower if typed in option.split()]:
         return f"{message} Did you mean {by_lower[close[0]]!r}?"
     if 0 < len(by_lower) <= 20:
         return f"{message} Choose from: {', '.join(by_lower.values())}."

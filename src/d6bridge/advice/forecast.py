@@ -1,5 +1,6 @@
 """What a plan will roll, and its odds, found by rehearsing the real rules on what the ship's side knows."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -105,7 +106,10 @@ class Rehearsal(Scene):
 class Forecast:
     """What a plan comes to. The odds of gunfire cost most, so they are worked out only when asked for."""
 
-    def __init__(self, known: Battle, name: str, plan: Plan) -> None:
+    def __init__(
+        self, known: Battle, name: str, plan: Plan, odds: Callable[[Battle, Sequence[Volley]], FireOdds] = fire_odds
+    ) -> None:
+        self._odds = odds
         self._inputs = known, name, plan
         self._rehearsal = Rehearsal(known, name, plan)
         self.battle = self._rehearsal.battle
@@ -129,13 +133,13 @@ class Forecast:
         return rehearsal.planned
 
     def odds(self, volley: Volley) -> FireOdds:
-        return fire_odds(self.battle, [volley])
+        return self._odds(self.battle, [volley])
 
     @cached_property
     def main(self) -> FireOdds | None:
         """The odds of all the ship's own guns that fire at the main target's hull."""
         salvo = [volley for volley in self.volleys if self._in_main_salvo(volley)]
-        return fire_odds(self.battle, salvo) if salvo else None
+        return self._odds(self.battle, salvo) if salvo else None
 
     @property
     def dealt(self) -> float:

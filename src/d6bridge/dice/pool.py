@@ -75,7 +75,9 @@ class Pool(Struct, frozen=True, omit_defaults=True, gc=False):
         reasons = [f"{reason} {code}" for reason, code in self.ratings]
         reasons += [f"{reason} {code.signed}" for reason, code in self.modifiers if code]
         if self.character_points:
-            reasons.append(f"and {self.character_points} Character Point dice")
+            reasons.append(
+                f"and {self.character_points} Character Point {'die' if self.character_points == 1 else 'dice'}"
+            )
         return reasons
 
     def __str__(self) -> str:

@@ -1,6 +1,7 @@
 """The running table: it wakes every open page when something changes, and does the table's chores."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from time import perf_counter
@@ -15,10 +16,11 @@ from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.web.guard import actor_of
 from d6bridge.web.regions import Regions
+from d6bridge.web.render import compile_templates
 from d6bridge.web.views import Views
 
 CHORE_SLICE = 0.015  # seconds of chores before pages get their turn
-CHORE_REST = 0.03
+CHORE_REST = 0.02
 
 _log = logging.getLogger(__name__)
 
@@ -45,9 +47,19 @@ class Hub:
             yield
             await changed.wait()
 
+    async def _warm_up(self) -> None:
+        for _ in compile_templates():
+            await asyncio.sleep(0.005)
+        gc.freeze()  # what is loaded by now stays, and scanning it again would stall a page
+
     async def do_chores(self) -> None:
+        await asyncio.gather(self._warm_up(), self._keep_doing_chores())
+
+    async def _keep_doing_chores(self) -> None:
         async for _ in self.changes():
-            await asyncio.sleep(CHORE_REST)
+            # In two halves: drawing the pages may use up the first, and they must still be sent before a chore.
+            await asyncio.sleep(CHORE_REST / 2)
+            await asyncio.sleep(CHORE_REST / 2)
             began, trouble = perf_counter(), ""
             try:
                 while self.table.do_chore() and perf_counter() - began < CHORE_SLICE:

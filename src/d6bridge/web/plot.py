@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from math import ceil, floor, hypot
 from typing import NamedTuple
 
-from d6bridge.rules.geometry import Pose
 from d6bridge.table.views.field import UnitView
 
 LEAST_SPAN = 50
@@ -54,8 +53,9 @@ def overview(units: Sequence[UnitView], focus: Collection[str]) -> Plot:
     return Plot(left, top, width, height, scale, grid, _labelled(places, focus, scale, left, width))
 
 
-def close_up(units: Sequence[UnitView], centre: Pose, ship: str, reach: float) -> Plot:
+def close_up(units: Sequence[UnitView], ship: str, reach: float) -> Plot:
     """A ship's own move, large enough to steer by touch. Whatever is farther off sits on the rim."""
+    centre = next(unit for unit in units if unit.name == ship)
     rim = max(4, reach) * 1.18
     half = rim * 1.25
     places: list[tuple[UnitView, float, float, int | None]] = []

@@ -7,20 +7,19 @@ from markupsafe import Markup
 
 from d6bridge.formats.charts import svg, tally_drawings
 from d6bridge.rules.events import Event
-from d6bridge.rules.geometry import Pose
 from d6bridge.rules.parts import parts_of
 from d6bridge.rules.people import Party
-from d6bridge.table.drafting import waiting_for
 from d6bridge.table.fairness import Study, Trial
 from d6bridge.table.flow import is_paused, next_chore
 from d6bridge.table.game import Game
 from d6bridge.table.people import WATCHER, Actor
-from d6bridge.table.views.field import Eyes
+from d6bridge.table.views.field import Eyes, UnitView
+from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.station import StationView
 from d6bridge.table.views.status import Status, crew_views, eyes_of, status_of
 from d6bridge.web.plot import close_up, overview
 from d6bridge.web.render import element_id, render
-from d6bridge.web.views import Memo, Views, history
+from d6bridge.web.views import Views, history
 
 Page = dict[str, str]  # HTML by element id; a region that holds others comes before them
 
@@ -42,13 +41,9 @@ class Regions:
         page |= {
             "prompt": self._part("prompt", actor, status=status, actor=actor),
             "stations": self._part("placeholders", ("stations", actor), ids=list(stations)),
-            "seats": self._memo.get(
-                ("crews", actor),
-                (game.seating, self.table.lobby.players, _readiness(game)),
-                lambda: render("parts/seats", crews=crew_views(self.table, game, actor), actor=actor),
-            ),
         }
         page |= {id: self._station(game, id, view) for id, view in stations.items()}
+        page |= self._seats(game, actor)
         if actor.is_gamemaster:
             page |= self._gamemaster(game, status)
         return self._shared(game, eyes, game.ships_of(actor.id), status, actor) | page
@@ -73,9 +68,6 @@ class Regions:
 
     def _shared(self, game: Game, eyes: Eyes, focus: list[str], status: Status, actor: Actor) -> Page:
         units, steps = self.views.units(game, eyes), self.views.log(game, eyes)
-        cards = {
-            f"card-{element_id(unit.name)}": unit for unit in sorted(units, key=lambda u: (not u.ours, u.side_number))
-        }
         page = {
             "status": self._part("status", actor, status=status),
             "plot": self._memo.get(
@@ -88,10 +80,14 @@ class Regions:
                     drag={"type": "place"} if eyes.everything else None,
                 ),
             ),
-            "cards": self._part("placeholders", ("cards", eyes), ids=list(cards)),
         }
-        page |= {id: self._part("card", (id, eyes), unit=unit) for id, unit in cards.items()}
+        page |= self._memo.get(("cards", eyes), units, partial(self._cards, units, eyes))
         return page | self._memo.get(("log", eyes), steps, partial(self._log, steps, eyes))
+
+    def _cards(self, units: list[UnitView], eyes: Eyes) -> Page:
+        ours_first = sorted(units, key=lambda unit: (not unit.ours, unit.side_number))
+        cards = {f"card-{element_id(u.name)}": self._part("card", (u.name, eyes), unit=u) for u in ours_first}
+        return {"cards": self._part("placeholders", ("cards", eyes), ids=list(cards)), **cards}
 
     def _log(self, steps: list[tuple[int, list[Event]]], eyes: Eyes) -> Page:
         turns: dict[int, list[str]] = {}
@@ -101,13 +97,26 @@ class Regions:
             entries[id] = self._part("events", (eyes, number % 100), events=events)
         return {"log": render("parts/log", turns=turns, gamemaster=eyes.everything), **entries}
 
+    def _seats(self, game: Game, actor: Actor) -> Page:
+        if not actor.id:
+            return {"seats": ""}
+        crews = {f"crew-{element_id(crew.ship)}": crew for crew in crew_views(self.table, game, actor)}
+        gm, seated = actor.is_gamemaster, game.ships_of(actor.id)
+        page = {"seats": self._part("seats", actor, ids=list(crews), seated=bool(seated), gm=gm)}
+        for place, (id, crew) in enumerate(crews.items()):
+            # A ship's seats look the same to every player who has none of them.
+            viewer = actor if gm or crew.ship in seated else None
+            page[id] = self._part("crew", (id, viewer, not place), crew=crew, gm=gm, first=not place)
+        return page
+
     def _station(self, game: Game, id: str, view: StationView) -> str:
-        plot = None
-        if view.helm:
-            units = self.views.units(game, Eyes(game.battle.ships[view.ship].side))
-            own = next(unit for unit in units if unit.name == view.ship)
-            plot = close_up(units, Pose(own.x, own.y, own.heading), view.ship, view.helm.top_speed)
-        return self._part("station", id, view=view, plot=plot)
+        units = self.views.units(game, Eyes(game.battle.ships[view.ship].side)) if view.helm else []
+
+        def draw() -> str:
+            plot = close_up(units, view.ship, view.helm.top_speed) if view.helm else None
+            return render("parts/station", view=view, plot=plot)
+
+        return self._memo.get(id, (view, units), draw)
 
     def _gamemaster(self, game: Game, status: Status) -> Page:
         battle = game.battle
@@ -141,9 +150,3 @@ class Regions:
 
     def _part(self, template: str, key: Hashable, /, **context: object) -> str:
         return self._memo.get((template, key), context, partial(render, f"parts/{template}", **context))
-
-
-def _readiness(game: Game) -> object:
-    """All that the list of seats depends on, beside the seating itself."""
-    ships = [(ship.name, ship.status, ship.hidden, ship.bridge.disabled) for ship in game.battle.ships.values()]
-    return ships, [game.is_drafting(ship) and waiting_for(game, ship) for ship in game.seating.posts]

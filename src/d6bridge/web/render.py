@@ -1,6 +1,7 @@
 """The template environment. Every value is escaped unless it is a drawing of our own."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from hashlib import blake2s
 from typing import Any
 
@@ -19,6 +20,7 @@ from d6bridge.rules.sheets import ARCS
 from d6bridge.web.links import entry_page, link
 
 
+@lru_cache(maxsize=4096)
 def element_id(name: str) -> str:
     """Safe in an `id`, and the same for a name whatever else is hidden."""
     return blake2s(name.encode(), digest_size=5).hexdigest()
@@ -61,3 +63,8 @@ _templates.globals |= {
 
 def render(template: str, /, **context: Any) -> str:
     return _templates.get_template(f"{template}.html").render(context)
+
+
+def compile_templates() -> Iterator[object]:
+    """One at a time, so that the table can answer meanwhile."""
+    return map(_templates.get_template, _templates.list_templates())

@@ -1,8 +1,6 @@
 """Views of the table, each worked out once for all who share it."""
 
-from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -12,30 +10,10 @@ from d6bridge.table.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.table.views.field import Eyes, UnitView, as_seen, heard, hidden_to, unit_views
+from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.station import Console, StationView
 from d6bridge.table.views.status import crew_views, eyes_of, status_of
 from d6bridge.table.views.task import TaskView, task_odds, task_view
-
-T = TypeVar("T")
-
-MOST_REMEMBERED = 4000
-
-
-class Memo:
-    """Remembers one result for each key, for as long as its inputs stay equal."""
-
-    def __init__(self) -> None:
-        self._results: dict[Hashable, tuple[object, Any]] = {}
-
-    def get(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
-        remembered = self._results.pop(key, None)
-        if remembered is None or remembered[0] != inputs:
-            remembered = (inputs, make())
-        self._results[key] = remembered
-        if len(self._results) > MOST_REMEMBERED:
-            del self._results[next(iter(self._results))]
-        result: T = remembered[1]
-        return result
 
 
 class Views:
@@ -57,7 +35,7 @@ class Views:
     def _station(self, game: Game, ship: str, station: Station) -> StationView:
         draft = game.drafts.get(ship)
         inputs = (game.battle, draft and (draft.turn, draft.plan, draft.shots), game.crew(ship))
-        console = self._memo.get(("console", ship), inputs, partial(Console, game, ship))
+        console = self._memo.get(("console", ship), inputs, partial(Console, game, ship, self._memo))
         return self._memo.get(("station", ship, station), console, partial(console.view, station))
 
     def log(self, game: Game, eyes: Eyes) -> list[tuple[int, list[Event]]]:

@@ -1,10 +1,12 @@
 """One station's console. Everything on it comes from what the ship's side knows."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from d6bridge.advice.fire_odds import FireOdds, fire_odds
 from d6bridge.advice.forecast import Forecast, PlannedRoll
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import NO_EFFORT, Effort, Pool
@@ -12,20 +14,21 @@ from d6bridge.rules.combined import leader_pool
 from d6bridge.rules.crew import assisted, team_leader, team_pools
 from d6bridge.rules.events import counted
 from d6bridge.rules.geometry import Pose, arc_towards, distance
-from d6bridge.rules.helm import top_speed
+from d6bridge.rules.helm import evasion_of, top_speed
 from d6bridge.rules.orders import Order, Plan, Team
 from d6bridge.rules.parts import maneuverability, speed_of
 from d6bridge.rules.repairs import repair_cost
 from d6bridge.rules.sheets import Arc, Skill
 from d6bridge.rules.shields import backup_reserve
 from d6bridge.rules.signals import deciphering
-from d6bridge.rules.state import Ship
+from d6bridge.rules.state import Battle, Ship
 from d6bridge.rules.stations import Station
 from d6bridge.rules.volley import Volley, most_shots
 from d6bridge.rules.wing import coordinated
 from d6bridge.table.drafting import draft_of
 from d6bridge.table.game import Game
 from d6bridge.table.views.field import power_notes, shield_views
+from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.offers import Link, Offer, Offers
 
 
@@ -120,7 +123,8 @@ class StationView(Struct, frozen=True, omit_defaults=True):
 class Console:
     """The stations of one ship, sharing the work that they have in common."""
 
-    def __init__(self, game: Game, name: str) -> None:
+    def __init__(self, game: Game, name: str, memo: Memo) -> None:
+        self._memo = memo
         self.known = game.known(name)
         self.ship = self.known.ships[name]
         self.drafting = game.is_drafting(name)
@@ -130,7 +134,14 @@ class Console:
 
     @cached_property
     def forecast(self) -> Forecast:
-        return Forecast(self.known, self.ship.name, self.plan)
+        return Forecast(self.known, self.ship.name, self.plan, self._fire_odds)
+
+    def _fire_odds(self, battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
+        """Most of what happens in a turn leaves a ship's volleys as they were, and their odds are the costly part."""
+        target = volleys[0].target
+        key = (volleys[0].attacker.name, target.name, *((v.battery.name, v.system, v.team) for v in volleys))
+        inputs = (volleys, evasion_of(battle, target), battle.settings)
+        return self._memo.get(key, inputs, partial(fire_odds, battle, volleys))
 
     def view(self, station: Station) -> StationView:
         ship, outcome = self.ship, self.offers.review

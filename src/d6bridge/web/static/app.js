@@ -80,7 +80,7 @@ document.addEventListener("drop", (event) => {
 // A search or a calculator answers as one types, and keeps its address shareable.
 let typing;
 document.addEventListener("input", ({ target: field }) => {
-  if (field.type === "range") field.closest("label").querySelector("output").value = field.value;
+  if (field.type === "range") field.closest("label").querySelector("b").textContent = field.value;
   if (!field.form || !("instant" in field.form.dataset)) return;
   clearTimeout(typing);
   typing = setTimeout(() => {

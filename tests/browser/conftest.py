@@ -1,0 +1,45 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+from tests.browser.people import Person
+from tests.server import Server
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """The one on PATH, else Playwright's own. Without either, CI fails and anyone else is told what to install."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=path)
+        except Error:
+            if path or os.environ.get("CI"):
+                raise
+            pytest.skip("No Chromium. Install it, or run: playwright install chromium")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(chromium, server):
+    """Opens a page for someone new. The test fails if any of them meets a console error."""
+    people = []
+
+    def someone(url, phone=False):
+        people.append(Person(chromium, url, phone))
+        return people[-1]
+
+    yield someone
+    for person in people:
+        person.page.context.close()
+    assert [error for person in people for error in person.errors] == []

@@ -1,0 +1,46 @@
+"""Someone with a browser, who finds things by what they are called."""
+
+from time import monotonic
+
+from playwright.sync_api import expect
+
+PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1366, "height": 800}
+DOUBLE_TAP_SECONDS = 0.4
+
+expect.set_options(timeout=15_000)
+
+
+class Person:
+    def __init__(self, browser, url, phone):
+        self.page = browser.new_context(viewport=PHONE if phone else LAPTOP, has_touch=phone).new_page()
+        self.errors, self.taps, self._tapped = [], 0, 0
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(url)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str)).first
+
+    def tap(self, name):
+        """Taps a button, no sooner than would count as a double tap, and waits for the table's answer."""
+        self.page.wait_for_timeout(1000 * max(0, self._tapped + DOUBLE_TAP_SECONDS - monotonic()))
+        with self.page.expect_response(lambda response: response.request.method == "POST"):
+            self.button(name).click()
+        self.taps, self._tapped = self.taps + 1, monotonic()
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def join(self, name, station):
+        self.page.get_by_label("Your name").fill(name)
+        self.tap("Join")
+        self.tap(f"{station} free")
+        expect(self.page.get_by_role("heading", name=station, exact=True)).to_be_visible()
+        return self
+
+    def forgive_lost_connection(self):
+        """The browser itself reports each request that found no server. Nothing else is excused."""
+        self.errors = [error for error in self.errors if "net::ERR_" not in error]
+
+    def fits_screen(self):
+        return self.page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")

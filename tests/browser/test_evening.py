@@ -1,0 +1,103 @@
+"""A whole battle, as a group would play it."""
+
+import re
+
+from playwright.sync_api import expect
+
+SLOT = re.compile(r"^Slot \d")
+
+
+def settled(gamemaster):
+    """The status once the table is waiting for somebody."""
+    return gamemaster.until(lambda view: view["status"]["text"] != "The turn is being played.")["status"]
+
+
+def test_three_phones_play_ambush_to_its_end(server, visit):
+    referee = server.gamemaster()
+    referee.do("start_battle", scenario="ambush", seed=3)
+    gamemaster = visit(server.gamemaster_link)
+    assert "key=" not in gamemaster.page.url
+    expect(gamemaster.page.locator("svg.qr")).to_be_visible()
+    players = captain, gunner, pilot = [
+        visit(server.url, phone=True).join(name, station)
+        for name, station in (("Ana", "Captain"), ("Bo", "Gunnery"), ("Cy", "Pilot"))
+    ]
+    gamemaster.tap("Begin the battle")
+
+    def open_turn():
+        if settled(referee)["phase"] == "slots":
+            captain.tap(SLOT)
+        for player in players:
+            player.sees("orders are due")
+
+    def everyone_ready():
+        turn = referee.view()["status"]["turn"]
+        for player in players:
+            player.tap("Ready")
+        referee.until(lambda view: "orders are due. Waiting for the crew" not in view["status"]["text"])
+        return turn
+
+    # Turn 1: the captain and pilot choose for themselves, and two characters man guns together.
+    open_turn()
+    for officer in ("First officer", "Pilot"):
+        if captain.button(f"Command: {officer}").get_attribute("aria-pressed") == "true":
+            captain.tap(f"Command: {officer}")
+            expect(captain.button(f"Command: {officer}")).to_have_attribute("aria-pressed", "false")
+    pilot.sees("Not commanded: -1D")
+    captain.tap("Command: Pilot")
+    pilot.sees(re.compile("^Commanded"))
+    pilot.page.locator("svg[data-steer]").tap(position={"x": 215, "y": 160})
+    pilot.sees(re.compile(r"Course: .*moves \d"))
+    gunner.tap(re.compile("^Cinder"))
+    gunner.page.get_by_text("Your characters man a gun each").click()
+    for name in ("Pell Marrow", "Dax Ferreira"):
+        gunner.page.get_by_role("checkbox", name=name).check()
+    gunner.page.locator("select[name='team.leader']").select_option("Pell Marrow")
+    gunner.page.locator("select[name='team.battery']").select_option("Pulse cannon (turret)")
+    gunner.tap("Form team")
+    gunner.sees("plus a die for each 10 from Dax Ferreira")
+    everyone_ready()
+    pilot.sees("Dax Ferreira helps")
+    pilot.page.get_by_text("Enter real dice").click()
+    pilot.page.get_by_label("or total").fill("21")
+    pilot.tap("Enter")
+    gunner.sees("helpers +2D")
+    gunner.tap("Roll")
+    gunner.sees("Turn 2")
+
+    # The gamemaster takes the leader's roll back, and puts it back.
+    settled(referee)
+    gamemaster.tap("↶ Undo")
+    gunner.sees("helpers +2D")
+    gamemaster.tap("Redo ↷")
+    gunner.sees("Turn 2")
+
+    # Turn 2: a reload and a killed server, in the middle of drafting.
+    open_turn()
+    gunner.tap("Disband the team")
+    gunner.tap(re.compile("^Thornback"))
+    gunner.page.reload()
+    expect(gunner.button(re.compile("^Thornback"))).to_have_attribute("aria-pressed", "true")
+    assert not any(person.errors for person in (gamemaster, *players))
+    server.kill()
+    captain.sees("Reconnecting")
+    server.start()
+    for person in (gamemaster, *players):
+        expect(person.page.locator("#trouble")).to_be_empty()
+        person.forgive_lost_connection()
+    expect(gunner.button(re.compile("^Thornback"))).to_have_attribute("aria-pressed", "true")
+
+    while settled(referee)["phase"] != "over":
+        taps = [player.taps for player in players]
+        open_turn()
+        for player in players:
+            player.tap("Suggest")
+        assert everyone_ready() < 60
+        assert [player.taps - before for player, before in zip(players, taps, strict=True)] <= [3, 2, 2]
+
+    for person in (gamemaster, *players):
+        person.sees("The battle is over")
+        assert person.fits_screen()
+    with gamemaster.page.expect_download() as download:
+        gamemaster.page.get_by_role("link", name="Export log").first.click()
+    assert "Dax Ferreira helps: 21" in download.value.path().read_text("utf-8")

@@ -1,0 +1,121 @@
+"""Live updates, double taps, the combined-action page, and every page at both sizes."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def referee(server):
+    gamemaster = server.gamemaster()
+    gamemaster.do("start_battle", scenario="ambush", seed=3)
+    return gamemaster
+
+
+def test_a_live_update_keeps_what_is_typed_open_and_in_focus(server, visit, referee):
+    gamemaster = visit(server.gamemaster_link)
+    gamemaster.page.get_by_text("Hide and override").click()
+    reason = gamemaster.page.get_by_label("Reason")
+    gamemaster.page.locator("#overrides select[name=ship]").last.select_option("Thornback")
+    reason.fill("solar fl")
+    referee.do("hide", ship="Cinder")
+    expect(gamemaster.button("Reveal Cinder")).to_be_visible()
+    expect(reason).to_be_focused()
+    expect(reason).to_have_value("solar fl")
+    gamemaster.page.get_by_label("Dice", exact=True).fill("-1D")
+    gamemaster.tap("Apply")
+    gamemaster.sees("gives Thornback -1D: solar fl")
+
+
+def test_a_double_tap_spends_one_die(server, visit, referee):
+    gunner = visit(server.url, phone=True).join("Bo", "Gunnery")
+    while gunner.button(re.compile("^Take back")).count():
+        before = gunner.page.locator(".pips").inner_text()
+        gunner.tap(re.compile("^Take back"))
+        expect(gunner.page.locator(".pips")).not_to_have_text(before)
+    gunner.page.wait_for_timeout(400)
+    gunner.button("To hit").dblclick(delay=60)
+    gunner.sees("Assist to-hit")
+    gunner.page.reload()
+    expect(gunner.page.locator("[data-key=orders] li")).to_have_text([re.compile(r"^Assist to-hit\s+✕$")])
+
+
+def test_a_phone_that_lost_the_network_catches_up_in_its_seat(server, visit, referee):
+    pilot = visit(server.url, phone=True).join(MARKUP, "Pilot")
+    pilot.page.context.set_offline(True)
+    referee.do("disable", ship="Lantern", station="pilot")
+    pilot.page.context.set_offline(False)
+    pilot.sees("Disabled.")
+    pilot.forgive_lost_connection()
+    visit(server.gamemaster_link).sees(MARKUP)
+
+
+def test_an_engineer_transfers_power_by_keyboard(server, visit, referee):
+    referee.do("sit", ship="Cinder", station="engineering")
+    for order in referee.view()["stations"][0]["orders"]:
+        referee.do("drop_order", ship="Cinder", order=order)
+    page = visit(server.gamemaster_link).page
+    page.locator("summary", has_text="Transfer power").press("Enter")
+    page.get_by_label(re.compile("^Take")).select_option(label="1D comms")
+    page.get_by_label(re.compile("^Give")).select_option(label="1D front shields")
+    page.get_by_role("button", name="Give order").press("Enter")
+    expect(page.get_by_text("Transfer 1D comms to front shields")).to_be_visible()
+    expect(page.get_by_text("Power transfer, needs 15")).to_be_visible()
+
+
+def test_a_combined_action_with_a_helper_on_a_phone(server, visit):
+    gamemaster = visit(server.gamemaster_link)
+    gamemaster.page.get_by_role("link", name="Combined action").click()
+    for label, value in (("Name", "Odile"), ("Skill dice", "4D+2"), ("Command", "4D")):
+        gamemaster.page.get_by_label(label, exact=True).fill(value)
+    gamemaster.tap("Add")
+    helper = visit(f"{server.url}/team", phone=True)
+    helper.page.get_by_label("Your name").fill("Bo")
+    helper.tap("Join")
+    helper.page.get_by_label("Skill dice").fill("3D")
+    helper.tap("Join the team")
+    gamemaster.sees("61.5%")
+    helper.page.get_by_text("Enter real dice").click()
+    helper.page.get_by_label("Faces").fill("5 5 6 4")
+    helper.tap("Enter")
+    gamemaster.sees("giving +2D")
+    gamemaster.page.get_by_text("Enter real dice").click()
+    gamemaster.page.get_by_label("or total").fill("17")
+    gamemaster.tap("Enter")
+    helper.sees("Success: 17 against 15")
+
+
+def test_the_calculator_answers_as_one_types_and_its_link_can_be_shared(server, visit):
+    asker = visit(f"{server.url}/odds", phone=True)
+    asker.page.get_by_label("Die code").fill("5D+2")
+    asker.sees("79.4%")
+    visit(asker.page.get_by_role("link", name="odds?").get_attribute("href")).sees("79.4%")
+
+
+@pytest.mark.parametrize("phone", [True, False], ids=["phone", "laptop"])
+def test_every_page_fits_the_screen_and_labels_its_controls(server, visit, referee, phone):
+    referee.do("sit", ship="Lantern")
+    referee.do("load_party", party="Lantern crew", skill="repair")
+    referee.do("proceed")
+    gamemaster = visit(server.gamemaster_link, phone)
+    unlabelled = """[...document.querySelectorAll("input:not([type=hidden]), select, textarea")]
+        .filter((field) => !field.labels.length && !field.ariaLabel).map((field) => field.outerHTML)"""
+    for path in (
+        "/", "/tv", "/gm", "/gm/battles", "/gm/library", "/gm/team", "/gm/odds", "/gm/rules", "/gm/log",
+        "/gm/build?name=fleet", "/gm/sheet?name=Monolith battleship", "/gm/edit?kind=ship&name=Shrike raider",
+        "/gm/edit?kind=party&name=Lantern crew",
+    ):  # fmt: skip
+        assert gamemaster.page.goto(server.url + path).ok
+        expect(gamemaster.page.locator("#stations > :empty, #cards > :empty")).to_have_count(0)
+        assert (path, gamemaster.fits_screen(), gamemaster.page.evaluate(unlabelled)) == (path, True, [])
+
+
+@pytest.mark.parametrize("path", ["/gm/rules", "/gm/sheet?name=Monolith battleship"])
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_paper_takes_one_page(server, visit, path, paper):
+    page = visit(server.gamemaster_link).page
+    page.goto(server.url + path)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
