@@ -55,7 +55,9 @@ def run():
             )
 
             for scenario in ("ambush", "fleet"):
-                report_time(f"First estimate on the page, `{scenario}`", first_estimate(gamemaster, scenario), 2)
+                quick, full = first_estimates(gamemaster, scenario)
+                report_time(f"First estimate on the page, `{scenario}` (a quick look with book captains)", quick, 2)
+                report_time(f"First estimate with best captains, `{scenario}`", full)
             megabytes = psutil.Process(server.process.pid).memory_info().rss / 1e6
             report("The server's memory after all that", f"{megabytes:.0f} MB", "under 200 MB", megabytes < 200)
 
@@ -161,12 +163,12 @@ async def evening(server, ships, turns):
     return times
 
 
-def first_estimate(gamemaster, scenario):
+def first_estimates(gamemaster, scenario):
     gamemaster.prepare("cancel")
     began = perf_counter()
     gamemaster.prepare("simulate", scenario=scenario).raise_for_status()
     with gamemaster.http.stream("GET", "/gm/live/fairness", params={"name": scenario}) as stream:
-        next(line for line in stream.iter_lines() if "<svg" in line)
-    elapsed = perf_counter() - began
+        lines = stream.iter_lines()
+        elapsed = [next(perf_counter() - began for line in lines if sign in line) for sign in ("<svg", "As built")]
     gamemaster.prepare("cancel")
     return elapsed

@@ -58,10 +58,10 @@ def _made_legal(known: Battle, own: Ship, plan: Plan) -> Plan:
     legal = trimmed(known, own, plan)
     if legal.speed == plan.speed:
         return legal
-    return replace(legal, speed=min(plan.speed, _top_speed(own, legal)))
+    return replace(legal, speed=min(plan.speed, planned_top_speed(own, legal)))
 
 
-def _top_speed(own: Ship, plan: Plan) -> float:
+def planned_top_speed(own: Ship, plan: Plan) -> float:
     """With the power that a legal plan moves."""
     transfers = transfers_in_sequence(review(own.bridge, plan.orders).deeds["transfer"])
     return top_speed(reduce(rerouted, transfers, own))
@@ -103,7 +103,7 @@ def edited(game: Game, edit: Edit) -> Game:
             plan = replace(plan, **{field: value for field, value in changes.items() if value is not None})
         case commands.SteerTo():
             point = Pose(edit.x, edit.y, 0)
-            speed = min(round(distance(own, point)), _top_speed(own, plan))
+            speed = min(round(distance(own, point)), planned_top_speed(own, plan))
             plan = replace(plan, turn=round(bearing(own, point)), speed=speed)
         case commands.SetTarget():
             plan = replace(plan, target=edit.target)

@@ -35,8 +35,11 @@ class Save(Record, frozen=True, tag="save"):
 
 
 class Update(Record, frozen=True, tag="update"):
+    """With `was`, the entry as it was read, the update is refused if someone has changed it since."""
+
     name: Name
     entry: Written
+    was: dict[str, Any] | None = None
 
 
 class Copy(Record, frozen=True, tag="copy"):
@@ -114,6 +117,9 @@ class Workshop:
                 return self._save(job)
             case Update():
                 entry = _entry(job.entry)
+                stored = self.catalog.get(type(entry), job.name)
+                if job.was and stored != toml.convert(job.was, type(entry)):
+                    raise Forbidden(f"{job.name} was changed elsewhere after you opened it. Reload, and edit it again.")
                 self.library.update(job.name, entry)
                 if isinstance(entry, Sheet | Party | Character) and entry.name != job.name:
                     self._follow_rename(job.entry.kind, job.name, entry.name)

@@ -21,6 +21,7 @@ from d6bridge.web.views import Views
 
 CHORE_SLICE = 0.015  # seconds of chores before pages get their turn
 CHORE_REST = 0.02
+RETRY = 2.0
 
 _log = logging.getLogger(__name__)
 
@@ -71,6 +72,9 @@ class Hub:
                 trouble = "An automatic step failed. The gamemaster can undo, or take over the ship."
             if trouble != self.trouble:
                 self.trouble = trouble
+                self.wake()
+            elif trouble:  # a full disk may be cleared, with nobody acting to wake us
+                await asyncio.sleep(RETRY)
                 self.wake()
 
 

@@ -14,7 +14,7 @@ from d6bridge.rules.combined import leader_pool
 from d6bridge.rules.crew import assisted, team_leader, team_pools
 from d6bridge.rules.events import counted
 from d6bridge.rules.geometry import Pose, arc_towards, distance
-from d6bridge.rules.helm import evasion_of, top_speed
+from d6bridge.rules.helm import evasion_of
 from d6bridge.rules.orders import Order, Plan, Team
 from d6bridge.rules.parts import maneuverability, speed_of
 from d6bridge.rules.repairs import repair_cost
@@ -25,7 +25,7 @@ from d6bridge.rules.state import Battle, Ship
 from d6bridge.rules.stations import Station
 from d6bridge.rules.volley import Volley, most_shots
 from d6bridge.rules.wing import coordinated
-from d6bridge.table.drafting import draft_of
+from d6bridge.table.drafting import draft_of, planned_top_speed
 from d6bridge.table.game import Game
 from d6bridge.table.views.field import power_notes, shield_views
 from d6bridge.table.views.memo import Memo
@@ -228,7 +228,7 @@ class Console:
 
     def _helm(self) -> Helm:
         end = self.forecast.ship
-        return Helm(speed_of(self.ship), top_speed(self.ship), Pose(end.x, end.y, end.heading))
+        return Helm(speed_of(self.ship), planned_top_speed(self.ship, self.plan), Pose(end.x, end.y, end.heading))
 
     def _teams(self, station: Station) -> Teams:
         ship, at_guns = self.ship, station == "gunnery"
