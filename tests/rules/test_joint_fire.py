@@ -27,13 +27,13 @@ def volley(battle, order, totals=None, *, lead=(), ally=(), until=None, **plans)
 def test_the_guns_add_up_in_the_later_slot_and_cannot_be_evaded(order):
     turn = volley(pair(), order, hit(2, Evasion=30), Birch=quiet(Order("pilot", "evade", mode="full")))
     assert (turn.pools(f"{order[-1]}: To hit"), turn.needed("To hit")) == (["8D+3"], [10])
-    assert (turn.pools("Damage"), turn["Birch"].damage) == (["5D+4"], {"front shields": 2})
+    assert (turn.pools("Damage"), turn["Birch"].damage) == (["6D+4"], {"front shields": 2})
 
 
 @both_orders
 def test_the_lower_pools_and_the_longer_range_apply(order):
     turn = volley(pair(y=-10, sheet=armed(fire_control="1D", damage="6D")), order, {"To hit": 15})
-    assert (turn.pools("To hit"), turn.needed("To hit"), turn.pools("Damage")) == (["6D+3"], [15], ["5D+4"])
+    assert (turn.pools("To hit"), turn.needed("To hit"), turn.pools("Damage")) == (["6D+3"], [15], ["6D+4"])
 
 
 @both_orders

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from d6bridge.dice.code import Code
 from d6bridge.rules.crew import Assists
 from d6bridge.rules.geometry import arc_towards, distance
 from d6bridge.rules.orders import Order, Team
@@ -11,6 +12,8 @@ from d6bridge.rules.signals import can_link
 from d6bridge.rules.state import Battle, Ship, Unit, can_target
 from d6bridge.rules.stations import System
 from d6bridge.rules.volley import Volley, lay, range_difficulty, shots_ready
+
+CROSSFIRE = Code(1)
 
 
 def main_target(battle: Battle, ship: Ship) -> Unit | None:
@@ -148,7 +151,7 @@ def join(battle: Battle, first: Volley, second: Volley) -> Volley:
         for volley in (first, second)
     )
     joint.attack = min(joint.attack, rival.attack, key=lambda pool: pool.code)
-    joint.damage = min(joint.damage, rival.damage, key=lambda pool: pool.code)
+    joint.damage = min(joint.damage, rival.damage, key=lambda pool: pool.code).plus("crossfire", CROSSFIRE)
     joint.partner = battle.mother(second.attacker), second.battery
     joint.assist = first.assist + second.assist
     return joint

@@ -67,9 +67,9 @@ class Scenario(Record, frozen=True):
 
 
 def start(scenario: Scenario, seed: int) -> Battle:
-    if len(scenario.sides) < 2:
-        raise Unreadable("A battle needs ships on at least two sides.")
     battle = deploy(scenario)
+    if len(battle.sides) < 2:
+        raise Unreadable("A battle needs ships on at least two sides.")
     battle.seed = seed
     return battle
 

@@ -57,7 +57,7 @@ DEEDS: dict[Deed, DeedRule] = {
     "link": DeedRule("Link", ("comms",), "Keeps the link to friendly ships, which joint fire needs."),
     "coordinate": DeedRule("Coordinate", ("comms",), "Carries one attempt at joint fire. Needs the link."),
     "coordinate_fire": DeedRule(
-        "Joint fire", ("gunnery",), "Joins a battery with an ally's in one volley that cannot be evaded."
+        "Joint fire", ("gunnery",), "Joins a battery with an ally's in one harder volley that cannot be evaded."
     ),
     "evade": DeedRule(
         "Evade",

@@ -1,5 +1,10 @@
 """The jobs of the sensors and comms officers."""
 
+from heapq import nsmallest
+from itertools import product
+
+from msgspec.structs import replace
+
 from d6bridge.advice.exchange import NO_EVASION, Exchange
 from d6bridge.advice.jobs.option import NOTHING, Footing, Job, Option, attempts, dealt, taken
 from d6bridge.advice.situation import Situation, Stance
@@ -14,9 +19,12 @@ from d6bridge.rules.state import Ship
 KNOWING_DAMAGE = 0.06
 KNOWING_ORDERS = 0.02
 JAMMING = 0.01
-OPEN_LINK = 0.01
+
+LINK_TAKEN_UP = 0.2  # the chance that an ally who declares later will use our link
+ALLIES_WEIGHED = 2
 
 _LINK, _COORDINATE = Order("comms", "link"), Order("comms", "coordinate")
+_JOINT_FIRE = Order("gunnery", "coordinate_fire")
 _TRIFLE = 0.05
 
 
@@ -36,38 +44,30 @@ def sensors_jobs(situation: Situation, stance: Stance) -> list[Job]:
 
 def joint_volley(situation: Situation, stance: Stance) -> tuple[float, Order] | None:
     """The best volley to join with an ally who has declared a link and our target, if any beats firing apart."""
-    battle, ship, foe, salvo = situation.battle, situation.ship, stance.foe, stance.salvo
+    linked = (ally for ally in situation.battle.friends(situation.ship) if ally.declared and can_link(ally))
+    willing = [ally for ally in linked if ally.plan.joint_fire and ally.plan.target == stance.target]
+    return _best_joint_volley(situation, stance, willing)
+
+
+def _best_joint_volley(situation: Situation, stance: Stance, allies: list[Ship]) -> tuple[float, Order] | None:
+    battle, foe, salvo = situation.battle, stance.foe, stance.salvo
     if not (foe and salvo):
         return None
     best: tuple[float, Order] | None = None
-    for ally in battle.friends(ship):
-        if not (ally.declared and ally.plan.joint_fire and ally.plan.target == foe.unit.name and can_link(ally)):
-            continue
-        pose = moved(ally, ally.plan.turn, ally.plan.speed)
-        busy = {order.battery for order in ally.plan.orders} | {
-            order.ally_battery
-            for friend in battle.friends(ally)
-            for order in friend.plan.orders
-            if order.ally == ally.name
-        }
-        for theirs in situation.salvo(ally, pose, foe.unit, foe.now).exchanges:
-            for ours in salvo.exchanges:
-                mine, other = ours.volley.battery, theirs.volley.battery
-                if (
-                    other.name in busy
-                    or (mine.weapon.kind, mine.scale) != ("gun", other.scale)
-                    or other.weapon.kind != "gun"
-                ):
-                    continue
-                joint = Exchange(battle, join(battle, ours.volley, theirs.volley), NO_EVASION)
-                points, shots = joint.best(most_shots=min(ours.most_shots, theirs.most_shots))
-                gain = foe.weight * (points - ours.best()[0] - theirs.best()[0])
-                if gain > (best[0] if best else _TRIFLE):
-                    order = Order(
-                        "gunnery", "coordinate_fire", battery=mine.name, ally=ally.name, ally_battery=other.name,
-                        shots=shots,
-                    )  # fmt: skip
-                    best = (gain, order)
+    for ally in nsmallest(ALLIES_WEIGHED, allies, key=lambda ally: distance(ally, foe.unit)):
+        busy = {order.battery for order in ally.plan.orders} | {team.battery for team in ally.plan.teams}
+        busy |= {o.ally_battery for friend in battle.friends(ally) for o in friend.plan.orders if o.ally == ally.name}
+        theirs = situation.salvo(ally, moved(ally, ally.plan.turn, ally.plan.speed), foe.unit, foe.now).exchanges
+        for ours, other in product(salvo.exchanges, theirs):
+            mine, its = ours.volley.battery, other.volley.battery
+            if its.name in busy or not (mine.weapon.kind == its.weapon.kind == "gun" and mine.scale == its.scale):
+                continue
+            joint = Exchange(battle, join(battle, ours.volley, other.volley), NO_EVASION)
+            points, shots = joint.best(most_shots=min(ours.most_shots, other.most_shots))
+            gain = foe.weight * (points - ours.best()[0] - other.best()[0])
+            if gain > (best[0] if best else _TRIFLE):
+                guns = {"battery": mine.name, "ally": ally.name, "ally_battery": its.name}
+                best = (gain, replace(_JOINT_FIRE, **guns, shots=shots))
     return best
 
 
@@ -76,15 +76,13 @@ def comms_jobs(situation: Situation, stance: Stance, joint: tuple[float, Order] 
     if not foe:
         return []
     pool, at_stake = signal_pool(battle, ship, "comms"), dealt(stance) + taken(stance)
-    partners_to_come = any(
-        not friend.declared and distance(friend, foe.unit) < friend.sheet.reach for friend in battle.friends(ship)
-    )
+    hoped_for = _best_joint_volley(situation, stance, [ally for ally in battle.friends(ship) if not ally.declared])
 
     def link(footing: Footing) -> list[Option]:
         asked = () if footing.commanded else (Order("gunnery", "order_coordination"),)
         options = [NOTHING]
-        if partners_to_come and footing.commanded:
-            options.append(Option(OPEN_LINK * dealt(stance), (_LINK,)))
+        if hoped_for:
+            options.append(Option(LINK_TAKEN_UP * hoped_for[0], (_LINK,), asked))
         if joint:
             options.append(Option(joint[0], (_LINK, _COORDINATE), (*asked, joint[1])))
         return options
