@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from d6bridge.errors import Unreadable
 from d6bridge.formats.statblocks import MAX_TEXT, read_stat_blocks, summary
-from d6bridge.rules.schema import from_json, to_json
+from d6bridge.rules.schema import from_plain, to_json, to_plain
 from tests.statblocks.invented import HERON, MARLOW, PROSE, as_wiki, read
 from tests.statblocks.test_characters import HOME_GAME, PRINTED
 from tests.statblocks.test_foundry import officer, starship
@@ -77,5 +77,5 @@ def test_any_text_gives_records_that_can_be_saved_or_a_refusal(text):
         return
     assert readings
     for reading in readings:
-        assert from_json(to_json(reading.record), type(reading.record)) == reading.record
+        assert from_plain(to_plain(reading.record), type(reading.record)) == reading.record
         assert json.loads(to_json(summary(reading))) == summary(reading)

@@ -53,10 +53,6 @@ def best_plan(battle: Battle, ship: str) -> Plan:
     return _finished(known, ship, _ranked(Situation(known, ship))[0][2])
 
 
-def best_slot(battle: Battle, ship: str) -> int:
-    return battle.open_slots[0]
-
-
 def complete(known: Battle, ship: str, draft: Plan, fixed: Collection[Station], players: Collection[Station]) -> Plan:
     """The best plan that leaves the `fixed` stations' part of a draft as it is. `known` comes from `presumed`."""
     draft = replace(draft, orders=tuple(order for order in draft.orders if order.by in fixed))

@@ -51,6 +51,9 @@ class _Share(NamedTuple):
     option: Option
 
 
+_Best = dict[_Cost, tuple[float, tuple[_Share, ...]]]
+
+
 def most_boosts(bridge: Bridge) -> int:
     return 2 if bridge.settings.stack_boosts else 1
 
@@ -58,6 +61,39 @@ def most_boosts(bridge: Bridge) -> int:
 def department_bonus(station: Station, footing: Footing, players: Collection[Station]) -> float:
     """What commanding a department is worth apart from its jobs."""
     return footing.commanded * (A_PLAYER * (station in players) + IN_HAND * (station in ESSENTIAL))
+
+
+class _Leaders:
+    """What the captain and first officer have left to give, once the kept orders are paid for."""
+
+    def __init__(
+        self, bridge: Bridge, kept: tuple[Order, ...], fixed: Collection[Station], players: Collection[Station]
+    ) -> None:
+        chief = bridge.in_command
+        self.chief_free = chief not in fixed and chief not in bridge.disabled
+        has_deputy = chief == "captain" and "first_officer" not in bridge.disabled
+        deputy_wanted = "first_officer" in players or any(order.by == "first_officer" for order in kept)
+        if has_deputy and self.chief_free and deputy_wanted and _COMMAND_DEPUTY not in kept:
+            kept += (_COMMAND_DEPUTY,)
+        standing = review(bridge, kept)
+        self.kept = kept
+        self._deputy_on = "first_officer" in standing.commanded
+        self._deputy_dice = standing.left["first_officer"] if has_deputy else 0
+        self._deputy_boosts = most_boosts(bridge) - kept.count(_BOOST_DEPUTY) if self.chief_free and has_deputy else 0
+        self.deputy_free = has_deputy and "first_officer" not in fixed and (self._deputy_on or self.chief_free)
+        self.charges = FIRST_OFFICER_CHARGES - len(standing.charge)
+        self.captain_dice = max(0, standing.left[chief]) if self.chief_free else 0
+
+    def for_deputy(self, spent: int) -> tuple[Order, ...]:
+        """What the captain must order for the first officer to spend so many dice."""
+        command = (_COMMAND_DEPUTY,) * (spent > 0 and not self._deputy_on)
+        return command + (_BOOST_DEPUTY,) * max(0, min(self._deputy_boosts, spent - self._deputy_dice))
+
+    def captain_left(self) -> list[int]:
+        """For each number of dice that the first officer might spend, the captain's dice for everyone else."""
+        most = max(0, self._deputy_dice + self._deputy_boosts)
+        left = [self.captain_dice - len(self.for_deputy(spent)) for spent in range(most + 1)]
+        return [max(0, left[0]), *left[1:]]
 
 
 def allocate(
@@ -68,54 +104,40 @@ def allocate(
     players: Collection[Station] = (),
 ) -> tuple[float, tuple[Order, ...]]:
     """The best orders and their worth. `fixed` stations give only their `kept` orders; `players` get commanded."""
-    chief = bridge.in_command
-    chief_free = chief not in fixed and chief not in bridge.disabled
-    has_deputy = chief == "captain" and "first_officer" not in bridge.disabled
-    deputy_wanted = "first_officer" in players or any(order.by == "first_officer" for order in kept)
-    if has_deputy and chief_free and deputy_wanted and _COMMAND_DEPUTY not in kept:
-        kept += (_COMMAND_DEPUTY,)
-    standing = review(bridge, kept)
-    deputy_on = "first_officer" in standing.commanded
-    deputy_free = has_deputy and "first_officer" not in fixed and (deputy_on or chief_free)
-    captain_dice = max(0, standing.left[chief]) if chief_free else 0
-    deputy_boosts = most_boosts(bridge) - kept.count(_BOOST_DEPUTY) if chief_free and has_deputy else 0
-    deputy_dice = standing.left["first_officer"] if has_deputy else 0
-    charges = FIRST_OFFICER_CHARGES - len(standing.charge)
-
-    def owed_by_captain(deputy_spent: int) -> tuple[Order, ...]:
-        command = (_COMMAND_DEPUTY,) * (deputy_spent > 0 and not deputy_on)
-        return command + (_BOOST_DEPUTY,) * max(0, min(deputy_boosts, deputy_spent - deputy_dice))
-
-    # For each number of the first officer's dice, the captain's dice that are left for everyone else.
-    captain_left = [captain_dice - len(owed_by_captain(n)) for n in range(max(0, deputy_dice + deputy_boosts) + 1)]
-    captain_left[0] = max(0, captain_left[0])
-
-    best: dict[_Cost, tuple[float, tuple[_Share, ...]]] = {(0, 0, 0, 0): (0.0, ())}
+    leaders = _Leaders(bridge, kept, fixed, players)
+    best: _Best = {(0, 0, 0, 0): (0.0, ())}
     for station, station_jobs in jobs.items():
         supports: tuple[_Support, ...]
         if station == "captain":
-            is_fixed = not chief_free
-            supports = (_Support((), 0, 0, 0, Footing(False, Code(), 0), captain_dice, False),)
+            is_fixed = not leaders.chief_free
+            supports = (_Support((), 0, 0, 0, Footing(False, Code(), 0), leaders.captain_dice, False),)
         else:
             is_fixed = station in fixed or station in bridge.disabled
-            given = tuple(order for order in kept if order.to in (station, "first_officer"))
-            supports = _supports(bridge, station, given, chief_free, deputy_free)
-        shares = _shares(bridge, station, station_jobs, supports, kept, is_fixed, players)
-        extended: dict[_Cost, tuple[float, tuple[_Share, ...]]] = {}
-        for (captain, deputy, charge, owed), share in shares:
-            worth = share.worth
-            for (c, d, n, o), (so_far, chosen) in best.items():
-                if d + deputy < len(captain_left) and c + captain <= captain_left[d + deputy] and n + charge <= charges:
-                    cost = (c + captain, d + deputy, n + charge, o + owed)
-                    if 0 <= cost[3] <= MOST_REQUESTS and (cost not in extended or so_far + worth > extended[cost][0]):
-                        extended[cost] = (so_far + worth, (*chosen, share))
-        best = extended
+            given = tuple(order for order in leaders.kept if order.to in (station, "first_officer"))
+            supports = _supports(bridge, station, given, leaders.chief_free, leaders.deputy_free)
+        best = _extended(
+            best, _shares(bridge, station, station_jobs, supports, leaders.kept, is_fixed, players), leaders
+        )
 
     def net(cost: _Cost) -> float:
-        return best[cost][0] - DIE * len(owed_by_captain(cost[1]))
+        return best[cost][0] - DIE * len(leaders.for_deputy(cost[1]))
 
     cost = max((cost for cost in best if not cost[3]), key=net)
-    return net(cost), kept + owed_by_captain(cost[1]) + tuple(_orders(best[cost][1]))
+    return net(cost), leaders.kept + leaders.for_deputy(cost[1]) + tuple(_orders(best[cost][1]))
+
+
+def _extended(best: _Best, shares: list[tuple[_Cost, _Share]], leaders: _Leaders) -> _Best:
+    """The best at each cost, with one more department."""
+    captain_left, charges = leaders.captain_left(), leaders.charges
+    extended: _Best = {}
+    for (captain, deputy, charge, owed), share in shares:
+        worth = share.worth
+        for (c, d, n, o), (so_far, chosen) in best.items():
+            if d + deputy < len(captain_left) and c + captain <= captain_left[d + deputy] and n + charge <= charges:
+                cost = (c + captain, d + deputy, n + charge, o + owed)
+                if 0 <= cost[3] <= MOST_REQUESTS and (cost not in extended or so_far + worth > extended[cost][0]):
+                    extended[cost] = (so_far + worth, (*chosen, share))
+    return extended
 
 
 def _orders(shares: tuple[_Share, ...]) -> Iterator[Order]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from d6bridge.advice.book import book_plan, book_slot
+from d6bridge.advice.book import book_plan
 from d6bridge.rules.actions import Action, Advance, Declare, End, PickSlot
 from d6bridge.rules.events import Event
 from d6bridge.rules.play import play
@@ -26,17 +26,13 @@ class Step(NamedTuple):
 def decide(battle: Battle, captain: Captain) -> PickSlot | Declare:
     """The decision of the ship that the battle is waiting for."""
     ship = battle.ships[battle.waiting[0]]
+    if battle.phase == "slots":  # firing first is worth at least as much as declaring last
+        return PickSlot(ship.name, battle.open_slots[0])
     if captain == "book":
-        return (
-            PickSlot(ship.name, book_slot(battle))
-            if battle.phase == "slots"
-            else Declare(ship.name, book_plan(battle, ship))
-        )
+        return Declare(ship.name, book_plan(battle, ship))
     # The advisor needs NumPy, which a battle between book captains should not wait for.
-    from d6bridge.advice.advisor import best_plan, best_slot
+    from d6bridge.advice.advisor import best_plan
 
-    if battle.phase == "slots":
-        return PickSlot(ship.name, best_slot(battle, ship.name))
     return Declare(ship.name, best_plan(battle, ship.name))
 
 

@@ -18,10 +18,6 @@ SHOTS = 2
 CLOSING_BROADSIDE = FREE_TURN + 15  # degrees off the bow at which a side battery bears and the range still falls
 
 
-def book_slot(battle: Battle) -> int:
-    return battle.open_slots[0]
-
-
 def book_plan(battle: Battle, ship: Ship) -> Plan:
     """Of the enemy it reads only where the visible ships are. Naming no repair sends the roll to the worst damage."""
     orders = book_orders(ship.bridge)

@@ -32,7 +32,7 @@ class SquadronEntry(Record, frozen=True):
 
 
 class ShipEntry(Record, frozen=True):
-    """An officer who is one of the scenario's characters brings their own Command and Tactics."""
+    """An officer who is one of the scenario's characters brings their own Command and Tactics, unless it is stated."""
 
     name: Name
     sheet: Line = field(name="class")
@@ -120,6 +120,8 @@ def _commission(entry: ShipEntry, sheet: Sheet, characters: dict[str, Character]
         station: character.name if (character := characters.get(name.casefold())) else name
         for station, name in entry.officers.items()
     }
+    if entry.tactics is not None and (captain := aboard.get(officers.get("captain", ""))):
+        aboard[captain.name] = replace(captain, skills=captain.skills | {"tactics": entry.tactics})
     stated: dict[Station, Code] = {"captain": sheet.command}
     stated |= {station: aboard[name].command for station, name in officers.items() if name in aboard}
     codes = command_codes(stated | entry.command, settings)

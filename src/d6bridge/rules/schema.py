@@ -55,10 +55,6 @@ def to_json(value: object) -> bytes:
     return msgspec.json.encode(value, enc_hook=_write_code)
 
 
-def from_json(data: bytes | str, kind: type[T]) -> T:
-    return msgspec.json.decode(data, type=kind, dec_hook=_read_code)
-
-
 def restore(data: object, kind: type[T]) -> T:
     """Like `from_plain`, for what the program itself wrote down."""
     return msgspec.convert(data, kind, dec_hook=_read_played_code)

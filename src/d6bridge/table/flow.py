@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from d6bridge.advice.advisor import best_slot
 from d6bridge.advice.autoplay import decide
-from d6bridge.rules.actions import Advance, Declare, PickSlot, Throw
+from d6bridge.rules.actions import Advance, Declare, Throw
 from d6bridge.rules.turn import DECISIONS
 from d6bridge.table.drafting import draft_of, filled, moment, waiting_for
 from d6bridge.table.game import Game
@@ -64,10 +63,7 @@ def _automatic(game: Game, name: str | None) -> Game:
     if battle.phase not in DECISIONS:
         hands = tuple((ship, station) for ship, crew in seating.posts.items() for station in crew)
         return game.after(Advance(hands, seating.real_dice), name)
-    ship = battle.waiting[0]
-    if game.crew(ship):
-        return game.after(PickSlot(ship, best_slot(battle, ship)), name)
-    return game.after(decide(battle, "book" if ship in seating.by_the_book else "best"), name)
+    return game.after(decide(battle, "book" if battle.waiting[0] in seating.by_the_book else "best"), name)
 
 
 def _is_outdated(game: Game, ship: str) -> bool:

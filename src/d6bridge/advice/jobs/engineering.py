@@ -1,13 +1,12 @@
-"""The jobs of the engineer and the shields officer: power, repairs, and keeping the shields up."""
+"""The engineer's jobs: power and repairs."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from d6bridge.advice.jobs.option import NOTHING, Footing, Job, Option, attempts, odds, taken
+from d6bridge.advice.jobs.shields import overload_stake, shields_pool
 from d6bridge.advice.situation import NEXT_TURN, SHIELD_POINT, Situation, Stance
 from d6bridge.dice.odds import code_distribution, pool_chance
-from d6bridge.dice.pool import EASY, Pool
 from d6bridge.rules.crew import crew_pool
 from d6bridge.rules.orders import Order
 from d6bridge.rules.parts import SHIELD, extra_power, speed_of, system_of
@@ -21,13 +20,11 @@ from d6bridge.rules.power import (
 )
 from d6bridge.rules.repairs import repair_cost
 from d6bridge.rules.sheets import Arc
-from d6bridge.rules.shields import OVERLOAD_DIFFICULTY, backup_points, backup_reserve
-from d6bridge.rules.state import Ship
+from d6bridge.rules.shields import OVERLOAD_DIFFICULTY
 
 # What it costs to take a die from a part that has no use for it this turn but may soon.
 IDLE_DIE = {"weapons": 0.02, "shields": 0.08, "engines": 0.2, "thrusters": 0.1, "sensors": 100.0, "comms": 0.05}
 SYSTEM_REPAIR = 0.3
-RESTING_ARC = 0.1  # for each point of a whole arc that is down for nothing
 MOST_TRANSFERS = 3
 
 _ARC_OF: dict[str, Arc] = {part: arc for arc, part in SHIELD.items()}
@@ -72,17 +69,13 @@ def power_worth(situation: Situation, stance: Stance, part: str, dice: int) -> f
 def _shielding(situation: Situation, stance: Stance, arc: Arc, dice: int) -> float:
     holds = 1.0
     if dice > 0:
-        holds = pool_chance(_shields_pool(situation), situation.wild, OVERLOAD_DIFFICULTY[dice])
+        holds = pool_chance(shields_pool(situation), situation.wild, OVERLOAD_DIFFICULTY[dice])
     saved = sum(
         threat.weight * (threat.salvo.nominal - threat.salvo.hurt(armour=dice)) * (1 if threat.this_turn else holds)
         for threat in stance.threats
         if threat.salvo.arc == arc and not threat.before_slot
     )
     return saved - (1 - holds) * SHIELD_POINT
-
-
-def _shields_pool(situation: Situation) -> Pool:
-    return crew_pool(situation.battle, situation.ship, "shields", "shields")
 
 
 def _moves(situation: Situation, stance: Stance) -> list[_Move]:
@@ -190,55 +183,13 @@ def engineering_jobs(situation: Situation, stance: Stance) -> list[Job]:
         ]
 
     jobs: list[Job] = [power, repairs]
-    if "shields" in ship.bridge.disabled and (stake := _overload_stake(situation, stance, ship)):
+    if "shields" in ship.bridge.disabled and (stake := overload_stake(situation, stance, ship)):
         take_over = (Order("engineering", "take_over_overload"),)
         jobs.append(
             lambda footing: (
                 [NOTHING]
-                + [Option(stake[0] * odds(situation, _shields_pool(situation), footing, stake[1]), take_over)]
+                + [Option(stake[0] * odds(situation, shields_pool(situation), footing, stake[1]), take_over)]
                 * footing.commanded
             )
         )
-    return jobs
-
-
-def _overload_stake(situation: Situation, stance: Stance, ship: Ship) -> tuple[float, int] | None:
-    """What hangs on the overload roll of the arc that has, or is likeliest to get, extra power; and its number."""
-    boosted = [(arc, dice) for arc, part in SHIELD.items() if (dice := extra_power(ship, part)) > 0]
-    coming = [t.salvo for t in stance.threats if not t.this_turn and t.salvo.exchanges and ship.sheet.shield_points]
-    if not boosted and not coming:
-        return None
-    arc, dice = boosted[0] if boosted else (max(coming, key=lambda salvo: salvo.nominal).arc, MAX_EXTRA_POWER)
-    saved = sum(NEXT_TURN * (salvo.nominal - salvo.hurt(armour=dice)) for salvo in coming if salvo.arc == arc)
-    return (saved + SHIELD_POINT) * (1 if boosted else 0.5), OVERLOAD_DIFFICULTY[dice]
-
-
-def shields_jobs(situation: Situation, stance: Stance) -> list[Job]:
-    ship, pool = situation.real, _shields_pool(situation)
-    jobs: list[Job] = []
-    if "shields" in ship.bridge.disabled:
-        return jobs
-
-    def easy_roll(prize: float, order: Order, footing: Footing) -> list[Option]:
-        assist = Order("shields", "assist", roll="backup" if order.do == "backup" else "shut_down")
-        return [NOTHING, *attempts(situation, footing, prize, pool, EASY, (order,), assist)]
-
-    if stake := _overload_stake(situation, stance, ship):
-        help_hold = Order("shields", "assist", roll="overload")
-        jobs.append(lambda footing: attempts(situation, footing, stake[0], pool, stake[1], (), help_hold))
-    exposure = dict.fromkeys(SHIELD, 0.0)
-    for threat in stance.threats:
-        if not threat.before_slot:
-            exposure[threat.salvo.arc] += threat.weight * threat.salvo.nominal
-    reserve = backup_reserve(ship)
-    for arc in sorted(SHIELD, key=lambda arc: -exposure[arc]):
-        if exposure[arc] and (points := min(reserve, backup_points(ship, arc))) > 1:
-            reserve -= points
-            prize = points * SHIELD_POINT * min(2, exposure[arc])
-            jobs.append(partial(easy_roll, prize, Order("shields", "backup", arc=arc)))
-        lost, switch = ship.damage.get(SHIELD[arc], 0), Order("shields", "shut_down", arc=arc)
-        if arc in ship.down and (exposure[arc] or not lost):
-            jobs.append(partial(easy_roll, exposure[arc] + RESTING_ARC * ship.sheet.shield_points, switch))
-        elif arc not in ship.down and not exposure[arc] and 2 * lost > ship.sheet.shield_points:
-            jobs.append(partial(easy_roll, NEXT_TURN * SHIELD_POINT * lost, switch))
     return jobs
