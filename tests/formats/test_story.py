@@ -12,9 +12,7 @@ def volley(**totals):
 
 def test_a_volley_is_told_in_one_line_with_all_its_rolls():
     [told] = retold(volley(Damage=[20, 35]))
-    assert str(told) == (
-        "Ash's Gun (front): 2 of 3 shots hit Birch. Damage: front shields -2, front shields -4, hull -1 (12 left)."
-    )
+    assert str(told) == ("Ash's Gun (front): 2 of 3 shots hit Birch. Damage: front shields -6, hull -1 (12 left).")
     assert len(told.rolls) == 7
 
 

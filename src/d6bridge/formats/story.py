@@ -1,13 +1,15 @@
 """A battle's log for people to read: a line for each volley, and as Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from msgspec.structs import replace
 
-from d6bridge.rules.events import DAMAGE, HITS, MISSES, NO_DAMAGE, Event, Rolled
+from d6bridge.rules.events import DAMAGE, HITS, MISSES, Event, Rolled
 
+_LOSS = re.compile(r"(\D+ [-+])(\d+)( .*)?")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=\w):(?=//)")
 
 
@@ -19,15 +21,30 @@ def retold(events: Iterable[Event]) -> Iterator[Event]:
             yield from shots
             continue
         hits = [shot for shot in shots if shot.kind == "hit"]
-        effects = [hit.effect for hit in hits if hit.effect != NO_DAMAGE] or [hit.effect for hit in hits[:1]]
         yield replace(
             shots[0],
             kind="hit" if hits else "miss",
             text=volley.replace(HITS, f": {len(hits) or 'none'} of {len(shots)} shots hit ", 1),
             rolls=tuple(rolled for shot in shots for rolled in shot.rolls),
-            effect=" ".join(effects).replace(f". {DAMAGE}", ", ").strip(),
+            effect=_added_up([hit.effect for hit in hits]),
             effect_for=hits[0].effect_for if hits else (),
         )
+
+
+def _added_up(effects: list[str]) -> str:
+    losses = [loss for effect in effects if effect.startswith(DAMAGE) for loss in effect[len(DAMAGE) : -1].split(", ")]
+    if not losses:
+        return " ".join(dict.fromkeys(effects))
+    totals: Counter[str] = Counter()
+    told = {}
+    for loss in losses:
+        if counted := _LOSS.fullmatch(loss):
+            part, points, left = counted.groups("")
+            totals[part] += int(points)
+            told[part] = f"{part}{totals[part]}{left}"
+        else:
+            told[loss] = loss
+    return f"{DAMAGE}{', '.join(told.values())}."
 
 
 def _volley_of(event: Event) -> str | None:

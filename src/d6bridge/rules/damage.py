@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from d6bridge.dice.code import ONE_DIE
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.bridge import lowered
-from d6bridge.rules.events import DAMAGE, NO_DAMAGE, counted
+from d6bridge.rules.events import DAMAGE
 from d6bridge.rules.parts import SHIELD, lose, shield_points, working_guns
 from d6bridge.rules.scene import Scene
 from d6bridge.rules.sheets import Arc, Battery
@@ -28,14 +28,15 @@ def strike(scene: Scene, volley: Volley, damage: Roll, resist: Roll) -> str:
         return "The beam holds." if holds else "It breaks free."
     points = damage_points(damage.total - resist.total) if damage.pool.dice > 0 else 0
     if not points:
-        return NO_DAMAGE
+        return "No damage."
     if kind == "ion":
         target.ion = (target.ion[0], target.ion[1] + points)
-        return f"{counted(points, 'ion point')}."
+        return f"{DAMAGE}ion +{points}."
     if isinstance(target, Squadron):
         before = target.fighters
         lose(target, "hull", points)
-        return f"{counted(before - target.fighters, 'fighter')} lost, {target.fighters} left."
+        lost = before - target.fighters
+        return f"{DAMAGE}fighters -{lost} ({target.fighters} left)." if lost else "No fighter is lost."
     assert isinstance(target, Ship)
     losses = []
     if shield_points(target, volley.arc):
@@ -62,7 +63,7 @@ def _wreck(scene: Scene, volley: Volley, ship: Ship, points: int) -> str:
             for _ in range(points):
                 if battery := strongest_battery(ship, volley.arc):
                     lose(ship, battery.name, 1)
-            return f"{counted(before - _gun_count(ship), 'gun')} knocked out"
+            return f"guns -{before - _gun_count(ship)}"
     return f"{volley.system} -{lose(ship, volley.system, points)}"
 
 

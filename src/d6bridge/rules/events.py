@@ -6,7 +6,7 @@ from d6bridge.dice.throw import Roll
 
 # The words of a shot, which `formats.story` relies on to tell a volley as one.
 HITS, MISSES = ": hits ", ": misses "
-DAMAGE, NO_DAMAGE = "Damage: ", "No damage."
+DAMAGE = "Damage: "  # then losses such as `hull -3 (14 left)`, with commas between
 
 
 class Rolled(Struct, frozen=True, gc=False):
