@@ -119,3 +119,36 @@ def test_paper_takes_one_page(server, visit, path, paper):
     page = visit(server.gamemaster_link).page
     page.goto(server.url + path)
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_the_bridge_tells_the_last_turn_without_naming_a_hidden_ship(server, visit, referee):
+    gunner = visit(server.url, phone=True).join("Bo", "Gunnery")
+    referee.do("proceed")
+    gunner.sees("orders are due")
+    gunner.page.get_by_text("Stations and crew").scroll_into_view_if_needed()
+    gunner.tap("Ready")
+    recap = gunner.page.locator("[aria-live=polite]")
+    expect(recap.get_by_text("Fire in turn 1")).to_be_in_viewport()
+    expect(recap).to_contain_text(re.compile(r"Thornback fired \d+ shots? at Lantern"))
+    referee.do("hide", ship="Thornback")
+    expect(recap).not_to_contain_text("Thornback")
+
+
+def test_every_target_in_a_fleet_fits_its_button(server, visit):
+    server.gamemaster().do("start_battle", scenario="fleet", seed=3)
+    gunner = visit(server.url, phone=True).join("Bo", "Gunnery")
+    targets = gunner.page.locator(".targets button")
+    expect(targets).to_have_count(8)
+    assert targets.evaluate_all("all => all.every(button => button.scrollWidth <= button.clientWidth)")
+
+
+def test_what_is_typed_before_the_script_arrives_is_kept(server, visit, referee):
+    page, held = visit("about:blank", phone=True).page, []
+    page.route("**/morph.js", lambda route: held.append(route))
+    with page.expect_request("**/morph.js"):
+        page.goto(server.url, wait_until="commit")
+    page.get_by_label("Your name").fill("Bo")
+    held[0].continue_()
+    referee.do("hide", ship="Cinder")
+    expect(page.locator("#cards")).not_to_contain_text("Cinder")
+    expect(page.get_by_label("Your name")).to_have_value("Bo")

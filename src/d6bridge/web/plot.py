@@ -7,7 +7,7 @@ from typing import NamedTuple
 from d6bridge.table.views.field import UnitView
 
 LEAST_SPAN = 50
-_LABEL_PLACES = (1, -1, 1.6, -1.6, 2.2, -2.2)  # below and above, then further out
+_LABEL_PLACES = (1, -1, 1.6, -1.6, 2.2, -2.2, 3, -3)  # below and above, then further out
 
 
 class Mark(NamedTuple):
@@ -78,8 +78,8 @@ def _labelled(
     left: float,
     width: float,
 ) -> list[Mark]:
-    """Each label takes the first place round its unit that no earlier label covers."""
-    taken: set[tuple[int, int]] = set()
+    """Each label takes the first place round its unit that no marker or earlier label covers."""
+    taken = {(floor(x / scale) + aside, round(y / (scale * 1.2))) for _, x, y, _ in places for aside in (-1, 0, 1)}
     marks = []
     for unit, x, y, beyond in places:
         half_width = min(width / 2, (len(unit.name[:18]) + (4 if beyond else 0)) * scale * 0.33)

@@ -1,19 +1,21 @@
 """The live pages as regions of HTML. A page is sent only those that have changed."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from functools import partial
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from d6bridge.formats.charts import svg, tally_drawings
-from d6bridge.rules.events import Event
+from d6bridge.formats.story import retold
+from d6bridge.rules.events import DAMAGE, Event, counted
 from d6bridge.rules.parts import parts_of
 from d6bridge.rules.people import Party
 from d6bridge.table.fairness import Study, Trial
 from d6bridge.table.flow import is_paused, next_chore
 from d6bridge.table.game import Game
 from d6bridge.table.people import WATCHER, Actor
-from d6bridge.table.views.field import Eyes, UnitView
+from d6bridge.table.views.field import Eyes, UnitView, heard, hidden_to
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.station import StationView
 from d6bridge.table.views.status import Status, crew_views, eyes_of, status_of
@@ -22,6 +24,9 @@ from d6bridge.web.render import element_id, render
 from d6bridge.web.views import Views, history
 
 Page = dict[str, str]  # HTML by element id; a region that holds others comes before them
+
+_SHARED = ("status", "recap", "plot", "cards", "log")
+_MOST_STATIONS_OPEN = 3
 
 
 class Regions:
@@ -35,14 +40,16 @@ class Regions:
         game = self.table.game
         page = {"greeting": self._part("greeting", actor, actor=actor, waiting=not game, task=self._task_call(actor))}
         if not game:
-            return page | dict.fromkeys(("status", "prompt", "stations", "seats", "plot", "cards", "log"), "")
+            return page | dict.fromkeys((*_SHARED, "prompt", "stations", "seats"), "")
         eyes, status = eyes_of(game, actor), status_of(self.table, game, actor)
         stations = {f"station-{element_id(v.ship)}-{v.station}": v for v in self.views.stations(game, actor)}
         page |= {
             "prompt": self._part("prompt", actor, status=status, actor=actor),
             "stations": self._part("placeholders", ("stations", actor), ids=list(stations)),
         }
-        page |= {id: self._station(game, id, view) for id, view in stations.items()}
+        many = len(stations) > _MOST_STATIONS_OPEN
+        for place, (id, view) in enumerate(stations.items()):
+            page[id] = self._station(game, id, view, folded=many and place > 0)
         page |= self._seats(game, actor)
         if actor.is_gamemaster:
             page |= self._gamemaster(game, status)
@@ -50,7 +57,7 @@ class Regions:
 
     def tv(self) -> Page:
         if not (game := self.table.game):
-            return dict.fromkeys(("status", "plot", "cards", "log"), "")
+            return dict.fromkeys(_SHARED, "")
         return self._shared(game, eyes_of(game, WATCHER), [], status_of(self.table, game, WATCHER), WATCHER)
 
     def team(self, actor: Actor) -> Page:
@@ -63,13 +70,17 @@ class Regions:
     def _chart(self, trial: Trial) -> Markup:
         assert trial.tally
         ships = [entry.name for entry in trial.scenario.ship]
-        drawings = tally_drawings(trial.title, trial.tally, trial.scenario.sides, ships)
+        title = trial.title if trial.is_quick_look else "Outcome"  # the others have a caption
+        drawings = tally_drawings(title, trial.tally, trial.scenario.sides, ships)
         return Markup(svg(*drawings[: 1 if trial.is_quick_look else None]))
 
     def _shared(self, game: Game, eyes: Eyes, focus: list[str], status: Status, actor: Actor) -> Page:
         units, steps = self.views.units(game, eyes), self.views.log(game, eyes)
         page = {
             "status": self._part("status", actor, status=status),
+            "recap": self._memo.get(
+                ("recap", eyes, *focus), (game.recent, game.battle), partial(_recap, game, eyes, focus)
+            ),
             "plot": self._memo.get(
                 ("plot", eyes, *focus),
                 units,
@@ -90,10 +101,12 @@ class Regions:
         return {"cards": self._part("placeholders", ("cards", eyes), ids=list(cards)), **cards}
 
     def _log(self, steps: list[tuple[int, list[Event]]], eyes: Eyes) -> Page:
-        turns: dict[int, list[str]] = {}
+        turns: dict[int, tuple[list[str], list[str]]] = {}
         entries = {}
         for number, events in steps:
-            turns.setdefault(events[0].turn, []).append(id := f"log-{number}")
+            initiative, rest = turns.setdefault(events[0].turn, ([], []))
+            is_initiative = all(event.kind in ("initiative", "slot") for event in events)
+            (initiative if is_initiative else rest).append(id := f"log-{number}")
             entries[id] = self._part("events", (eyes, number % 100), events=events)
         return {"log": render("parts/log", turns=turns, gamemaster=eyes.everything), **entries}
 
@@ -109,14 +122,14 @@ class Regions:
             page[id] = self._part("crew", (id, viewer, not place), crew=crew, gm=gm, first=not place)
         return page
 
-    def _station(self, game: Game, id: str, view: StationView) -> str:
+    def _station(self, game: Game, id: str, view: StationView, folded: bool) -> str:
         units = self.views.units(game, Eyes(game.battle.ships[view.ship].side)) if view.helm else []
 
         def draw() -> str:
             plot = close_up(units, view.ship, view.helm.top_speed) if view.helm else None
-            return render("parts/station", view=view, plot=plot)
+            return render("parts/station", view=view, plot=plot, folded=folded)
 
-        return self._memo.get(id, (view, units), draw)
+        return self._memo.get(id, (view, units, folded), draw)
 
     def _gamemaster(self, game: Game, status: Status) -> Page:
         battle = game.battle
@@ -150,3 +163,30 @@ class Regions:
 
     def _part(self, template: str, key: Hashable, /, **context: object) -> str:
         return self._memo.get((template, key), context, partial(render, f"parts/{template}", **context))
+
+
+def _recap(game: Game, eyes: Eyes, focus: Collection[str]) -> str:
+    """The last whole turn's losses, then a line for each firer and target: those of the ships in focus, if any."""
+    battle = game.battle
+    turn = battle.turn if battle.phase == "over" else battle.turn - 1
+    hidden = hidden_to(battle, eyes)
+    ours = {name for ship in focus for name in (ship, *battle.ships[ship].squadrons)}
+    lines = []
+    exchanges: dict[tuple[str, ...], list[Event]] = {}
+    for event in (event for _, events in game.recent for event in events if event.turn == turn):
+        if event.kind == "destroyed":
+            lines += [(known.text, "") for known in heard([event], eyes, hidden)]
+        elif event.kind in ("hit", "miss") and (not ours or ours.intersection(event.about)):
+            for known in heard([event], eyes, hidden):
+                exchanges.setdefault(event.about, []).append(known)
+    for (target, *firers), shots in sorted(exchanges.items(), key=lambda exchange: _rank(exchange[1])):
+        hits = [shot for shot in shots if shot.kind == "hit"]
+        text = f"{' and '.join(firers)} fired {counted(len(shots), 'shot')} at {target}: {len(hits) or 'none'} hit."
+        as_one_volley = retold(replace(hit, text=text) for hit in hits if hit.effect)
+        lines.append((text, next((volley.effect for volley in as_one_volley), "")))
+    return render("parts/recap", turn=turn, lines=lines)
+
+
+def _rank(shots: list[Event]) -> int:
+    """Known damage is told first, then other hits, then misses."""
+    return min(0 if shot.effect.startswith(DAMAGE) else 1 if shot.kind == "hit" else 2 for shot in shots)

@@ -16,10 +16,28 @@ export function notify(text) {
 }
 
 function show(regions) {
+  const focused = document.activeElement;
+  const home = focused?.closest("[data-region]");
+  const recap = document.querySelector(".recap");
   for (const [id, html] of Object.entries(regions)) {
     const region = document.getElementById(id);
     if (region) morph(region, html);
   }
+  if (home?.isConnected && !focused.isConnected) refocus(home, focused);
+  if (document.querySelector(".recap") !== recap) showRecap();
+}
+
+/** When the control in use goes, the focus passes to the field that took its place, or else to its region. */
+function refocus(region, gone) {
+  const heir = [...region.querySelectorAll("input")].find((field) => field.name === gone.name);
+  region.tabIndex = -1;
+  (heir ?? region).focus({ preventScroll: true });
+}
+
+/** A new turn brings a player back to the top, where the last one is told, unless they are typing or elsewhere. */
+function showRecap() {
+  const isAtStation = document.querySelector(".recap") && document.querySelector(".station")?.offsetParent;
+  if (isAtStation && !document.activeElement?.matches("input:not([type=range], [type=checkbox]), select")) scrollTo(0, 0);
 }
 
 function warn(text) {
