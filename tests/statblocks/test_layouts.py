@@ -88,3 +88,9 @@ def test_several_blocks_give_several_records_each_with_its_source():
 def test_ships_with_no_title_or_craft_are_told_apart():
     block = "Type: Tug\nScale: Starfighter\nLength: 9 meters\nSpace: 3\nHull: 2D\nWeapons:\n" + STRAY_WEAPON
     assert read_all(block * 3) == [read(block)] * 3
+
+
+def test_the_wrapped_end_of_one_block_is_not_the_title_of_the_next():
+    block = "Craft: {}\nScale: Capital\nHull: 4D\n"
+    text = block.format("Heron") + "Starfighter Complement: 12 Gnat-\nwing fighters\n\n" + block.format("Egret")
+    assert [reading.record.name for reading in read_stat_blocks(text)] == ["Heron", "Egret"]

@@ -199,8 +199,8 @@ class _Reviewer:
                 return f"they must first be in charge of {who}, by commanding them (rule 3.5)"
         if self._can_act(by) or self._was_ordered(order):
             return None
-        ordered = {"sensors": ", or give an order_scan for each scan", "comms": ", or give an order_coordination"}
-        return f"{spoken(by)} is not commanded (rule 3.3). Command them{ordered.get(by, '')}"
+        ordered = {"sensors": ", or someone must order each scan", "comms": ", or someone must order coordination"}
+        return f"{spoken(by)} is not commanded (rule 3.3). The captain must command them{ordered.get(by, '')}"
 
     def _was_ordered(self, order: Order) -> bool:
         """Whether an uncommanded officer was told to do just this (3.3)."""

@@ -1,25 +1,24 @@
 """The live pages as regions of HTML. A page is sent only those that have changed."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from functools import partial
 
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from d6bridge.formats.charts import svg, tally_drawings
-from d6bridge.formats.story import retold
-from d6bridge.rules.events import DAMAGE, Event, counted
+from d6bridge.rules.events import Event
 from d6bridge.rules.parts import parts_of
 from d6bridge.rules.people import Party
 from d6bridge.table.fairness import Study, Trial
 from d6bridge.table.flow import is_paused, next_chore
 from d6bridge.table.game import Game
 from d6bridge.table.people import WATCHER, Actor
-from d6bridge.table.views.field import Eyes, UnitView, heard, hidden_to
+from d6bridge.table.views.field import Eyes, UnitView
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.station import StationView
 from d6bridge.table.views.status import Status, crew_views, eyes_of, status_of
 from d6bridge.web.plot import close_up, overview
+from d6bridge.web.recap import recap
 from d6bridge.web.render import element_id, render
 from d6bridge.web.views import Views, history
 
@@ -79,7 +78,7 @@ class Regions:
         page = {
             "status": self._part("status", actor, status=status),
             "recap": self._memo.get(
-                ("recap", eyes, *focus), (game.recent, game.battle), partial(_recap, game, eyes, focus)
+                ("recap", eyes, *focus), (game.recent, game.battle), partial(recap, game, eyes, focus)
             ),
             "plot": self._memo.get(
                 ("plot", eyes, *focus),
@@ -111,7 +110,7 @@ class Regions:
         return {"log": render("parts/log", turns=turns, gamemaster=eyes.everything), **entries}
 
     def _seats(self, game: Game, actor: Actor) -> Page:
-        if not actor.id:
+        if not actor.id or game.battle.phase == "over":
             return {"seats": ""}
         crews = {f"crew-{element_id(crew.ship)}": crew for crew in crew_views(self.table, game, actor)}
         gm, seated = actor.is_gamemaster, game.ships_of(actor.id)
@@ -163,30 +162,3 @@ class Regions:
 
     def _part(self, template: str, key: Hashable, /, **context: object) -> str:
         return self._memo.get((template, key), context, partial(render, f"parts/{template}", **context))
-
-
-def _recap(game: Game, eyes: Eyes, focus: Collection[str]) -> str:
-    """The last whole turn's losses, then a line for each firer and target: those of the ships in focus, if any."""
-    battle = game.battle
-    turn = battle.turn if battle.phase == "over" else battle.turn - 1
-    hidden = hidden_to(battle, eyes)
-    ours = {name for ship in focus for name in (ship, *battle.ships[ship].squadrons)}
-    lines = []
-    exchanges: dict[tuple[str, ...], list[Event]] = {}
-    for event in (event for _, events in game.recent for event in events if event.turn == turn):
-        if event.kind == "destroyed":
-            lines += [(known.text, "") for known in heard([event], eyes, hidden)]
-        elif event.kind in ("hit", "miss") and (not ours or ours.intersection(event.about)):
-            for known in heard([event], eyes, hidden):
-                exchanges.setdefault(event.about, []).append(known)
-    for (target, *firers), shots in sorted(exchanges.items(), key=lambda exchange: _rank(exchange[1])):
-        hits = [shot for shot in shots if shot.kind == "hit"]
-        text = f"{' and '.join(firers)} fired {counted(len(shots), 'shot')} at {target}: {len(hits) or 'none'} hit."
-        as_one_volley = retold(replace(hit, text=text) for hit in hits if hit.effect)
-        lines.append((text, next((volley.effect for volley in as_one_volley), "")))
-    return render("parts/recap", turn=turn, lines=lines)
-
-
-def _rank(shots: list[Event]) -> int:
-    """Known damage is told first, then other hits, then misses."""
-    return min(0 if shot.effect.startswith(DAMAGE) else 1 if shot.kind == "hit" else 2 for shot in shots)

@@ -138,6 +138,8 @@ def _take_title(fields: list[Field], start: int, *, is_first: bool) -> Line | No
     if _introduces_character(fields[start]):
         return None
     title = _title_of(above) or (_title_of(fields[0].below[:1]) if is_first else None)
+    if title and above[:1] == [title] and not is_first and fields[start - 1].value.endswith(("-", ",")):
+        return None  # the wrapped end of the block before
     if title and not is_first:
         above[:] = [line for line in above if line is not title]
     return title

@@ -1,5 +1,6 @@
 """The orders that are open to a station, and why the others are not."""
 
+import re
 from collections.abc import Collection
 from itertools import product
 from math import prod
@@ -15,6 +16,7 @@ from d6bridge.rules.stations import DEEDS, OFFICERS, STATIONS, UNCOMMANDED, Deed
 from d6bridge.table.drafting import with_order
 
 MOST_BUTTONS = 8
+_OPENING = re.compile(r"^[\w ]+ cannot [\w ()-]+: (\w)")
 NO_DIE = "No Command die is left to spend. Take back an order first."
 
 
@@ -129,4 +131,5 @@ class Offers:
 
 
 def _reason(found: Collection[str]) -> str | None:
-    return next(iter(found), None)
+    """Without the opening that names the order, which its button already does."""
+    return next((_OPENING.sub(lambda match: match[1].upper(), problem) for problem in found), None)

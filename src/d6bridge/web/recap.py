@@ -1,0 +1,38 @@
+"""The last turn in a few lines, for a player who does not open the log."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from d6bridge.formats.story import retold
+from d6bridge.rules.events import DAMAGE, Event, counted
+from d6bridge.table.game import Game
+from d6bridge.table.views.field import Eyes, heard, hidden_to
+from d6bridge.web.render import render
+
+
+def recap(game: Game, eyes: Eyes, focus: Collection[str]) -> str:
+    """The last whole turn's losses, then a line for each firer and target: those of the ships in focus, if any."""
+    battle = game.battle
+    turn = battle.turn if battle.phase == "over" else battle.turn - 1
+    hidden = hidden_to(battle, eyes)
+    ours = {name for ship in focus for name in (ship, *battle.ships[ship].squadrons)}
+    lines = []
+    exchanges: dict[tuple[str, ...], list[Event]] = {}
+    for event in (event for _, events in game.recent for event in events if event.turn == turn):
+        if event.kind == "destroyed":
+            lines += [(known.text, "") for known in heard([event], eyes, hidden)]
+        elif event.kind in ("hit", "miss") and (not ours or ours.intersection(event.about)):
+            for known in heard([event], eyes, hidden):
+                exchanges.setdefault(event.about, []).append(known)
+    for (target, *firers), shots in sorted(exchanges.items(), key=lambda exchange: _rank(exchange[1])):
+        hits = [shot for shot in shots if shot.kind == "hit"]
+        text = f"{' and '.join(firers)} fired {counted(len(shots), 'shot')} at {target}: {len(hits) or 'none'} hit."
+        as_one_volley = retold(replace(hit, text=text) for hit in hits if hit.effect)
+        lines.append((text, next((volley.effect for volley in as_one_volley), "")))
+    return render("parts/recap", turn=turn, lines=lines)
+
+
+def _rank(shots: list[Event]) -> int:
+    """Known damage is told first, then other hits, then misses."""
+    return min(0 if shot.effect.startswith(DAMAGE) else 1 if shot.kind == "hit" else 2 for shot in shots)
