@@ -114,27 +114,26 @@ def boosted_distribution(pool: Pool, wild: Wild, extra_dice: Distribution) -> Di
 def _totals(dice: Distribution, pips: int, wild: Wild, character_points: int) -> Distribution:
     most = dice.low + len(dice.chances) - 1
     size = 1 << (6 * most + 12 * character_points + _EXPLOSION_ROOM).bit_length()
-    faces, up_to, exploding = _spectra(size)
+    up_to, exploding, cancelling = _spectra(size)
 
     # Row m of `plain` is all the dice but the last, given that none shows more than m + 1.
     capped = up_to if wild == "cancel" else up_to[-1:]
-    plain = np.full(capped.shape, dice.chances[-1], dtype=np.complex128)
-    for weight in dice.chances[-2::-1].tolist():
-        plain *= capped
-        plain += weight
-    plain *= capped ** (dice.low - 1)
+    plain = capped ** (dice.low - 1)
+    if dice.chances[0] != 1:  # the number of dice is itself uncertain
+        mixture = np.zeros_like(capped)
+        for weight in dice.chances[::-1].tolist():
+            mixture *= capped
+            mixture += weight
+        plain *= mixture
 
     if wild == "off":
         spectrum = plain[-1] * up_to[-1]
     elif wild == "explode":
         spectrum = plain[-1] * exploding
     else:
-        with_highest = plain.copy()
-        with_highest[1:] -= plain[:-1]
-        cancelled = (with_highest * faces.conj()).sum(axis=0)  # conjugates shift the highest face back out
+        spectrum = np.einsum("mf,mf->f", plain, cancelling)
         if dice.low == 1:  # a lone Wild Die has no other die to take with it
-            cancelled += dice.chances[0] * (1 - faces[0].conj())
-        spectrum = plain[-1] * (exploding - up_to[0]) + cancelled / 6
+            spectrum += dice.chances[0] * (1 / 6 - up_to[0].conj())
     if character_points:
         spectrum *= exploding**character_points
     return Distribution.trimmed(pips, np.fft.irfft(spectrum, size))
@@ -142,11 +141,19 @@ def _totals(dice: Distribution, pips: int, wild: Wild, character_points: int) ->
 
 @lru_cache(maxsize=8)
 def _spectra(size: int) -> tuple[_Spectrum, _Spectrum, _Spectrum]:
-    """Transforms of each face; of one die showing at most each face; and of one exploding die."""
+    """Transforms of one die showing at most each face; of one exploding die; and of a Wild Die that cancels.
+
+    The last has a row for each cap on the other dice. On a 1, their highest is m in the throws capped at m but not
+    at m - 1, and a conjugate shifts that face back out. On any other face, they all count.
+    """
     step = np.exp(np.arange(size // 2 + 1) * (-2j * np.pi / size))
     faces = np.cumprod(np.broadcast_to(step, (6, len(step))), axis=0)
     up_to = np.cumsum(faces, axis=0) / 6
-    return faces, up_to, up_to[4] / (1 - faces[5] / 6)
+    exploding = up_to[4] / (1 - faces[5] / 6)
+    cancelling = faces.conj() / 6
+    cancelling[:-1] -= cancelling[1:]
+    cancelling[-1] += exploding - up_to[0]
+    return up_to, exploding, cancelling
 
 
 def chance(

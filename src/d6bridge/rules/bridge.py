@@ -66,6 +66,7 @@ def command_codes(stated: Mapping[Station, Code], settings: Settings) -> tuple[C
     return tuple(defaults[station] for station in STATIONS)
 
 
+@lru_cache(maxsize=256)  # like bridges then share their codes, and compare at once in the caches below
 def lowered(command: Code, by: Code) -> Code:
     return command - by if command.dice > by.dice else ONE_DIE
 
