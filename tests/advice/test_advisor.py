@@ -3,15 +3,16 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from d6bridge import Declare, Forbidden, Order, Plan, advise, fight, load_scenario, simulate, start
+from d6bridge import CombinedAction, Declare, Forbidden, Order, Plan, advise, fight, load_scenario, simulate, start
 from d6bridge.advice.advisor import best_plan, complete
 from d6bridge.advice.exchange import Exchange
 from d6bridge.advice.fire_odds import fire_odds
 from d6bridge.advice.forecast import Forecast, presumed
 from d6bridge.rules.actions import Disable, SetDamage, Withdraw
 from d6bridge.rules.legality import problems
+from d6bridge.rules.orders import Team
 from d6bridge.rules.stations import STATIONS
-from tests.support import Turn, after, armed, battle_of, duel, flights, plan, ship
+from tests.support import Turn, after, armed, battle_of, duel, flights, person, plan, ship
 
 
 def test_plans_are_legal_ranked_distinct_and_give_their_figures():
@@ -108,3 +109,11 @@ def test_the_best_captain_beats_the_book_from_either_side(best, book):
 
 def test_two_best_captains_settle_it():
     assert simulate(replace(load_scenario("duel"), name="Mirror"), 4).draws == 0
+
+
+def test_a_repair_teams_forecast_is_the_combined_actions_odds():
+    people = [person("Oda", repair="4D+2", command="4D"), person("Wick", repair="3D", command="2D")]
+    battle = after(duel({"aboard": ["Oda", "Wick"]}, people=people), SetDamage("Ash", "engines", 1))
+    [roll] = Forecast(presumed(battle, "blue"), "Ash", plan(also="engineering", teams=(Team(("Oda", "Wick")),))).rolls
+    action = CombinedAction(command="4D", skill="4D+2", helpers=["3D"])
+    assert (roll.chance, roll.alone) == pytest.approx((action.chance(20), action.chance_alone(20)))

@@ -10,10 +10,12 @@ from d6bridge.advice.book import book_orders
 from d6bridge.advice.exchange import Exchange
 from d6bridge.advice.fire_odds import FireOdds, fire_odds
 from d6bridge.advice.teams import bonus_distribution
+from d6bridge.dice.code import NO_DICE
 from d6bridge.dice.odds import boosted_distribution, distribution, opposed_chance, pool_chance
 from d6bridge.dice.pool import DIFFICULT, Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.rules import wing
+from d6bridge.rules.combined import COMMANDING
 from d6bridge.rules.geometry import arc_towards, distance, moved
 from d6bridge.rules.gunnery import main_target, volleys
 from d6bridge.rules.helm import evasion_of
@@ -46,7 +48,7 @@ def acts_before(battle: Battle, other: Ship, ship: Ship) -> bool:
 
 
 class PlannedRoll(Struct, frozen=True):
-    """A roll with no number to reach, such as an evasion, has no `chance`."""
+    """A roll with no number to reach, such as an evasion, has no `chance`. A team's also has its leader's `alone`."""
 
     what: str
     station: Station
@@ -54,6 +56,7 @@ class PlannedRoll(Struct, frozen=True):
     needed: int | None
     chance: float | None
     mean: float
+    alone: float | None = None
 
 
 class Rehearsal(Scene):
@@ -87,7 +90,9 @@ class Rehearsal(Scene):
             return Roll(pool, wild, (), 0)
         if team:
             totals = boosted_distribution(pool, wild, bonus_distribution(self._helpers, wild))
-            self.planned.append(PlannedRoll(what, station, pool, needed, totals.at_least(needed or 0), totals.mean))
+            alone = pool_chance(pool.plus("alone", NO_DICE - COMMANDING), wild, needed or 0) if self._helpers else None
+            chance = totals.at_least(needed or 0)
+            self.planned.append(PlannedRoll(what, station, pool, needed, chance, totals.mean, alone))
             self._helpers = []
         else:
             self.note(what, station, pool, needed)

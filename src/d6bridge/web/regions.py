@@ -75,17 +75,20 @@ class Regions:
 
     def _shared(self, game: Game, eyes: Eyes, focus: list[str], status: Status, actor: Actor) -> Page:
         units, steps = self.views.units(game, eyes), self.views.log(game, eyes)
+        # Without a ship of one's own, the range rings go round the players' first, or else the first of all.
+        ringed = focus or [unit.name for unit in units if unit.name in game.crewed_ships][:1]
+        ringed = ringed or [unit.name for unit in units if unit.status == "fighting"][:1]
         page = {
             "status": self._part("status", actor, status=status),
             "recap": self._memo.get(
                 ("recap", eyes, *focus), (game.recent, game.battle), partial(recap, game, eyes, focus)
             ),
             "plot": self._memo.get(
-                ("plot", eyes, *focus),
+                ("plot", eyes, *ringed),
                 units,
                 lambda: render(
                     "parts/plot",
-                    plot=overview(units, focus),
+                    plot=overview(units, ringed),
                     helm=None,
                     drag={"type": "place"} if eyes.everything else None,
                 ),

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from d6bridge.advice.fire_odds import FireOdds, fire_odds
 from d6bridge.advice.forecast import Forecast, PlannedRoll
+from d6bridge.advice.teams import best_team, better_leader
 from d6bridge.dice.code import Code
-from d6bridge.dice.pool import NO_EFFORT, Effort, Pool
-from d6bridge.rules.combined import leader_pool
+from d6bridge.dice.pool import DIFFICULT, NO_EFFORT, Effort, Pool
+from d6bridge.rules.combined import Member, leader_pool
 from d6bridge.rules.crew import assisted, team_leader, team_pools
 from d6bridge.rules.events import counted
 from d6bridge.rules.geometry import Pose, arc_towards, distance
@@ -33,7 +34,10 @@ from d6bridge.table.views.offers import Link, Offer, Offers
 
 
 class VolleyView(Struct, frozen=True):
-    """`spread` is the chance of each number of points from 0 up. A tractor beam's `mean` is its chance to hold."""
+    """`spread` is the chance of each number of points from 0 up. A tractor beam's `mean` is its chance to hold.
+
+    A gun team's volley has its `helpers`, and its leader's chance to hit `alone`.
+    """
 
     guns: str
     kind: str
@@ -44,6 +48,7 @@ class VolleyView(Struct, frozen=True):
     difficulty: int
     attack: Pool
     helpers: list[str]
+    alone: float | None
     damage: Pool
     hit: float
     mean: float
@@ -87,11 +92,15 @@ class Person(Struct, frozen=True):
 
 
 class Teams(Struct, frozen=True):
-    """Who could join a team, with their skill and Command; and for gunnery, the batteries that they could man."""
+    """Who could join a team, with their skill and Command; and for gunnery, the batteries that they could man.
+
+    `best` is the best team for a Difficult roll, leader first.
+    """
 
     people: list[tuple[str, Code, Code]]
     batteries: list[str]
     formed: list[tuple[Team, str]]
+    best: list[str]
 
 
 class StationView(Struct, frozen=True, omit_defaults=True):
@@ -186,12 +195,14 @@ class Console:
     def _volley(self, volley: Volley) -> VolleyView:
         odds, attack, helpers = self.forecast.odds(volley), assisted(volley.attack, volley.assist), []
         guns = f"{volley.battery.name}, {counted(volley.guns, 'gun')}"
+        alone = None
         if volley.team:
-            pools, _, attack = team_pools(self.forecast.ship, volley.team, "gunnery", attack)
+            pools, leader, attack = team_pools(self.forecast.ship, volley.team, "gunnery", attack)
             attack, helpers = (
                 leader_pool(attack, len(pools), 0),
                 [f"{name} {pool.code}" for name, pool in pools.items()],
             )
+            alone = self.forecast.odds(replace(volley, team=Team((leader,)))).hit if pools else None
         if volley.attacker.name != self.ship.name:
             guns = f"{volley.attacker.name}: {guns}"
         return VolleyView(
@@ -204,6 +215,7 @@ class Console:
             difficulty=volley.difficulty,
             attack=attack,
             helpers=helpers,
+            alone=alone,
             damage=volley.damage,
             hit=odds.hit,
             mean=odds.points.mean,
@@ -234,10 +246,20 @@ class Console:
         ship, at_guns = self.ship, station == "gunnery"
         skill: Skill = "gunnery" if at_guns else "repair"
         teams = [team for team in self.plan.teams if bool(team.battery) == at_guns]
+        casualties = {ship.officers.get(post) for post in ship.bridge.disabled}
+        people = [Member(name, c.skill(skill), c.command) for name, c in ship.aboard.items() if name not in casualties]
+
+        def best() -> list[str]:
+            wild = self.known.settings.wild
+            lineup = best_team(people, DIFFICULT, fire=at_guns, wild=wild)
+            lineup = better_leader(people, lineup, DIFFICULT, fire=at_guns, wild=wild) or lineup
+            return [member.name for member in (lineup.leader, *lineup.helpers)]
+
         return Teams(
-            [(name, character.skill(skill), character.command) for name, character in ship.aboard.items()],
+            [(member.name, member.skill, member.command) for member in people],
             list(ship.sheet.batteries) if at_guns else [],
             [(team, team_leader(ship, team, skill).name) for team in teams],
+            self._memo.get(("best team", ship.name, skill), (people, self.known.settings), best) if people else [],
         )
 
     def _people(self, station: Station) -> list[Person]:
