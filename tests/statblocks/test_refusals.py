@@ -27,7 +27,7 @@ MULE = "Craft: Mule Crawler\nScale: Walker\nLength: 8 meters\nMove: 20; 60 kmh\n
         ('[{"name": "Wren", "hull": "2D", "scale": "Starfighter"}]', "od6s"),
         ('{"name": "", "type": "starship", "system": {"hull": {"value": 0}}}', "od6s"),
         ("---\nWren:\n  scale: capital\n  hull: 4D\n  shields: 2D\n", "YAML"),
-        ('{"a":' * 5000, "nested"),
+        ('{"a":' * 200_000, "nested"),
         (HERON.replace("Space: 6", "Space: 60000"), "past a limit"),
     ],
     ids=lambda text: text[:20],
