@@ -142,13 +142,15 @@ def test_every_target_in_a_fleet_fits_its_button(server, visit):
     assert targets.evaluate_all("all => all.every(button => button.scrollWidth <= button.clientWidth)")
 
 
-def test_what_is_typed_before_the_script_arrives_is_kept(server, visit, referee):
-    page, held = visit("about:blank", phone=True).page, []
+def test_no_control_is_offered_before_its_script_arrives(server, visit):
+    page, held = visit(server.url, phone=True).page, []
     page.route("**/morph.js", lambda route: held.append(route))
     with page.expect_request("**/morph.js"):
-        page.goto(server.url, wait_until="commit")
-    page.get_by_label("Your name").fill("Bo")
+        page.reload(wait_until="commit")
+    name = page.locator("input[name=name]")
+    expect(name).to_be_attached()
+    expect(name).to_be_hidden()
+    while not held:
+        page.wait_for_timeout(20)
     held[0].continue_()
-    referee.do("hide", ship="Cinder")
-    expect(page.locator("#cards")).not_to_contain_text("Cinder")
-    expect(page.get_by_label("Your name")).to_have_value("Bo")
+    expect(name).to_be_visible()

@@ -88,3 +88,5 @@ document.addEventListener("input", ({ target: field }) => {
     refresh();
   }, 200);
 });
+
+document.documentElement.dataset.wired = "";

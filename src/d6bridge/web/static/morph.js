@@ -2,10 +2,6 @@
 
 const edited = new WeakSet();
 document.addEventListener("input", (event) => edited.add(event.target));
-// On a slow network, someone can type before this script has arrived.
-for (const field of document.querySelectorAll("input:not([type=checkbox], [type=range]), textarea")) {
-  if (field.value !== field.defaultValue) edited.add(field);
-}
 
 /** Lets updates reach a form's fields again, once what was typed has been sent. */
 export function settle(element) {
