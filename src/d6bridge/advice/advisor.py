@@ -150,13 +150,13 @@ def _mean_taken(situation: Situation, after: Forecast) -> float:
     """Exact for each foe that does as expected: goes by the book, or by its declared course and target."""
     before = replace(situation.real, plan=after.ship.plan)
     total = 0.0
-    for foe in situation.foes:
+    for foe in (foe for foe in situation.foes if foe.attention):
         ship, attacker = before if foe.fires_first else after.ship, foe.unit
         laid = [
             lay(after.battle, attacker, v.battery, v.guns, ship, v.arc, v.difficulty, exchange.best()[1])
             for exchange in situation.salvo(attacker, foe.later, situation.ship, ship).exchanges
             if (v := exchange.volley).battery.weapon.kind == "gun"
         ]
-        if laid and foe.attention:
+        if laid:
             total += foe.attention * fire_odds(after.battle, laid).points.mean
     return total

@@ -116,10 +116,10 @@ class Forecast:
     ) -> None:
         self._odds = odds
         self._inputs = known, name, plan
-        self._rehearsal = Rehearsal(known, name, plan)
-        self.battle = self._rehearsal.battle
-        self.ship = self._rehearsal.ship  # as it will stand after its move
-        self.volleys = self._rehearsal.volleys
+        rehearsal = Rehearsal(known, name, plan)
+        self.battle = rehearsal.battle
+        self.ship = rehearsal.ship  # as it will stand after its move
+        self.volleys = rehearsal.volleys
 
     @cached_property
     def rolls(self) -> list[PlannedRoll]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from d6bridge.dice.code import Code
 from d6bridge.dice.odds import Distribution, boosted_distribution, code_distribution, pool_chance
 from d6bridge.dice.pool import NO_EFFORT, Effort, Pool, Wild, difficulty_number, wild_mode
-from d6bridge.dice.throw import Roll, faces_from, read_total, throw
+from d6bridge.dice.throw import MAX_TOTAL, Roll, faces_from, read_total, throw
 from d6bridge.errors import Unreadable
 from d6bridge.rules.combined import (
     Member,
@@ -22,7 +22,6 @@ from d6bridge.rules.combined import (
 )
 from d6bridge.rules.people import MAX_PARTY
 
-MAX_TOTAL = 2000
 _WORTHWHILE = 1e-9  # a smaller gain does not justify another helper
 
 

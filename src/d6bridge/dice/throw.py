@@ -14,6 +14,8 @@ from d6bridge.errors import Unreadable, quoted
 
 Faces = Iterator[int]
 
+MAX_TOTAL = 2000  # of a roll called out at the table
+
 _BYTE_TO_FACE = bytes(byte % 6 + 1 for byte in range(256))
 _UNFAIR_BYTES = bytes(range(252, 256))  # 252 is the last multiple of six
 

@@ -26,12 +26,13 @@ def retold(events: Iterable[Event]) -> Iterator[Event]:
             kind="hit" if hits else "miss",
             text=volley.replace(HITS, f": {len(hits) or 'none'} of {len(shots)} shots hit ", 1),
             rolls=tuple(rolled for shot in shots for rolled in shot.rolls),
-            effect=_added_up([hit.effect for hit in hits]),
+            effect=added_up([hit.effect for hit in hits]),
             effect_for=hits[0].effect_for if hits else (),
         )
 
 
-def _added_up(effects: list[str]) -> str:
+def added_up(effects: list[str]) -> str:
+    """What several hits did, told as one."""
     losses = [loss for effect in effects if effect.startswith(DAMAGE) for loss in effect[len(DAMAGE) : -1].split(", ")]
     if not losses:
         return " ".join(dict.fromkeys(effects))

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from d6bridge.dice.code import Code
-from d6bridge.dice.pool import Effort
+from d6bridge.dice.pool import Effort, Pool, Wild
+from d6bridge.dice.throw import MAX_TOTAL, Roll, read_faces, read_total
 from d6bridge.rules.orders import Part, Plan
 from d6bridge.rules.schema import Coordinate, Degrees, Name, Record
 from d6bridge.rules.stations import Station
@@ -26,7 +27,13 @@ class Throw(Record, frozen=True, tag="throw"):
     """Answer the roll that is asked for, with real faces, a real total, or neither for the program's dice."""
 
     faces: Annotated[tuple[int, ...], Meta(max_length=5000)] | None = None
-    total: Annotated[int, Meta(ge=-2000, le=2000)] | None = None
+    total: Annotated[int, Meta(ge=-MAX_TOTAL, le=MAX_TOTAL)] | None = None
+
+    def read(self, pool: Pool, wild: Wild) -> Roll | None:
+        """The real roll, or None if it is left to the program."""
+        if self.faces is not None:
+            return read_faces(pool, wild, self.faces)
+        return None if self.total is None else read_total(pool, wild, self.total)
 
 
 class PickSlot(Record, frozen=True, tag="pick_slot"):

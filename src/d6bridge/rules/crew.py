@@ -27,8 +27,12 @@ def crew_modifiers(battle: Battle, unit: Unit, station: Station) -> tuple[Term, 
         ship, station = battle.mother(unit), "wing"
         terms = ship.review.duty[station] if station in ship.review.commanded else ()
     if unit.ion != (0, 0):
-        terms += (("ionized", Code(-min(MAX_ION_PENALTY, sum(unit.ion)))),)
+        terms += (("ionized", Code(-ion_penalty(unit))),)
     return terms + rulings(ship, station) if ship.modifiers else terms
+
+
+def ion_penalty(unit: Unit) -> int:
+    return min(MAX_ION_PENALTY, sum(unit.ion))
 
 
 def quarters_lost(ship: Ship, more: int = 0) -> int:

@@ -229,11 +229,10 @@ class _Inspector:
 
     def _team(self, team: Team) -> str | None:
         ship = self.ship
-        casualties = {ship.officers.get(station) for station in ship.bridge.disabled}
         for name, times in Counter(team.members).items():
             if objection := _not_among("character", name, list(ship.aboard)):
                 return objection
-            if name in casualties:
+            if name in ship.casualties:
                 return f"{name} is disabled (rule 3.8)."
             if times > 1 or self._once(("member", name), "busy"):
                 return f"{name} can do one job a turn (rule 2.7)."

@@ -89,6 +89,10 @@ class Team(Record, frozen=True):
     leader: Name | None = None
     battery: Part | None = None
 
+    @property
+    def station(self) -> Station:
+        return "gunnery" if self.battery else "engineering"
+
 
 class Plan(Record, frozen=True):
     """All that a ship declares.

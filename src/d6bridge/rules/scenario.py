@@ -65,6 +65,10 @@ class Scenario(Record, frozen=True):
     def sides(self) -> list[str]:
         return list(dict.fromkeys(entry.side for entry in self.ship))
 
+    @property
+    def unit_names(self) -> list[str]:
+        return [name for entry in self.ship for name in (entry.name, *(flight.name for flight in entry.squadron))]
+
 
 def start(scenario: Scenario, seed: int) -> Battle:
     battle = deploy(scenario)
@@ -76,8 +80,7 @@ def start(scenario: Scenario, seed: int) -> Battle:
 
 def deploy(scenario: Scenario) -> Battle:
     """The ships of a scenario in their places, whether or not they yet make a fight."""
-    names = [name for entry in scenario.ship for name in (entry.name, *(flight.name for flight in entry.squadron))]
-    require_unique("ship or squadron", names)
+    require_unique("ship or squadron", scenario.unit_names)
     sheets = {sheet.name.casefold(): sheet for sheet in scenario.sheets}
     characters = {character.name.casefold(): character for character in scenario.character}
     sides: dict[str, str] = {}

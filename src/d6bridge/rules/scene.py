@@ -1,7 +1,7 @@
 """The working copy of a battle while one action is played: it throws the dice and takes down what happens."""
 
 from d6bridge.dice.pool import Pool
-from d6bridge.dice.throw import Faces, Roll, read_faces, read_total, seeded_faces, throw
+from d6bridge.dice.throw import Faces, Roll, seeded_faces, throw
 from d6bridge.rules.actions import Advance, Throw
 from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.state import Battle, Request, Unit
@@ -77,8 +77,4 @@ class Scene:
         answer = next(self._answers, None)
         if answer is None:
             raise RollWanted(request)
-        if answer.faces is not None:
-            return read_faces(request.pool, self.battle.settings.wild, answer.faces)
-        if answer.total is not None:
-            return read_total(request.pool, self.battle.settings.wild, answer.total)
-        return None
+        return answer.read(request.pool, self.battle.settings.wild)

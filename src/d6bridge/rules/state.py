@@ -119,6 +119,11 @@ class Ship(Unit, kw_only=True):
     def review(self) -> Review:
         return in_force(self.bridge, self.plan.orders)
 
+    @property
+    def casualties(self) -> set[str]:
+        """The named officers whose stations are disabled."""
+        return {name for station, name in self.officers.items() if station in self.bridge.disabled}
+
 
 class Request(Struct, frozen=True):
     """A roll that someone at the table is asked to make."""

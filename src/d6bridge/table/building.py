@@ -84,17 +84,13 @@ def sequel(scenario: Scenario, battle: Battle) -> Scenario:
     return replace(scenario, name=name, description="", ship=tuple(ships), character=tuple(people.values()))
 
 
-def _names(scenario: Scenario) -> list[str]:
-    return [name for entry in scenario.ship for name in (entry.name, *(flight.name for flight in entry.squadron))]
-
-
 def _require_unit(scenario: Scenario, unit: str) -> None:
-    if unit not in _names(scenario):
-        raise Unreadable(unknown("ship or squadron", unit, _names(scenario)))
+    if unit not in scenario.unit_names:
+        raise Unreadable(unknown("ship or squadron", unit, scenario.unit_names))
 
 
 def _free_name(scenario: Scenario, wanted: str) -> str:
-    taken, stem = {name.casefold() for name in _names(scenario)}, wanted[: MAX_NAME - 6].strip()
+    taken, stem = {name.casefold() for name in scenario.unit_names}, wanted[: MAX_NAME - 6].strip()
     return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}").casefold() not in taken)
 
 

@@ -1,8 +1,9 @@
 """What people at the table can ask for. Pages and bots send the same commands."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, field
+from msgspec.structs import asdict
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import MAX_DIFFICULTY, Wild
@@ -216,3 +217,8 @@ Command = (
     | Configure
     | Dismiss
 )
+
+
+def changes_in(command: SetCourse | Configure | SetTask) -> dict[str, Any]:
+    """The settings that a command gives. What it leaves out stays as it is."""
+    return {field: value for field, value in asdict(command).items() if value is not None and field != "ship"}

@@ -29,7 +29,7 @@ def station_for(edit: Edit) -> Station:
         case commands.AddOrder() | commands.DropOrder():
             return edit.order.by
         case commands.AddTeam() | commands.DropTeam():
-            return "gunnery" if edit.team.battery else "engineering"
+            return edit.team.station
         case commands.SetCourse() | commands.SteerTo():
             return "pilot"
         case commands.SetTarget() | commands.SetShots():
@@ -78,7 +78,7 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
     players = set(game.crew(ship))
     fixed = players - set(rethink)
     shots = draft.shots if "gunnery" in fixed else {}
-    teams = tuple(team for team in draft.plan.teams if ("gunnery" if team.battery else "engineering") in players)
+    teams = tuple(team for team in draft.plan.teams if team.station in players)
     plan = complete(game.known(ship), ship, replace(draft.plan, shots=shots, teams=teams), fixed, players)
     # Someone whose order has just been struck out must look again.
     lost = {order.by for order in without(game.drafts.get(ship, draft).plan.orders, plan.orders)}
@@ -99,8 +99,7 @@ def edited(game: Game, edit: Edit) -> Game:
                 raise Forbidden("That die is spent already, and stays spent (rule 4.3).")
             plan = _made_legal(known, own, replace(plan, orders=orders))
         case commands.SetCourse():
-            changes = {"turn": edit.turn, "speed": edit.speed, "auto_evade": edit.auto_evade}
-            plan = replace(plan, **{field: value for field, value in changes.items() if value is not None})
+            plan = replace(plan, **commands.changes_in(edit))
         case commands.SteerTo():
             point = Pose(edit.x, edit.y, 0)
             speed = min(round(distance(own, point)), planned_top_speed(own, plan))

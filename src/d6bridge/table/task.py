@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from d6bridge.advice.teams import CombinedAction, Lineup, best_team, better_leader
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import MODERATE, Effort, Pool, Wild
-from d6bridge.dice.throw import Roll, faces_from, read_faces, read_total, throw
+from d6bridge.dice.throw import Roll, faces_from, throw
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.combined import Member, choose_leader
@@ -98,7 +98,7 @@ def task_after(task: Task, actor: Actor, command: commands.TaskCommand, catalog:
         )
     match command:
         case commands.SetTask():
-            task = replace(task, **{field: value for field, value in asdict(command).items() if value is not None})
+            task = replace(task, **commands.changes_in(command))
             Effort(task.character_points, task.force_point)
             if task.leader:
                 task.member(task.leader)
@@ -152,10 +152,5 @@ def _rolled(task: Task, actor: Actor, command: commands.RollFor) -> Task:
         raise NotYours(f"{name} is not your character.")
     if (pool := task.pool_due(name)) is None:
         raise Forbidden(f"{name} has no roll to make now. Helpers roll once, and then the leader.")
-    if dice.faces is not None:
-        rolled = read_faces(pool, task.wild, dice.faces)
-    elif dice.total is not None:
-        rolled = read_total(pool, task.wild, dice.total)
-    else:
-        rolled = throw(pool, task.wild, faces_from(None))
+    rolled = dice.read(pool, task.wild) or throw(pool, task.wild, faces_from(None))
     return replace(task, rolls=task.rolls | {name: rolled})

@@ -1,6 +1,6 @@
 """What each command does to the battle on the table, and who may give it."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.actions import Override, PickSlot, Spend, Throw
@@ -44,8 +44,7 @@ def game_after(game: Game, actor: Actor, command: GameCommand) -> Game:
         case commands.Configure():
             if command.shared_side and command.shared_side not in game.battle.sides:
                 raise Unreadable(unknown("side", command.shared_side, game.battle.sides))
-            changes = {field: value for field, value in asdict(command).items() if value is not None}
-            return replace(game, seating=replace(game.seating, **changes))
+            return replace(game, seating=replace(game.seating, **commands.changes_in(command)))
     if isinstance(command, Override):
         return game.after(command, "")
     seats.require_station(game, actor, command.ship, drafting.station_for(command))

@@ -2,9 +2,7 @@
 
 from collections.abc import Collection
 
-from msgspec.structs import replace
-
-from d6bridge.formats.story import retold
+from d6bridge.formats.story import added_up
 from d6bridge.rules.events import DAMAGE, Event, counted
 from d6bridge.table.game import Game
 from d6bridge.table.views.field import Eyes, heard, hidden_to
@@ -28,8 +26,7 @@ def recap(game: Game, eyes: Eyes, focus: Collection[str]) -> str:
     for (target, *firers), shots in sorted(exchanges.items(), key=lambda exchange: _rank(exchange[1])):
         hits = [shot for shot in shots if shot.kind == "hit"]
         text = f"{' and '.join(firers)} fired {counted(len(shots), 'shot')} at {target}: {len(hits) or 'none'} hit."
-        as_one_volley = retold(replace(hit, text=text) for hit in hits if hit.effect)
-        lines.append((text, next((volley.effect for volley in as_one_volley), "")))
+        lines.append((text, added_up([hit.effect for hit in hits if hit.effect])))
     return render("parts/recap", turn=turn, lines=lines)
 
 

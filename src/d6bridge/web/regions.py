@@ -76,7 +76,8 @@ class Regions:
     def _shared(self, game: Game, eyes: Eyes, focus: list[str], status: Status, actor: Actor) -> Page:
         units, steps = self.views.units(game, eyes), self.views.log(game, eyes)
         # Without a ship of one's own, the range rings go round the players' first, or else the first of all.
-        ringed = focus or [unit.name for unit in units if unit.name in game.crewed_ships][:1]
+        crewed = game.crewed_ships
+        ringed = focus or [unit.name for unit in units if unit.name in crewed][:1]
         ringed = ringed or [unit.name for unit in units if unit.status == "fighting"][:1]
         page = {
             "status": self._part("status", actor, status=status),
@@ -147,7 +148,6 @@ class Regions:
                 history=history(game),
                 waits=waits,
                 paused=is_paused(game),
-                crewed=bool(game.crewed_ships),
             ),
             "overrides": self._part("overrides", None, parts=parts, ships=ships, sides=battle.sides),
             "options": self._part("options", None, seating=game.seating, sides=battle.sides, players=players),

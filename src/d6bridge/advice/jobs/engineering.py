@@ -78,6 +78,10 @@ def _shielding(situation: Situation, stance: Stance, arc: Arc, dice: int) -> flo
     return saved - (1 - holds) * SHIELD_POINT
 
 
+def _exposed_shields(stance: Stance) -> set[str]:
+    return {SHIELD[threat.salvo.arc] for threat in stance.threats if threat.salvo.exchanges}
+
+
 def _moves(situation: Situation, stance: Stance) -> list[_Move]:
     """The best few transfers from one part to another, chosen so that all of them together are legal."""
     ship = situation.real
@@ -92,7 +96,7 @@ def _moves(situation: Situation, stance: Stance) -> list[_Move]:
 
     parts = powered_parts(ship)
     bearing = [exchange.volley.battery.name for exchange in stance.salvo.exchanges] if stance.salvo else []
-    exposed = {SHIELD[threat.salvo.arc] for threat in stance.threats if threat.salvo.exchanges}
+    exposed = _exposed_shields(stance)
     wants = [
         (change(part, dice), part, dice)
         for part in parts
@@ -131,7 +135,7 @@ def _groupings(moves: list[_Move]) -> Iterator[list[tuple[float, Order]]]:
 def repair_choice(situation: Situation, stance: Stance) -> tuple[str | None, float]:
     """The part most worth repairing, and what each point rolled towards it is worth."""
     ship = situation.real
-    exposed = {SHIELD[threat.salvo.arc] for threat in stance.threats if threat.salvo.exchanges}
+    exposed = _exposed_shields(stance)
 
     def rate(part: str) -> float:
         if part == "hull":
@@ -152,7 +156,7 @@ def engineering_jobs(situation: Situation, stance: Stance) -> list[Job]:
     ]
     routed = {part for route in ship.routes for part in route}
     as_routed = sum(power_worth(situation, stance, part, extra_power(ship, part)) for part in sorted(routed))
-    rate = repair_choice(situation, stance)[1]
+    to_repair, rate = repair_choice(situation, stance)
 
     def power(footing: Footing) -> list[Option]:
         if not footing.commanded:
@@ -176,7 +180,7 @@ def engineering_jobs(situation: Situation, stance: Stance) -> list[Job]:
         roll = (
             rate * code_distribution(pool.dice + footing.duty.dice, pool.pips + footing.duty.pips, situation.wild).mean
         )
-        extra = Order("engineering", "repair", part=repair_choice(situation, stance)[0])
+        extra = Order("engineering", "repair", part=to_repair)
         most = min(3, sum(ship.damage.values()))
         return [Option(roll * (1 + more), (extra,) * more) for more in range(most + 1)] + [
             Option(roll + rate, (_HELP_REPAIR,))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from d6bridge.advice.book import strongest_arc
 from d6bridge.dice.code import Code
-from d6bridge.rules.crew import MAX_ION_PENALTY, quarters_lost
+from d6bridge.rules.crew import ion_penalty, quarters_lost
 from d6bridge.rules.damage import strongest_battery
 from d6bridge.rules.events import Event
 from d6bridge.rules.geometry import Pose, moved
@@ -123,7 +123,7 @@ def _notes(unit: Unit, open_to_us: bool) -> list[str]:
     if hurt := [f"{part} -{lost}" for part, lost in unit.damage.items() if system_of(part) not in ("hull", "shields")]:
         notes.append(f"Damaged: {', '.join(hurt)}")
     if any(unit.ion):
-        notes.append(f"Ionized: -{min(MAX_ION_PENALTY, sum(unit.ion))}D")
+        notes.append(f"Ionized: -{ion_penalty(unit)}D")
     if unit.held:
         notes.append("Held by a tractor beam")
     if isinstance(unit, Squadron) and open_to_us:

@@ -245,8 +245,8 @@ class Console:
     def _teams(self, station: Station) -> Teams:
         ship, at_guns = self.ship, station == "gunnery"
         skill: Skill = "gunnery" if at_guns else "repair"
-        teams = [team for team in self.plan.teams if bool(team.battery) == at_guns]
-        casualties = {ship.officers.get(post) for post in ship.bridge.disabled}
+        teams = [team for team in self.plan.teams if team.station == station]
+        casualties = ship.casualties
         people = [Member(name, c.skill(skill), c.command) for name, c in ship.aboard.items() if name not in casualties]
 
         def best() -> list[str]:
