@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from d6bridge import CombinedAction, Declare, Forbidden, Order, Plan, advise, fight, load_scenario, simulate, start
 from d6bridge.advice.advisor import best_plan, complete
+from d6bridge.advice.captains.estimates import Estimate
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
-from d6bridge.advice.odds.exchange import Exchange
 from d6bridge.advice.odds.fire import fire_odds
 from d6bridge.rules.actions import Disable, SetDamage, Withdraw
 from d6bridge.rules.legality import problems
@@ -42,7 +42,7 @@ def test_the_mean_that_plans_are_ranked_on_is_the_exact_one():
     forecast = Forecast(with_assumed_orders(duel(), "blue"), "Ash", plan(target="Birch"))
     [volley] = forecast.volleys
     exact = fire_odds(forecast.battle, [volley]).points.mean
-    assert Exchange.of(forecast.battle, volley).best(most_shots=1)[0] == pytest.approx(exact, abs=1e-6)
+    assert Estimate.of(forecast.battle, volley).best(most_shots=1)[0] == pytest.approx(exact, abs=1e-6)
 
 
 def test_a_forecast_shows_the_pools_that_are_then_rolled():

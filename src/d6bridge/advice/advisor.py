@@ -10,9 +10,9 @@ from d6bridge.advice.captains.best.planning import plan_for
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.craft.plan import craft_plan, craft_plans
 from d6bridge.advice.captains.intent import AllyRequest, Intent, intent_of
+from d6bridge.advice.captains.steady import GRADES, grade
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.advice.odds.fire import fire_odds
-from d6bridge.advice.odds.steady import GRADES, grade
 from d6bridge.dice.odds import percent
 from d6bridge.errors import Forbidden
 from d6bridge.rules.facts.movement import course_text
@@ -134,9 +134,9 @@ def incoming(situation: Situation, after: Forecast) -> Iterator[tuple[float, lis
         ship = before if foe.fires_first else after.ship
         salvo = foe.theirs.salvo(foe.later, ship)
         laid = [
-            build_volley(after.battle, foe.unit, v.battery, v.guns, ship, salvo.arc, v.difficulty, exchange.best()[1])
-            for exchange in salvo.exchanges
-            if (v := exchange.volley).battery.weapon.kind == "gun"
+            build_volley(after.battle, foe.unit, v.battery, v.guns, ship, salvo.arc, v.difficulty, estimate.best()[1])
+            for estimate in salvo.estimates
+            if (v := estimate.volley).battery.weapon.kind == "gun"
         ]
         if laid:
             yield foe.attention, laid

@@ -16,7 +16,7 @@ from d6bridge.rules.crews.combined import Member, helper_dice
 from d6bridge.rules.setup.people import Party
 
 
-class Task(NamedTuple):
+class TaskOptions(NamedTuple):
     difficulty: str
     limit: int | None
     fire: bool
@@ -62,14 +62,16 @@ def combine(
         raise Unreadable("A party brings its own Command and helpers, so leave out --command and --helper.")
     if odds_only and rolled is not None:
         raise Unreadable("--odds rolls nothing, so give --odds or --rolled, not both.")
-    task = Task(**terms)
+    task = TaskOptions(**terms)
     team = (
         from_party(party, skill, leader, task, data) if party else from_codes(command, skill, [*helpers], leader, task)
     )
     report(team, task, odds_only, rolled, seed, as_json)
 
 
-def from_codes(command: str | None, skill: str | None, helpers: list[str], leader: str | None, task: Task) -> Team:
+def from_codes(
+    command: str | None, skill: str | None, helpers: list[str], leader: str | None, task: TaskOptions
+) -> Team:
     if leader:
         raise Unreadable("--leader names someone in a party, so give a party file too.")
     if command is None or skill is None:
@@ -77,7 +79,7 @@ def from_codes(command: str | None, skill: str | None, helpers: list[str], leade
     return Team(task.action(command, skill, helpers))
 
 
-def from_party(name: str, skill: str | None, leader: str | None, task: Task, data: Path | None) -> Team:
+def from_party(name: str, skill: str | None, leader: str | None, task: TaskOptions, data: Path | None) -> Team:
     from d6bridge.cli.sources import catalog
 
     party = catalog(data).find(Party, name)
@@ -101,7 +103,7 @@ def _point_out_other_trades(party: Party, skill: str) -> None:
         print(printable(note), file=sys.stderr)
 
 
-def report(team: Team, task: Task, odds_only: bool, rolled: str | None, seed: int | None, as_json: bool) -> None:
+def report(team: Team, task: TaskOptions, odds_only: bool, rolled: str | None, seed: int | None, as_json: bool) -> None:
     action, lineup, rival = team
     needed = difficulty_number(task.difficulty)
     chance, alone = action.chance(needed), action.chance_alone(needed)

@@ -11,7 +11,7 @@ from d6bridge.rules.damage.bands import BANDS
 from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.facts.adventure import Hailed
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, CraftDamage, Damage, Salvo, Shot
+from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, CraftDamage, Damage, Shot, Shots
 from d6bridge.rules.facts.turn import Status
 
 NO_LOCK = "No lock, so damage unknown."
@@ -81,7 +81,7 @@ def as_one(volley: list[Event]) -> Event:
     return replace(
         first,
         kind="hit" if hits else "miss",
-        fact=Salvo(shot, len(volley), hits) if len(volley) > 1 else shot,
+        fact=Shots(shot, len(volley), hits) if len(volley) > 1 else shot,
         rolls=tuple(rolled for event in volley for rolled in event.rolls),
         result=None,
         result_sentence=outcome(volley),

@@ -27,7 +27,7 @@ from d6bridge.table.campaign import mending, running
 from d6bridge.table.campaign.commands import CampaignCommand
 from d6bridge.table.campaign.shelf import Campaigns
 from d6bridge.table.combined import task_commands
-from d6bridge.table.combined.task import Task, task_after
+from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.commands import Command
 from d6bridge.table.confirmations import doubt_about
 from d6bridge.table.people import GAMEMASTER, WATCHER, Actor, NotYours, Stale, Unsure
@@ -61,7 +61,7 @@ class Table:
         self.lobby = database.read_note("lobby", Lobby, Lobby(secrets.token_urlsafe(18)))
         if database.note("lobby") is None:
             database.put_note("lobby", to_json(self.lobby))
-        self.task = database.read_note("task", Task, Task())
+        self.task = database.read_note("task", TeamTask, TeamTask())
         self.game: Game | None = None
         self.unopened = ""  # why the battle that was on the table is not there now
         try:
@@ -220,7 +220,7 @@ class Table:
         if not quietly:
             self.on_change()
 
-    def _write_notes(self, task: Task, before: Game | None) -> None:
+    def _write_notes(self, task: TeamTask, before: Game | None) -> None:
         put, game = self.database.put_note, self.game
         put("lobby", to_json(self.lobby))
         if self.task is not task:

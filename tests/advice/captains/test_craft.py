@@ -6,7 +6,7 @@ from d6bridge import Code, load_scenario, start
 from d6bridge.advice.autoplay import fight
 from d6bridge.advice.captains import CAPTAINS
 from d6bridge.advice.captains.craft.exact import exact_harm
-from d6bridge.advice.captains.craft.harm import BAND_WORTH, Exposure, rough_harm
+from d6bridge.advice.captains.craft.harm import BAND_WORTH, PlannedShot, rough_harm
 from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.captains.intent import JUST_FIGHT
 from d6bridge.advice.odds.bands import attack_odds
@@ -16,7 +16,7 @@ from tests.support import DART, battle_of, craft, person, ship
 
 every_captain = pytest.mark.parametrize("captain", CAPTAINS)
 
-SHOT = Exposure(Code(7, 1), 10, Code(6), False, 0, Code(6), Code(2), "craft", "cancel", True)
+SHOT = PlannedShot(Code(7, 1), 10, Code(6), False, 0, Code(6), Code(2), "craft", "cancel", True)
 TORPEDO = {"name": "Torpedo", "arcs": {"front": 1}, "damage": "11D", "ranges": [3, 6, 10], "ammo": 2}
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from d6bridge.advice.captains.best.jobs.option import Option
 from d6bridge.advice.captains.best.menus import best_within, menu_of
-from d6bridge.advice.odds.steady import GRADES, grade
+from d6bridge.advice.captains.steady import GRADES, grade
 from d6bridge.rules.orders import Order
 
 

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from d6bridge.advice.advisor import incoming
 from d6bridge.advice.captains.best.situation import Situation
+from d6bridge.advice.captains.estimates import mean_points
 from d6bridge.advice.forecast import Forecast, PlannedRoll
-from d6bridge.advice.odds.exchange import mean_points
 from d6bridge.advice.odds.ventures import Venture
 from d6bridge.advice.plays.rolls import chance_of, rolls_for, venture_for
 from d6bridge.rules.orders import Order, Plan

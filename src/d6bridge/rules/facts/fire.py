@@ -55,7 +55,7 @@ class Shot(Fact, frozen=True, tag="shot"):
         return f"{self.guns}: {'hits' if self.success else 'misses'} {self.target}."
 
 
-class Salvo(Fact, frozen=True, tag="salvo"):
+class Shots(Fact, frozen=True, tag="salvo"):
     """Several shots of one volley, told as one."""
 
     first: Shot

@@ -24,7 +24,7 @@ from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.campaign import commands
 from d6bridge.table.campaign.shelf import Campaigns, Mending
 from d6bridge.table.combined import task_commands
-from d6bridge.table.combined.task import Task, task_after
+from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.people import GAMEMASTER, GAMEMASTER_ID, Actor, NotYours, Unsure
 from d6bridge.table.real_dice import checked
 
@@ -47,9 +47,9 @@ def hands(people: list[Character], sheet: Sheet) -> tuple[Member, ...]:
 
 
 @lru_cache(maxsize=256)
-def best_task(members: tuple[Member, ...], difficulty: int, wild: Wild) -> tuple[Task, float]:
+def best_task(members: tuple[Member, ...], difficulty: int, wild: Wild) -> tuple[TeamTask, float]:
     """The task with the best leader and team, and its chance."""
-    task = Task(difficulty=difficulty, wild=wild, members=members, party=tuple(member.name for member in members))
+    task = TeamTask(difficulty=difficulty, wild=wild, members=members, party=tuple(member.name for member in members))
     usual, better = task.lineups()
     lineup = better or usual
     team = tuple(member.name for member in (lineup.leader, *lineup.helpers))
@@ -83,7 +83,7 @@ def job_under_way(campaigns: Campaigns) -> Job | None:
     return None
 
 
-def leader_of(campaigns: Campaigns, campaign: Campaign, task: Task) -> Character | None:
+def leader_of(campaigns: Campaigns, campaign: Campaign, task: TeamTask) -> Character | None:
     """With the points that they have. Someone who only joined this task has none."""
     return next((each for each in campaigns.people(campaign) if task.members and each.name == task.chief.name), None)
 
@@ -113,7 +113,7 @@ def _claims(table: Table) -> dict[str, str]:
 def close(table: Table, campaign: str) -> None:
     """Who plays whom is kept for the next repair."""
     if table.campaigns.showing.mending:
-        table.task = Task(players=table.task.players, wild=table.task.wild)
+        table.task = TeamTask(players=table.task.players, wild=table.task.wild)
     table.campaigns.show(campaign)
 
 
@@ -143,11 +143,11 @@ def carry_out(table: Table, actor: Actor, command: commands.RepairCommand, sure:
     return follow(table, before, command)
 
 
-def speaks_for_leader(actor: Actor, task: Task) -> bool:
+def speaks_for_leader(actor: Actor, task: TeamTask) -> bool:
     return actor.is_gamemaster or (actor.id is not None and task.players.get(task.chief.name) == actor.id)
 
 
-def can_push(campaigns: Campaigns, task: Task) -> bool:
+def can_push(campaigns: Campaigns, task: TeamTask) -> bool:
     """Whether a repair has just failed, and its leader may still add a Character Point."""
     mending, campaign = campaigns.showing.mending, campaigns.shown
     if not (campaign and mending and mending.result and task.rolls):
@@ -159,7 +159,7 @@ def can_push(campaigns: Campaigns, task: Task) -> bool:
     return has_room and leader is not None and leader.character_points > 0
 
 
-def _unsettle(campaigns: Campaigns, task: Task) -> None:
+def _unsettle(campaigns: Campaigns, task: TeamTask) -> None:
     """Takes the repair's result back out of the campaign."""
     showing = campaigns.showing
     if not showing.mending or campaigns.library.last_change(Campaign, showing.campaign) != task.name:
@@ -168,13 +168,13 @@ def _unsettle(campaigns: Campaigns, task: Task) -> None:
     campaigns.show(showing.campaign, replace(showing.mending, result=""))
 
 
-def unplayed_rolls(task: Task) -> Iterator[str]:
+def unplayed_rolls(task: TeamTask) -> Iterator[str]:
     """The characters whom nobody plays, and whose roll is due."""
     with suppress(Forbidden):  # the team is too large to work
         yield from (each.name for each in task.members if each.name not in task.players and task.pool_due(each.name))
 
 
-def follow(table: Table, before: Task, command: object) -> None:
+def follow(table: Table, before: TeamTask, command: object) -> None:
     """Keeps the campaign in step with the table's task, which has just changed."""
     campaigns, task = table.campaigns, table.task
     showing = campaigns.showing
@@ -207,7 +207,7 @@ def make_way(table: Table, campaign: Campaign) -> None:
     close(table, campaign.name)
 
 
-def _points_spent(campaigns: Campaigns, campaign: Campaign, task: Task) -> Campaign:
+def _points_spent(campaigns: Campaigns, campaign: Campaign, task: TeamTask) -> Campaign:
     if not task.character_points and not task.force_point:
         return campaign
     leader = leader_of(campaigns, campaign, task)
@@ -216,7 +216,7 @@ def _points_spent(campaigns: Campaigns, campaign: Campaign, task: Task) -> Campa
     return with_points_added(campaign, leader, -task.character_points, -task.force_point)
 
 
-def _settled(job: Job, task: Task) -> Campaign:
+def _settled(job: Job, task: TeamTask) -> Campaign:
     helpers = [task.rolls[helper.name] for helper in task.helpers]
     outcome = task.action.outcome(helpers, task.rolls[task.chief.name], task.difficulty)
     spent = points_text(task.character_points, task.force_point)

@@ -21,7 +21,7 @@ from d6bridge.table.people import Actor, NotYours, Unsure
 from d6bridge.table.real_dice import checked
 
 
-class Task(Struct, frozen=True, omit_defaults=True):
+class TeamTask(Struct, frozen=True, omit_defaults=True):
     """`helping` names the team, which the leader is always on. `players` gives a player's id by character.
 
     `party` names the members who came with a party, and `by_hand` those whose rolls were real dice.
@@ -96,8 +96,8 @@ class Task(Struct, frozen=True, omit_defaults=True):
 
 
 def task_after(
-    task: Task, actor: Actor, command: task_commands.TaskCommand, catalog: Catalog, sure: bool | None = None
-) -> Task:
+    task: TeamTask, actor: Actor, command: task_commands.TaskCommand, catalog: Catalog, sure: bool | None = None
+) -> TeamTask:
     match command:
         case task_commands.RollFor():
             return _rolled(task, actor, command, sure)
@@ -140,12 +140,12 @@ def task_after(
             return _with_best_team(replace(task, leader=task.member(command.leader).name) if command.leader else task)
 
 
-def _with_best_team(task: Task) -> Task:
+def _with_best_team(task: TeamTask) -> TeamTask:
     lineup = task.lineups()[0]
     return replace(task, helping=tuple(member.name for member in (lineup.leader, *lineup.helpers)))
 
 
-def _with_party(task: Task, party: Sequence[Member]) -> Task:
+def _with_party(task: TeamTask, party: Sequence[Member]) -> TeamTask:
     """In place of the last party. Those who joined by themselves stay."""
     names = tuple(member.name for member in party)
     replaced = {name.casefold() for name in (*task.party, *names)}
@@ -161,7 +161,7 @@ def _require_room(members: Sequence[Member]) -> None:
         raise Unreadable(f"A task is limited to {MAX_PARTY} people.")
 
 
-def _enlisted(task: Task, actor: Actor, command: task_commands.Enlist, sure: bool | None) -> Task:
+def _enlisted(task: TeamTask, actor: Actor, command: task_commands.Enlist, sure: bool | None) -> TeamTask:
     name = command.name if actor.is_gamemaster else actor.name
     if not name:
         raise Unreadable("Give the character's name.")
@@ -178,13 +178,13 @@ def _enlisted(task: Task, actor: Actor, command: task_commands.Enlist, sure: boo
     return replace(task, members=members, players=players, helping=tuple(dict.fromkeys((*task.helping, name))))
 
 
-def _own_character(task: Task, actor: Actor, name: str) -> str:
+def _own_character(task: TeamTask, actor: Actor, name: str) -> str:
     if not actor.is_gamemaster and task.players.get(task.member(name).name) != actor.id:
         raise NotYours(f"{name} is not your character.")
     return task.member(name).name
 
 
-def _rolled(task: Task, actor: Actor, command: task_commands.RollFor, sure: bool | None) -> Task:
+def _rolled(task: TeamTask, actor: Actor, command: task_commands.RollFor, sure: bool | None) -> TeamTask:
     name = _own_character(task, actor, command.name)
     if (pool := task.pool_due(name)) is None:
         raise Forbidden(f"{name} has no roll to make now. Helpers roll once, and then the leader.")
@@ -193,7 +193,7 @@ def _rolled(task: Task, actor: Actor, command: task_commands.RollFor, sure: bool
     return replace(task, rolls=task.rolls | {name: rolled}, by_hand=task.by_hand + (name,) * bool(real))
 
 
-def _taken_back(task: Task, name: str) -> Task:
+def _taken_back(task: TeamTask, name: str) -> TeamTask:
     if not task.can_take_back(name):
         raise Forbidden("Only real dice can be taken back, and the leader's before a helper's.")
     rolls = {who: roll for who, roll in task.rolls.items() if who != name}

@@ -9,7 +9,7 @@ from d6bridge.dice.pool import Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.errors import Forbidden
 from d6bridge.rules.crews.combined import HELPER_STEP, helper_dice
-from d6bridge.table.combined.task import Task
+from d6bridge.table.combined.task import TeamTask
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 
@@ -41,13 +41,13 @@ class TaskOdds(Struct, frozen=True):
 
 
 class TaskView(Struct, frozen=True):
-    task: Task
+    task: TeamTask
     members: list[MemberView]
     odds: TaskOdds | None
     outcome: TeamRoll | None
 
 
-def task_odds(task: Task) -> TaskOdds | None:
+def task_odds(task: TeamTask) -> TaskOdds | None:
     if not task.members:
         return None
     try:

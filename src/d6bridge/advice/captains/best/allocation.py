@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from d6bridge.advice.captains.best.backing import COMMAND_DEPUTY, Backing, Leaders
 from d6bridge.advice.captains.best.jobs.option import CommandSupport, Job, dice_for
 from d6bridge.advice.captains.best.menus import DIE, MOST_ACTIONS, MOST_REQUESTS, Menu, best_within, menu_of, options_of
-from d6bridge.advice.odds.steady import grade
+from d6bridge.advice.captains.steady import grade
 from d6bridge.dice.code import NO_DICE
 from d6bridge.dice.odds import Totals
 from d6bridge.rules.crews.bridge import Bridge

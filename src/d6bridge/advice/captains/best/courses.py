@@ -8,8 +8,8 @@ from d6bridge.advice.captains.best.salvos import Salvo
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Foe, Situation
 from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
+from d6bridge.advice.captains.steady import grade, steady, steady_chance
 from d6bridge.advice.odds.fire import hit_points
-from d6bridge.advice.odds.steady import grade, steady, steady_chance
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import speed_of

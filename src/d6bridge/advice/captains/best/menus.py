@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, Job, Option, dice_for
-from d6bridge.advice.odds.steady import GRADES
+from d6bridge.advice.captains.steady import GRADES
 from d6bridge.rules.orders import Order
 
 MOST_ACTIONS = 12

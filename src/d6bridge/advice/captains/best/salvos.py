@@ -7,8 +7,8 @@ from bisect import bisect_left
 
 from msgspec.structs import replace
 
+from d6bridge.advice.captains.estimates import Dodging, Estimate, dodging
 from d6bridge.advice.captains.rough import is_too_light
-from d6bridge.advice.odds.exchange import Dodging, Exchange, dodging
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import ION_TO_STALL, shield_points
@@ -30,11 +30,11 @@ OVERKILL = 0.25  # means past what destroys the target still count a little, sin
 class Salvo:
     """All that one unit can fire at one arc of another."""
 
-    __slots__ = ("_hoped", "_nominal", "arc", "exchanges", "hull", "shields")
+    __slots__ = ("_hoped", "_nominal", "arc", "estimates", "hull", "shields")
 
-    def __init__(self, target: Unit, arc: Arc, exchanges: list[Exchange]) -> None:
+    def __init__(self, target: Unit, arc: Arc, estimates: list[Estimate]) -> None:
         self.arc = arc
-        self.exchanges = exchanges
+        self.estimates = estimates
         self.shields = shield_points(target, arc)
         self.hull = target.hull_left
         self._nominal: float | None = None
@@ -42,7 +42,7 @@ class Salvo:
 
     def on(self, target: Unit, arc: Arc) -> "Salvo":
         """The same fire at another arc that is shielded alike, with what has been worked out so far."""
-        twin = Salvo(target, arc, self.exchanges)
+        twin = Salvo(target, arc, self.estimates)
         twin._nominal, twin._hoped = self._nominal, self._hoped
         return twin
 
@@ -71,24 +71,24 @@ class Salvo:
     ) -> float:
         """The harm done, if perhaps one battery is taken away. `force` is for all of them, or the `powered` one."""
         points, ion, hold = plus, 0.0, 0.0
-        for exchange in self.exchanges:
-            battery = exchange.volley.battery
+        for estimate in self.estimates:
+            battery = estimate.volley.battery
             if battery is without:
                 continue
             extra = force if powered is None or battery is powered else 0
             if (kind := battery.weapon.kind) == "gun":
-                points += exchange.best(aim, extra, armour, evasion)[0]
+                points += estimate.best(aim, extra, armour, evasion)[0]
             elif kind == "ion":
-                ion += exchange.best(aim, extra, 0, evasion)[0]
+                ion += estimate.best(aim, extra, 0, evasion)[0]
             else:
-                hold += exchange.best(aim, extra, 0, evasion)[0]
+                hold += estimate.best(aim, extra, 0, evasion)[0]
         harm = ION_POINT * min(ion, ION_TO_STALL) + TRACTOR_HOLD * min(hold, 1) if ion or hold else 0.0
         if (on_hull := points - self.shields) <= 0:
             return harm + SHIELD_POINT * points
         return harm + SHIELD_POINT * self.shields + min(on_hull, self.hull + OVERKILL * (on_hull - self.hull))
 
 
-class Gunsight:
+class LineOfFire:
     """One unit's fire at another, from wherever the two might be. Each battery's pools are worked out once."""
 
     def __init__(
@@ -105,7 +105,7 @@ class Gunsight:
         batteries = attacker.sheet.batteries.values()
         light = [battery for battery in batteries if is_too_light(battery, target, self.weak_points)]
         self.wasted = light if len(light) < len(batteries) or self._loaded is not None else []
-        self._laid: dict[Battery, Exchange | None] = dict.fromkeys(self.wasted)
+        self._laid: dict[Battery, Estimate | None] = dict.fromkeys(self.wasted)
         self._salvos: dict[object, Salvo] = {}
         self._by_arc: dict[Arc, tuple[int, int, int]] = {}
 
@@ -125,14 +125,14 @@ class Gunsight:
         if twin := self._salvos.get(alike := (sighting, self._defences(struck))):
             salvo = twin.on(self._target, struck)
         else:
-            exchanges = [
-                exchange
+            estimates = [
+                estimate
                 for battery in (self.attacker.sheet.bearing[guns] if self._loaded is None else self._loaded)
                 if (difficulty := shot_difficulty(self._battle, battery.weapon, at, there))
-                and (exchange := self.exchange(battery, struck, difficulty))
+                and (estimate := self.estimate(battery, struck, difficulty))
             ]
             salvo = self._salvos[alike] = Salvo(
-                self._target, struck, exchanges if self._loaded is None else exchanges[:1]
+                self._target, struck, estimates if self._loaded is None else estimates[:1]
             )
         self._salvos[sighting, struck] = salvo
         return salvo
@@ -143,7 +143,7 @@ class Gunsight:
             defences = self._by_arc[arc] = (pool.dice, pool.pips, shield_points(self._target, arc))
         return defences
 
-    def exchange(self, battery: Battery, struck: Arc, difficulty: int) -> Exchange | None:
+    def estimate(self, battery: Battery, struck: Arc, difficulty: int) -> Estimate | None:
         if battery not in self._laid:
             self._laid[battery] = self._lay(battery, struck, difficulty)
         if (laid := self._laid[battery]) is None:
@@ -151,13 +151,13 @@ class Gunsight:
         volley = replace(laid.volley, arc=struck, difficulty=difficulty)
         return replace(laid, volley=volley, resist=laid.resist if struck == laid.volley.arc else resist_pool(volley))
 
-    def _lay(self, battery: Battery, struck: Arc, difficulty: int) -> Exchange | None:
+    def _lay(self, battery: Battery, struck: Arc, difficulty: int) -> Estimate | None:
         if not (guns := working_guns(self.attacker, battery)):
             return None
         volley = build_volley(self._battle, self.attacker, battery, guns, self._target, struck, difficulty, 1)
         if self.counted_on:
             volley.damage = volley.damage.plus("counted on", Code(self.counted_on))
-        exchange = Exchange.of(self._battle, volley, self.evasion)
+        estimate = Estimate.of(self._battle, volley, self.evasion)
         if self._loaded is not None:
-            exchange.most_shots = min(1, exchange.most_shots)
-        return exchange if exchange.most_shots else None
+            estimate.most_shots = min(1, estimate.most_shots)
+        return estimate if estimate.most_shots else None

@@ -9,11 +9,11 @@ from heapq import nsmallest
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.best.salvos import Gunsight
+from d6bridge.advice.captains.best.salvos import LineOfFire
 from d6bridge.advice.captains.book import book_course
+from d6bridge.advice.captains.estimates import Dodging
 from d6bridge.advice.captains.intent import JUST_FIGHT, Intent
 from d6bridge.advice.forecast import acts_before
-from d6bridge.advice.odds.exchange import Dodging
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import shield_points
@@ -51,8 +51,8 @@ class Foe(Struct, eq=False):
     later: Pose
     fires_first: bool
     attention: float
-    ours: Gunsight
-    theirs: Gunsight
+    ours: LineOfFire
+    theirs: LineOfFire
     weight: float = 1
 
 
@@ -106,8 +106,8 @@ class Situation:
         first = leader is not None and acts_before(battle, leader, ship)
         attention = 1.0 if prey is ship else 0.0 if leader and leader.declared else STRAY_FIRE
         sights = (
-            Gunsight(battle, ship, unit),
-            Gunsight(battle, unit, ship, self.evasion, UNSEEN_FORCE * (isinstance(unit, Ship) and not unit.cockpit)),
+            LineOfFire(battle, ship, unit),
+            LineOfFire(battle, unit, ship, self.evasion, UNSEEN_FORCE * (isinstance(unit, Ship) and not unit.cockpit)),
         )
         return Foe(unit, later if first else unit.pose, later, first, attention, *sights)
 

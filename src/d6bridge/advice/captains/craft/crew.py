@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from d6bridge.advice.captains.craft.dogfight import Dogfight
-from d6bridge.advice.captains.craft.harm import Exposure
+from d6bridge.advice.captains.craft.harm import PlannedShot
 from d6bridge.advice.captains.helm import Course
 from d6bridge.advice.captains.rough import DIE, average, rough_chance
 from d6bridge.dice.code import Code
@@ -37,7 +37,7 @@ MOST_CHORES = 2
 class Gun(NamedTuple):
     mount: Mount
     foe: Unit
-    shot: Exposure
+    shot: PlannedShot
     ready: int
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.craft.harm import NOT_LETHAL, Exposure, Judge
+from d6bridge.advice.captains.craft.harm import NOT_LETHAL, Judge, PlannedShot
 from d6bridge.advice.captains.helm import where_in_our_slot
 from d6bridge.advice.captains.intent import Intent
 from d6bridge.advice.captains.prizes import weak_spot
@@ -44,7 +44,7 @@ FAIR_SHARE = 3  # a ship is worth as many small craft as it has times this many 
 
 class Threat(NamedTuple):
     foe: Unit
-    shot: Exposure  # as if we did not evade
+    shot: PlannedShot  # as if we did not evade
     weight: float
 
 
@@ -61,9 +61,9 @@ class Dogfight:
         self.has_turret = any(len(battery.arcs) > 1 for battery in ship.sheet.batteries.values())
         # One that is too clumsy to come about does better to stand and shoot.
         self.is_fighter = not self.has_turret and average(self.piloting) >= TURN_DIFFICULTY[180]
-        self._shots: dict[tuple[Mount, str, Arc], Exposure] = {}
+        self._shots: dict[tuple[Mount, str, Arc], PlannedShot] = {}
 
-    def shot(self, mount: Mount, foe: Unit, at: Pose | None) -> Exposure | None:
+    def shot(self, mount: Mount, foe: Unit, at: Pose | None) -> PlannedShot | None:
         """A mount's shot from a place, if it has one; or from no place, the shot that it could have at best."""
         ship, there = self.ship, self.places[foe.name]
         battery = ship.sheet.batteries[mount.battery]
@@ -92,7 +92,7 @@ class Dogfight:
         spared = foe.name in self.intent.spared and isinstance(foe, Ship) and battery.weapon.kind == "gun"
         return weak_spot(foe) if spared and isinstance(foe, Ship) and foe.sheet.space else None
 
-    def worth(self, mount: Mount, foe: Unit, shot: Exposure) -> float:
+    def worth(self, mount: Mount, foe: Unit, shot: PlannedShot) -> float:
         """In small craft destroyed."""
         weapon = self.ship.sheet.batteries[mount.battery].weapon
         gentle = weapon.kind != "gun" and foe.name not in self.intent.spared
@@ -115,7 +115,7 @@ class Dogfight:
         return threats
 
     @cached_property
-    def _gunners(self) -> list[tuple[Unit, Battery, Exposure, float]]:
+    def _gunners(self) -> list[tuple[Unit, Battery, PlannedShot, float]]:
         """Each foe's most dangerous battery, and how many shots of it to expect."""
         known, ship, gunners = self.known, self.ship, []
         for foe in self.foes:
@@ -135,9 +135,9 @@ class Dogfight:
                 gunners.append((foe, battery, shot, USUAL_SHOTS * (1 if mine else ELSEWHERE)))
         return gunners
 
-    def _exposure(self, volley: Volley, evasion: Code | None) -> Exposure:
+    def _exposure(self, volley: Volley, evasion: Code | None) -> PlannedShot:
         target, settings = volley.target, self.known.settings
-        return Exposure(
+        return PlannedShot(
             volley.attack.code,
             volley.difficulty,
             evasion,

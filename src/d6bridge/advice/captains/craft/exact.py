@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from d6bridge.advice.captains.craft.harm import Exposure, worth_by_margin
+from d6bridge.advice.captains.craft.harm import PlannedShot, worth_by_margin
+from d6bridge.advice.captains.steady import steady
 from d6bridge.advice.odds.bands import damage_margins, extra_dice
-from d6bridge.advice.odds.steady import steady
 from d6bridge.dice.code import NO_DICE
 from d6bridge.dice.odds import code_distribution, distribution
 from d6bridge.dice.pool import Pool
@@ -14,7 +14,7 @@ from d6bridge.rules.fire.volley import number_needed
 
 
 @lru_cache(maxsize=1 << 14)
-def exact_harm(shot: Exposure) -> float:
+def exact_harm(shot: PlannedShot) -> float:
     if shot.attack.dice < 1:
         return 0
     attack, evasion, damage, resist = (

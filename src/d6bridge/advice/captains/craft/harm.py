@@ -18,7 +18,7 @@ NOT_LETHAL = 0.4  # ion fire and tractor beams, against guns
 WIDEST_MARGIN = 60
 
 
-class Exposure(NamedTuple):
+class PlannedShot(NamedTuple):
     """One shot, and the rolls that stand in its way. `evasion` is None for a target that does not evade."""
 
     attack: Code
@@ -32,11 +32,11 @@ class Exposure(NamedTuple):
     wild: Wild
     margin_damage: bool
 
-    def paying(self, dice: int) -> "Exposure":
+    def paying(self, dice: int) -> "PlannedShot":
         return self._replace(attack=Code(self.attack.dice - dice, self.attack.pips))
 
 
-Judge = Callable[[Exposure], float]
+Judge = Callable[[PlannedShot], float]
 
 
 @lru_cache(maxsize=4)
@@ -52,7 +52,7 @@ def worth_by_margin(target: str) -> tuple[tuple[int, float], ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def rough_harm(shot: Exposure) -> float:
+def rough_harm(shot: PlannedShot) -> float:
     if shot.attack.dice < 1 or shot.damage.dice < 1:
         return 0
     evasion = shot.evasion or NO_DICE

@@ -10,7 +10,7 @@ from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import SetTarget
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.contacts import Contact, contact, ships_first
-from d6bridge.table.views.stations.volleys import Salvo, salvo
+from d6bridge.table.views.stations.volleys import SalvoView, salvo
 
 
 class WeaponView(Struct, frozen=True):
@@ -35,7 +35,7 @@ class Gunnery(Struct, frozen=True):
     contacts: list[Contact]
     weapons: list[WeaponView]
     ammunition: dict[str, int]
-    salvo: Salvo | None
+    salvo: SalvoView | None
     asides: list[Aside]
 
 

@@ -14,7 +14,7 @@ from d6bridge.table.views.stations.console import Console
 
 
 class PlayView(Struct, frozen=True):
-    """Sending `command` takes the play. `chance` is that of its main roll."""
+    """Sending `command` takes the play. The rest is as in `Play`."""
 
     title: str
     effect: str
@@ -22,6 +22,10 @@ class PlayView(Struct, frozen=True):
     chance: float | None
     taken: bool
     command: SetOrders
+    roll: str = ""
+    chance_to: str = ""
+    also: str = ""
+    details: list[str] = []
 
 
 class FavourView(Struct, frozen=True):
@@ -29,6 +33,7 @@ class FavourView(Struct, frozen=True):
     effect: str
     asked: bool
     command: Ask
+    worthwhile: bool = True
 
 
 def plays_for(console: Console, station: Station) -> list[PlayView]:

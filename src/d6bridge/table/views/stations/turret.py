@@ -13,7 +13,7 @@ from d6bridge.table.drafts.edits import SetOrders
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.contacts import Contact, contact, ships_first
 from d6bridge.table.views.stations.offers import Switch
-from d6bridge.table.views.stations.volleys import Salvo, salvo
+from d6bridge.table.views.stations.volleys import SalvoView, salvo
 
 
 class Turret(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Turret(Struct, frozen=True):
     contacts: list[Contact]
     weapons: list[Switch]
     shots: list[Switch]
-    salvo: Salvo | None
+    salvo: SalvoView | None
     is_firing: bool
 
 

@@ -31,7 +31,7 @@ class Outlook(Struct, frozen=True):
     bands: dict[Outcome, float] | None
 
 
-class Salvo(Struct, frozen=True):
+class SalvoView(Struct, frozen=True):
     """`expected` takes the target to make the `evasion` named. `if_full` is there if it could evade fully instead."""
 
     target: str
@@ -70,10 +70,10 @@ class VolleyView(Struct, frozen=True):
     if_full: Outlook | None
 
 
-def salvo(console: Console, volleys: Sequence[Volley]) -> Salvo | None:
+def salvo(console: Console, volleys: Sequence[Volley]) -> SalvoView | None:
     if not volleys:
         return None
-    return Salvo(
+    return SalvoView(
         volleys[0].target.name, _evasion(console, volleys), _outlook(console, volleys), _if_full(console, volleys)
     )
 

@@ -5,7 +5,7 @@ from d6bridge.advice.captains.best.jobs.joint_fire import best_joint_volley, joi
 from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, Job, Option, attempts, odds
 from d6bridge.advice.captains.best.jobs.sensors import lock_worth
 from d6bridge.advice.captains.best.situation import Situation
-from d6bridge.advice.odds.steady import steady_contest
+from d6bridge.advice.captains.steady import steady_contest
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.comms import CIPHER_TURNS, DECIPHER_DIFFICULTY, jamming_against, jamming_pool
 from d6bridge.rules.departments.parley import DISTRESS_DIFFICULTY, hail_pools, to_hurry

@@ -7,7 +7,7 @@ from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, J
 from d6bridge.advice.captains.best.jobs.shields import overload_stake, shields_pool
 from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
-from d6bridge.advice.odds.steady import steady_chance, steady_mean
+from d6bridge.advice.captains.steady import steady_chance, steady_mean
 from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.condition import extra_power, speed_of
 from d6bridge.rules.damage.parts import SHIELD, system_of
@@ -55,7 +55,7 @@ def power_worth(situation: Situation, course: CourseOption, part: str, dice: int
     if system == "weapons" and course.foe and course.salvo:
         battery = situation.ship.sheet.batteries[part]
         for foe, salvo in ((course.foe, course.salvo), *side_shots(situation, course)):
-            if any(exchange.volley.battery is battery for exchange in salvo.exchanges):
+            if any(estimate.volley.battery is battery for estimate in salvo.estimates):
                 worth += foe.weight * (salvo.hurt(powered=battery, force=dice) - salvo.nominal) * (1 + NEXT_TURN)
                 break
     elif system == "shields" and _ARC_OF[part] not in situation.real.down:
@@ -89,7 +89,7 @@ def _shielding(situation: Situation, course: CourseOption, arc: Arc, dice: int) 
 
 
 def _exposed_shields(course: CourseOption) -> set[str]:
-    return {SHIELD[threat.salvo.arc] for threat in course.threats if threat.salvo.exchanges}
+    return {SHIELD[threat.salvo.arc] for threat in course.threats if threat.salvo.estimates}
 
 
 def _transfers(situation: Situation, course: CourseOption) -> list[tuple[float, Order]]:
@@ -104,7 +104,7 @@ def _transfers(situation: Situation, course: CourseOption) -> list[tuple[float, 
         return worth(part, (now := extra_power(ship, part)) + by) - worth(part, now)
 
     parts = powered_parts(ship)
-    busy = {exchange.volley.battery.name for exchange in course.salvo.exchanges} if course.salvo else set()
+    busy = {estimate.volley.battery.name for estimate in course.salvo.estimates} if course.salvo else set()
     busy |= {*_exposed_shields(course), "thrusters"}
     wants = [
         (change(part, dice), part, dice)

@@ -11,7 +11,7 @@ from d6bridge.advice.captains.best.jobs.joint_fire import joint_volley
 from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, Job, Option, with_assists
 from d6bridge.advice.captains.best.salvos import Salvo
 from d6bridge.advice.captains.best.situation import Foe, Situation
-from d6bridge.advice.odds.exchange import Exchange
+from d6bridge.advice.captains.estimates import Estimate
 from d6bridge.dice.code import ONE_DIE, Code
 from d6bridge.rules.crews.budget import CommandBudget
 from d6bridge.rules.damage.condition import extra_power
@@ -39,10 +39,10 @@ def gunnery_jobs(situation: Situation, course: CourseOption) -> list[Job]:
         return []
     elsewhere: dict[Battery, tuple[float, Foe, Salvo]] = {}
     for other, possible in side_shots(situation, course):
-        for exchange in possible.exchanges:
-            battery, alone = exchange.volley.battery, Salvo(other.unit, exchange.volley.arc, [exchange])
+        for estimate in possible.estimates:
+            battery, alone = estimate.volley.battery, Salvo(other.unit, estimate.volley.arc, [estimate])
             gain = other.weight * alone.nominal - foe.weight * (salvo.nominal - salvo.hurt(without=battery))
-            mean, shots = exchange.best(ONE_DIE)
+            mean, shots = estimate.best(ONE_DIE)
             if (
                 gain > elsewhere.get(battery, (_TRIFLE,))[0]
                 and battery.name != reserved
@@ -52,14 +52,14 @@ def gunnery_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     jobs: list[Job] = [partial(_main_salvo, foe, salvo)]
     jobs += [partial(_divert, foe, salvo, other, alone) for _, other, alone in elsewhere.values()]
     staying = [
-        exchange
-        for exchange in salvo.exchanges
-        if (battery := exchange.volley.battery) not in elsewhere and battery.name != reserved
-        if battery.weapon.kind == "gun" and exchange.volley.guns > 1
+        estimate
+        for estimate in salvo.estimates
+        if (battery := estimate.volley.battery) not in elsewhere and battery.name != reserved
+        if battery.weapon.kind == "gun" and estimate.volley.guns > 1
     ]
     # Aiming at a system seldom pays without a lock.
     if (situation.thorough or foe.unit.name in situation.real.locks) and (
-        strongest := max(staying, key=lambda exchange: exchange.best()[0], default=None)
+        strongest := max(staying, key=lambda estimate: estimate.best()[0], default=None)
     ):
         jobs.append(_split(situation, foe, salvo, strongest))
     return jobs
@@ -68,8 +68,8 @@ def gunnery_jobs(situation: Situation, course: CourseOption) -> list[Job]:
 def _main_salvo(foe: Foe, salvo: Salvo, support: CommandSupport) -> list[Option]:
     duty = support.duty
     worth = foe.weight * salvo.hurt(duty)
-    guns = [exchange for exchange in salvo.exchanges if exchange.volley.battery.weapon.kind == "gun"]
-    if not (lead := max(guns, key=lambda exchange: exchange.volley.damage.code, default=None)):
+    guns = [estimate for estimate in salvo.estimates if estimate.volley.battery.weapon.kind == "gun"]
+    if not (lead := max(guns, key=lambda estimate: estimate.volley.damage.code, default=None)):
         return [Option(worth)]
     mean, shots = lead.best(duty)
     on_first_shot = (lead.best(duty + Code(0, 1))[0] - mean) / shots
@@ -77,23 +77,23 @@ def _main_salvo(foe: Foe, salvo: Salvo, support: CommandSupport) -> list[Option]
 
 
 def _divert(foe: Foe, salvo: Salvo, other: Foe, alone: Salvo, support: CommandSupport) -> list[Option]:
-    duty, exchange = support.duty, alone.exchanges[0]
-    battery = exchange.volley.battery
+    duty, estimate = support.duty, alone.estimates[0]
+    battery = estimate.volley.battery
     gain = other.weight * alone.hurt(duty) - foe.weight * (salvo.hurt(duty) - salvo.hurt(duty, without=battery))
-    order = Order("gunnery", "detail", battery=battery.name, target=other.unit.name, shots=exchange.best(duty)[1])
+    order = Order("gunnery", "detail", battery=battery.name, target=other.unit.name, shots=estimate.best(duty)[1])
     return [NOTHING, Option(gain, (order,))]
 
 
-def _split(situation: Situation, foe: Foe, salvo: Salvo, whole: Exchange) -> Job:
+def _split(situation: Situation, foe: Foe, salvo: Salvo, whole: Estimate) -> Job:
     """Half a battery aims at a system. Its points strip shields like any others, and fire before the rest."""
     battle, volley = situation.battle, whole.volley
     sent = volley.guns // 2
 
-    def part(guns: int, system: System | None) -> Exchange:
+    def part(guns: int, system: System | None) -> Estimate:
         laid = build_volley(
             battle, volley.attacker, volley.battery, guns, foe.unit, volley.arc, volley.difficulty, 1, system
         )
-        return Exchange.of(battle, laid, whole.evasion)
+        return Estimate.of(battle, laid, whole.evasion)
 
     detail = Order("gunnery", "detail", target=foe.unit.name, battery=volley.battery.name, guns=sent)
     systems = list(SYSTEM_POINT)[: None if situation.thorough else 1]
@@ -103,8 +103,8 @@ def _split(situation: Situation, foe: Foe, salvo: Salvo, whole: Exchange) -> Job
     def job(support: CommandSupport) -> list[Option]:
         duty, options = support.duty, [NOTHING]
         before, kept = salvo.hurt(duty), rest.best(duty)[0]
-        for system, exchange in aimed.items():
-            points, shots = exchange.best(duty)
+        for system, estimate in aimed.items():
+            points, shots = estimate.best(duty)
             stripped = min(points, salvo.shields)
             after = salvo.hurt(duty, without=volley.battery, plus=kept + stripped)
             gain = foe.weight * (after + SYSTEM_POINT[system] * (points - stripped) - before)
@@ -128,16 +128,16 @@ def best_shots(situation: Situation, course: CourseOption, budget: CommandBudget
     if swerving := any(order.mode == "full" for order in budget.given["evade"]):
         aim += spoilt_aim(situation, budget.modifier("pilot"))
     powered = reduce(rerouted, budget.given["transfer"], situation.real)
-    exchanges = {exchange.volley.battery.weapon.name: exchange for exchange in salvo.exchanges}
+    estimates = {estimate.volley.battery.weapon.name: estimate for estimate in salvo.estimates}
     gap = distance(course.pose, foe.now)
     for battery in powered.sheet.batteries.values():
-        if battery.weapon.name not in exchanges:
+        if battery.weapon.name not in estimates:
             difficulty = range_difficulty(battery.weapon, gap) or RANGE_DIFFICULTY["long"]
-            if exchange := foe.ours.exchange(battery, salvo.arc, difficulty):
-                exchanges[battery.weapon.name] = exchange
+            if estimate := foe.ours.estimate(battery, salvo.arc, difficulty):
+                estimates[battery.weapon.name] = estimate
     locked_on = foe.ours.weak_points - foe.ours.counted_on
-    best = {name: e.best(aim, locked_on + extra_power(powered, e.volley.battery.name)) for name, e in exchanges.items()}
-    guns = (best[name] for name, exchange in exchanges.items() if exchange.volley.battery.weapon.kind == "gun")
+    best = {name: e.best(aim, locked_on + extra_power(powered, e.volley.battery.name)) for name, e in estimates.items()}
+    guns = (best[name] for name, estimate in estimates.items() if estimate.volley.battery.weapon.kind == "gun")
     # The best gun fires however poor its chance, or two weak ships would never settle anything.
     worthwhile = min(WORTH_A_SHOT, inf if swerving else max((mean / shots for mean, shots in guns), default=0))
     held = {battery.weapon.name: 0 for battery in foe.ours.wasted}

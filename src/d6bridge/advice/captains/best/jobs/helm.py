@@ -11,8 +11,8 @@ from d6bridge.advice.captains.best.jobs.option import (
     with_assists,
 )
 from d6bridge.advice.captains.best.situation import Situation
-from d6bridge.advice.odds.exchange import NO_EVASION, Dodging
-from d6bridge.advice.odds.steady import steady_chance, steady_contest, steady_mean
+from d6bridge.advice.captains.estimates import NO_EVASION, Dodging
+from d6bridge.advice.captains.steady import steady_chance, steady_contest, steady_mean
 from d6bridge.dice.code import Code
 from d6bridge.rules.departments.tactics import DECEIVE_DIFFICULTY, rival
 from d6bridge.rules.fire.evasion import can_evade
@@ -35,7 +35,7 @@ def spoilt_aim(situation: Situation, duty: Code) -> Code:
 
 
 def pilot_jobs(situation: Situation, course: CourseOption) -> list[Job]:
-    threats = [threat for threat in course.threats if threat.this_turn and threat.salvo.exchanges]
+    threats = [threat for threat in course.threats if threat.this_turn and threat.salvo.estimates]
     pool, foe, salvo = situation.piloting, course.foe, course.salvo
 
     def harm(evasion: Dodging) -> float:

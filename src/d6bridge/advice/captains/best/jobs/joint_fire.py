@@ -7,9 +7,9 @@ from itertools import product
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.best.courses import CourseOption
-from d6bridge.advice.captains.best.salvos import Gunsight
+from d6bridge.advice.captains.best.salvos import LineOfFire
 from d6bridge.advice.captains.best.situation import Situation
-from d6bridge.advice.odds.exchange import NO_EVASION, Exchange
+from d6bridge.advice.captains.estimates import NO_EVASION, Estimate
 from d6bridge.rules.departments.comms import can_link
 from d6bridge.rules.fire.aiming import join
 from d6bridge.rules.orders import Order
@@ -39,12 +39,12 @@ def best_joint_volley(situation: Situation, course: CourseOption, allies: list[S
     for ally in nsmallest(ALLIES_WEIGHED, allies, key=lambda ally: round(distance(ally, foe.unit), 6)):
         busy = {order.battery for order in ally.plan.orders} | {team.battery for team in ally.plan.teams}
         busy |= {o.ally_battery for friend in battle.friends(ally) for o in friend.plan.orders if o.ally == ally.name}
-        theirs = Gunsight(battle, ally, foe.unit).salvo(planned_end(battle, ally), foe.now).exchanges
-        for ours, other in product(salvo.exchanges, theirs):
+        theirs = LineOfFire(battle, ally, foe.unit).salvo(planned_end(battle, ally), foe.now).estimates
+        for ours, other in product(salvo.estimates, theirs):
             mine, its = ours.volley.battery, other.volley.battery
             if its.name in busy or not (mine.weapon.kind == its.weapon.kind == "gun" and mine.scale == its.scale):
                 continue
-            joint = Exchange.of(battle, join(battle, ours.volley, other.volley), NO_EVASION)
+            joint = Estimate.of(battle, join(battle, ours.volley, other.volley), NO_EVASION)
             points, shots = joint.best(most_shots=min(ours.most_shots, other.most_shots))
             gain = foe.weight * (points - ours.best()[0] - other.best()[0])
             if gain > (best[0] if best else _TRIFLE):

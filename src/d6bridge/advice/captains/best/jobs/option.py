@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from d6bridge.advice.captains.best.situation import Situation
-from d6bridge.advice.odds.steady import steady_chance
+from d6bridge.advice.captains.steady import steady_chance
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.registry import ORDER_RULES

@@ -7,7 +7,7 @@ from d6bridge.advice.captains.best.jobs.option import MOST_ASSISTS, NOTHING, Com
 from d6bridge.advice.captains.best.salvos import Salvo
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Foe, Situation
 from d6bridge.advice.captains.book import strongest_arc
-from d6bridge.advice.odds.steady import steady_mean
+from d6bridge.advice.captains.steady import steady_mean
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
 from d6bridge.rules.fire.volley import LOCK
@@ -36,7 +36,7 @@ def sensors_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     if not (course.foe and course.salvo):
         return [partial(_sweeping, situation, pool)]
     sights = [(course.foe, course.salvo, 1.0)]
-    if not course.salvo.exchanges:  # what it finds will serve when the guns come to bear
+    if not course.salvo.estimates:  # what it finds will serve when the guns come to bear
         sights = [
             (
                 course.foe,

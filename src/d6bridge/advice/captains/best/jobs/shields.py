@@ -8,7 +8,7 @@ from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, Job, Option, attempts
 from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
-from d6bridge.advice.odds.steady import grade
+from d6bridge.advice.captains.steady import grade
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.blow import BRACE

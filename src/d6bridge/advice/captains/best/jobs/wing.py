@@ -8,7 +8,7 @@ from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.captains.best.jobs.option import CommandSupport, Job, Option
 from d6bridge.advice.captains.best.salvos import Salvo
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Foe, Situation
-from d6bridge.advice.odds.exchange import Exchange
+from d6bridge.advice.captains.estimates import Estimate
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.crews.skills import HARRIED
 from d6bridge.rules.damage.condition import speed_of
@@ -106,9 +106,9 @@ class _Flight:
 
     def _firing(self, order: Order, volley: Volley, share: float, plain: float = 0) -> _Mission:
         foe = next((foe for foe in self.situation.foes if foe.unit is volley.target), None)
-        exchange = Exchange.of(self.situation.battle, volley, foe.ours.evasion if foe else None)
-        exchange.most_shots = 1
-        return _Mission(order, plain, share * (foe.weight if foe else 1), Salvo(volley.target, volley.arc, [exchange]))
+        estimate = Estimate.of(self.situation.battle, volley, foe.ours.evasion if foe else None)
+        estimate.most_shots = 1
+        return _Mission(order, plain, share * (foe.weight if foe else 1), Salvo(volley.target, volley.arc, [estimate]))
 
     def _attack(
         self, order: Order, target: Unit | None, *, led: bool = True, flight: Squadron | None = None

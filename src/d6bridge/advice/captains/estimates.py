@@ -1,4 +1,4 @@
-"""The exact mean of one battery's fire, quick to ask again with a die more or less here and there."""
+"""A captain's quick estimate of one battery's fire, to ask again with a die more or less. Nobody is shown it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from operator import mul, sub
 import numpy as np
 from msgspec import Struct
 
+from d6bridge.advice.captains.steady import steady, steady_mean
 from d6bridge.advice.odds.fire import Effect, effect_of, hit_points
-from d6bridge.advice.odds.steady import steady, steady_mean
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.odds import Distribution, code_distribution
 from d6bridge.dice.pool import Pool, Wild
@@ -36,7 +36,7 @@ def dodging(battle: Battle, unit: Unit) -> Dodging:
     return (evasion.pool.dice, evasion.pool.pips, evades_fully(unit)) if evasion else NO_EVASION
 
 
-class Exchange(Struct, eq=False, gc=False):
+class Estimate(Struct, eq=False, gc=False):
     """A volley of one shot, and what can be varied about it. Each shot is taken to meet the shields as they now are."""
 
     volley: Volley
@@ -46,12 +46,12 @@ class Exchange(Struct, eq=False, gc=False):
     rules: _Rules
 
     @staticmethod
-    def of(battle: Battle, volley: Volley, evasion: Dodging | None = None) -> Exchange:
+    def of(battle: Battle, volley: Volley, evasion: Dodging | None = None) -> Estimate:
         evasion = evasion or (NO_EVASION if volley.partner else dodging(battle, volley.target))
         settings = battle.settings
         shots = shots_ready(battle, volley.attacker, volley.battery)
         rules = (volley.dodge, settings.wild, settings.margin_damage, effect_of(volley))
-        return Exchange(volley, resist_pool(volley), evasion, shots, rules)
+        return Estimate(volley, resist_pool(volley), evasion, shots, rules)
 
     def best(
         self,
@@ -80,13 +80,13 @@ class Exchange(Struct, eq=False, gc=False):
 
 def mean_points(battle: Battle, volley: Volley) -> float:
     """Of a volley as it is laid, with all of its shots. The mean of a full evasion stands in for the firer's own."""
-    exchange, attack, damage = Exchange.of(battle, volley), volley.attack, volley.damage
-    blow = (damage.dice, damage.pips, exchange.resist.dice, exchange.resist.pips)
+    estimate, attack, damage = Estimate.of(battle, volley), volley.attack, volley.damage
+    blow = (damage.dice, damage.pips, estimate.resist.dice, estimate.resist.pips)
     needed = volley.difficulty
     if swerving := swerving_firer(volley):
         needed += round(steady_mean(*dodging(battle, swerving)[:2], battle.settings.wild))
     first, later = (
-        _one_shot(attack.dice, attack.pips + pips, needed, blow, exchange.evasion, exchange.rules)
+        _one_shot(attack.dice, attack.pips + pips, needed, blow, estimate.evasion, estimate.rules)
         for pips in (volley.assist, 0)
     )
     return first + (volley.shots - 1) * later
