@@ -25,7 +25,7 @@ from d6bridge.store.changes import MISFITS, check_fits
 from d6bridge.store.database import Database, read_stored
 
 FORMAT = "d6bridge battle"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_BATTLE_BYTES = 100_000_000
 MAX_PART_BYTES = 8_000_000
 MAX_STEPS = 100_000

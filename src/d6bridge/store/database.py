@@ -20,7 +20,7 @@ from d6bridge.rules.schema import restore
 T = TypeVar("T")
 D = TypeVar("D")
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 FILE_NAME = "d6bridge.sqlite3"
 
 _APPLICATION_ID = int.from_bytes(b"d6br")
