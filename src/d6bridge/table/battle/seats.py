@@ -145,7 +145,7 @@ def _vacated(game: Game, ship: str, leaving: list[Station]) -> Game:
 def _reseated(
     game: Game, ship: str, crew: dict[Station, str], kept: list[Station], unready: Collection[Station] = ()
 ) -> Game:
-    """A station that the program was playing starts with its dice unspent; a person's keeps its orders."""
+    """A station that the program was playing starts as a turn opens; a person's keeps its orders."""
     before, seating = game.crew(ship), game.seating
     order = [station for station in game.battle.ships[ship].crew.stations if station in crew]
     still_kept = seating.kept | {ship: tuple(station for station in order if station in kept)}
@@ -159,4 +159,5 @@ def _reseated(
     ready = tuple(s for s in draft.ready if before.get(s) == crew.get(s) and s not in unready)
     last = when_last_declared(game, ship)
     speed = min(last.ships[ship].plan.speed, top_speed(game.battle.ships[ship])) if last else 0
-    return filled(game, ship, opened(replace(draft, ready=ready), [s for s in crew if s not in before], speed))
+    taken = [station for station in crew if station not in before]
+    return filled(game, ship, opened(game.battle.ships[ship], replace(draft, ready=ready), taken, speed))

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from d6bridge.advice.advisor import complete, with_support
 from d6bridge.rules.crews.bridge import Bridge
-from d6bridge.rules.crews.budget import command_budget, without
+from d6bridge.rules.crews.budget import command_budget, legal_orders, without
+from d6bridge.rules.crews.standing_orders import with_standing_orders
 from d6bridge.rules.departments.power import rerouted
 from d6bridge.rules.legality import legal_plan, problems, spent_already
 from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team
@@ -20,12 +21,12 @@ from d6bridge.table.battle.game import Draft, Game
 
 
 def draft_of(game: Game, ship: str) -> Draft:
-    """The ship's draft as it now stands, with nothing illegal in it. A turn opens with every die unspent."""
+    """The ship's draft as it now stands, with nothing illegal in it. A turn opens with the standing orders."""
     turn, known = game.battle.turn, game.known(ship)
-    draft = game.drafts.get(ship) or Draft(turn, NO_PLAN)
+    own, draft = known.ships[ship], game.drafts.get(ship) or Draft(0, NO_PLAN)
     if is_new := draft.turn != turn:
-        draft = Draft(turn, replace(draft.plan, orders=(), teams=(), turn=0), draft.shots)
-    own, plan = known.ships[ship], draft.plan
+        draft = Draft(turn, replace(draft.plan, orders=with_standing_orders(own.crew), teams=(), turn=0), draft.shots)
+    plan = draft.plan
     if own.declared:
         plan = replace(plan, orders=without(spent_already(known, own), plan.orders) + plan.orders)
     plan = made_legal(known, own, plan)
@@ -152,9 +153,12 @@ def with_plan_at(own: Ship, draft: Draft, station: Station, plan: Plan) -> Draft
     )
 
 
-def opened(draft: Draft, stations: Collection[Station], speed: float) -> Draft:
-    """The draft with these stations' dice unspent. A new pilot goes straight on, at the `speed` that the ship has."""
+def opened(own: Ship, draft: Draft, stations: Collection[Station], speed: float) -> Draft:
+    """The draft with these stations as a turn opens. A new pilot goes straight on, at the `speed` that the ship has."""
     orders = tuple(order for order in draft.plan.orders if order.by not in stations)
+    if own.crew.in_command in stations:  # what lapses with the captain's old orders must not stand in the way
+        legal = legal_orders(own.crew, orders)
+        orders = with_standing_orders(own.crew, legal) + without(orders, legal)
     plan = replace(draft.plan, orders=orders)
     plan = replace(plan, turn=0, speed=speed) if "pilot" in stations else plan
     return replace(draft, plan=plan, decided=tuple(station for station in draft.decided if station not in stations))

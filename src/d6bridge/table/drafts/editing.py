@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from d6bridge.advice.captains.intent import AllyRequest
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.crews.budget import command_budget, without
+from d6bridge.rules.crews.standing_orders import is_standing, making_way
 from d6bridge.rules.legality import problems, spent_already
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.space.geometry import Pose, bearing, distance
@@ -62,6 +63,8 @@ def edited(game: Game, edit: Edit) -> Game:
         return _asked_ally(game, edit)
     ship, known = edit.ship, game.known(edit.ship)
     own, draft = known.ships[ship], draft_of(game, ship)
+    if isinstance(edit, edits.AddOrder) and edit.order in draft.plan.orders and is_standing(own.crew, edit.order):
+        return game
     station = station_for(own, edit)
     plan, shots = _changed(known, replace(draft, plan=plan_at(known, own, draft, station)), edit, game.crew(ship))
     if found := problems(known, own, plan):
@@ -81,7 +84,7 @@ def _changed(known: Battle, draft: Draft, edit: Edit, players: Collection[Statio
     own, plan, shots = known.ships[edit.ship], draft.plan, draft.shots
     match edit:
         case edits.AddOrder():
-            plan = with_order(known, own.name, plan, edit.order, players)
+            plan = _with_given(known, own, plan, edit.order, players)
         case edits.DropOrder():
             orders = without(plan.orders, [edit.order])
             if without(spent_already(known, own), orders):
@@ -119,6 +122,10 @@ def _changed(known: Battle, draft: Draft, edit: Edit, players: Collection[Statio
     return plan, shots
 
 
+def _with_given(known: Battle, own: Ship, plan: Plan, order: Order, players: Collection[Station]) -> Plan:
+    return with_order(known, own.name, replace(plan, orders=making_way(own.crew, plan.orders, order)), order, players)
+
+
 def _require_own_part(own: Ship, edit: edits.SetOrders) -> None:
     """On a small craft, anyone who has a gun may name the main target."""
     seats = set(seats_with(own, edit.station))
@@ -139,7 +146,7 @@ def with_orders(known: Battle, own: Ship, plan: Plan, edit: edits.SetOrders, pla
         rest = replace(rest, teams=tuple(team for team in plan.teams if seat_for(own, team.station) not in seats))
     plan = made_legal(known, own, rest)
     for order in without((*edit.orders, *spent), plan.orders):
-        plan = with_order(known, own.name, plan, order, players)
+        plan = _with_given(known, own, plan, order, players)
     return replace(plan, teams=plan.teams + (edit.teams or ()), **edit.fields)
 
 
