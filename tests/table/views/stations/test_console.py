@@ -24,7 +24,8 @@ def next_turn(rig, *people):
 def test_a_station_opens_unspent_and_each_play_is_one_tap(ambush, station):
     ada = ambush.player("Ada", station)
     view = ada.station(station)
-    assert (view["orders"], view["spent"], view["standing"]["is_hampered"]) == ([], 0, False)
+    standing = 3 if station == "captain" else 0
+    assert (len(view["orders"]), view["spent"], view["standing"]["is_hampered"]) == (standing, standing, False)
     assert view["news"]
     assert view["plays"]
     assert not any(play["taken"] for play in view["plays"])
@@ -102,7 +103,8 @@ def test_an_automatic_captain_grants_a_boost(ambush):
 
 def test_the_captain_sees_who_is_left_out(ambush):
     ada = ambush.player("Ada", "captain")
-    ada.order("captain", "command", to="gunnery")
+    for officer in ("pilot", "shields"):
+        ada.do("drop_order", ship="Lantern", order={"by": "captain", "do": "command", "to": officer})
     assert ada.station("captain")["panel"]["left_out"] == ["pilot", "shields"]
 
 
