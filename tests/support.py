@@ -12,11 +12,12 @@ from d6bridge.rules.actions import Advance, Declare, PickSlot, Throw
 from d6bridge.rules.choices import questions
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.departments.registry import ORDER_RULES
+from d6bridge.rules.deployment import start
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.play import play
 from d6bridge.rules.schema import from_plain
 from d6bridge.rules.setup.people import Character
-from d6bridge.rules.setup.scenario import Scenario, start
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.stations import Station
 
 D = Code.parse_modifier

@@ -25,10 +25,10 @@ if TYPE_CHECKING:
     from d6bridge.rules.actions import PickSlot as PickSlot
     from d6bridge.rules.actions import Throw as Throw
     from d6bridge.rules.crews.combined import Member as Member
+    from d6bridge.rules.deployment import start as start
     from d6bridge.rules.orders import Order as Order
     from d6bridge.rules.orders import Plan as Plan
     from d6bridge.rules.play import play as play
-    from d6bridge.rules.setup.scenario import start as start
 
 _NAMES_BY_MODULE = {
     "advice.advisor": ["advise"],
@@ -43,9 +43,9 @@ _NAMES_BY_MODULE = {
     "formats.statblocks": ["read_stat_blocks"],
     "rules.actions": ["Advance", "Declare", "PickSlot", "Throw"],
     "rules.crews.combined": ["Member"],
+    "rules.deployment": ["start"],
     "rules.orders": ["Order", "Plan"],
     "rules.play": ["play"],
-    "rules.setup.scenario": ["start"],
 }
 
 if not TYPE_CHECKING:

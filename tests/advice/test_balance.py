@@ -8,9 +8,9 @@ from d6bridge.advice.balance import LEVERS, Lever, best_change
 from d6bridge.advice.studies import Study
 from d6bridge.advice.what_if import Change, farther_enemies, fewer_enemies, lamed_quarry, more_time
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.setup.adventure import Objective
 from d6bridge.rules.setup.scenario import Scenario
-from d6bridge.rules.space.geometry import distance
 
 NUMBERED = Lever(lambda scenario, side, steps: Change(str(steps), lambda each: each), -7, 7)
 

@@ -102,7 +102,7 @@ def test_an_order_with_no_effect_would_be_caught(monkeypatch):
 def test_a_field_that_an_order_would_ignore_is_refused(order):
     battle = busy_battle(1)
     [problem] = problems(battle, battle.ships["Ash"], Plan((order,)))
-    assert f"has no `{order.ignored_fields[0]}`" in problem
+    assert f"has no `{ORDER_RULES[order.do].ignored_fields(order)[0]}`" in problem
 
 
 def test_a_kind_of_order_is_read_however_it_is_spelt():

@@ -19,11 +19,11 @@ from d6bridge.rules.departments.comms import jamming_against
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.fire.aiming import volleys
 from d6bridge.rules.fire.evasion import evasion_of
-from d6bridge.rules.initiative import tactics_pool
 from d6bridge.rules.knowledge import heard_by, hidden_from, seen_by
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan, Team, TeamJob
 from d6bridge.rules.play import play
+from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.schema import restore, to_json, to_plain
 from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Goal, Objective, TerrainKind
 from d6bridge.rules.setup.entries import ShipEntry

@@ -4,10 +4,10 @@ import pytest
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Advance, Declare, Disable, PickSlot, Place, SetDamage
+from d6bridge.rules.geometry import Pose, arc_towards
 from d6bridge.rules.legality import legal_plan, problems
 from d6bridge.rules.orders import Order
 from d6bridge.rules.play import play
-from d6bridge.rules.space.geometry import Pose, arc_towards
 from tests.support import Turn, after, command, duel, flights, hit, person, plan, quiet, ship
 
 CEDAR = ship("Cedar", "blue", x=5)

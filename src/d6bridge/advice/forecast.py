@@ -15,17 +15,15 @@ from d6bridge.dice.pool import Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import COMMANDING
-from d6bridge.rules.departments.comms import can_link
 from d6bridge.rules.departments.power import lapse_power
 from d6bridge.rules.departments.tactics import DECEIVE_DIFFICULTY, rival
-from d6bridge.rules.fire.aiming import main_target, volleys
+from d6bridge.rules.fire.aiming import can_link, main_target, volleys
 from d6bridge.rules.fire.evasion import evasion_of
 from d6bridge.rules.fire.volley import Volley
-from d6bridge.rules.initiative import tactics_pool
 from d6bridge.rules.knowledge import seen_by
-from d6bridge.rules.order_rules import SLOT_STEPS
-from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.orders import SLOT_STEPS, Order, Plan
 from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.squadrons.flying import fly
 from d6bridge.rules.state import Battle

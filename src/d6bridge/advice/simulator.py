@@ -20,8 +20,9 @@ from msgspec import Struct, field
 from d6bridge.advice.autoplay import fight
 from d6bridge.advice.captains import CAPTAINS, Captain
 from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.deployment import start
 from d6bridge.rules.facts.turn import Status
-from d6bridge.rules.setup.scenario import Scenario, start
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 
 MAX_BATTLES = 10_000_000

@@ -17,7 +17,8 @@ from d6bridge.advice.captains import Captain
 from d6bridge.advice.simulator import Z_95, Tally, batches, check_request
 from d6bridge.advice.what_if import Change, what_if
 from d6bridge.errors import Unreadable, unknown
-from d6bridge.rules.setup.scenario import Scenario, start
+from d6bridge.rules.deployment import start
+from d6bridge.rules.setup.scenario import Scenario
 
 PROBE = 80  # battles for each setting that balancing tries
 OFFER = 200  # and for the one that it offers

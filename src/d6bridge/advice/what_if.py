@@ -13,11 +13,12 @@ from msgspec.structs import replace
 from d6bridge.dice.code import ONE_DIE, Code
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.damage.parts import capacity
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.geometry import Pose, bearing, moved
 from d6bridge.rules.setup.adventure import MAX_SHIPS, MAX_TURN, OWN_SHIP_GOALS, Objective
 from d6bridge.rules.setup.entries import ShipEntry
-from d6bridge.rules.setup.scenario import Scenario, deploy
-from d6bridge.rules.space.geometry import Pose, bearing, moved
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship
 

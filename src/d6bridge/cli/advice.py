@@ -7,8 +7,8 @@ from d6bridge.cli.bridge import chain_of_command
 from d6bridge.cli.output import console, print_json, say
 from d6bridge.cli.sources import catalog, one_of
 from d6bridge.errors import Unreadable
+from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import to_plain
-from d6bridge.rules.setup.scenario import start
 
 
 def advise(name: str, typed: str | None, data: Path | None, as_json: bool) -> None:

@@ -11,8 +11,8 @@ from d6bridge.cli.sources import captains, catalog
 from d6bridge.formats.story import retold
 from d6bridge.rules.damage.bands import BANDS
 from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.deployment import start
 from d6bridge.rules.events import Event
-from d6bridge.rules.setup.scenario import start
 from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship

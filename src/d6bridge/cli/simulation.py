@@ -16,7 +16,7 @@ from d6bridge.cli.battles import new_seed
 from d6bridge.cli.output import bar, print_json, printable, say
 from d6bridge.cli.sources import captains, catalog, side_choices
 from d6bridge.errors import Unreadable
-from d6bridge.rules.setup.scenario import start
+from d6bridge.rules.deployment import start
 
 
 def simulate(

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.formats.bundle import original
 from d6bridge.rules.campaign.record import Campaign, Vessel
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 
 if TYPE_CHECKING:

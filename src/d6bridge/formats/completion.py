@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, quoted, unknown
 from d6bridge.formats.references import as_listed, qualified, with_people
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character, Party
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import Station, spoken
 

@@ -2,7 +2,8 @@
 
 from d6bridge.rules.crews.budget import CommandBudget
 from d6bridge.rules.departments.registry import ORDER_RULES
-from d6bridge.rules.order_rules import Giver, OrderKind, Question
+from d6bridge.rules.order_rules import Giver, Question
+from d6bridge.rules.orders import OrderKind
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship

@@ -14,8 +14,9 @@ from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.pending import NO_NOTE, Request, RollNote, Task
 from d6bridge.rules.point_offers import offer_points
+from d6bridge.rules.pools.assists import Assists, assisted
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import Station, System
 from d6bridge.rules.units import Ship, Squadron, Unit
 
 Answer = tuple[Request | None, Throw]  # with the roll that it was given for, where that is known
@@ -95,6 +96,22 @@ class StepContext:
 
     def test(self, what: str, unit: Unit, station: Station, pool: Pool, needed: int, note: RollNote = NO_NOTE) -> bool:
         return self.roll(what, unit, station, pool, needed, note=note).reaches(needed)
+
+    def roll_assisted(
+        self,
+        assists: Assists,
+        what: str,
+        station: Station,
+        pool: Pool,
+        needed: int | None,
+        detail: str = "",
+        systems: Iterable[System] = (),
+        adds_up: bool = False,
+    ) -> Roll:
+        """A crew's roll, with the pips that fit it."""
+        pool = assisted(pool, assists.take(systems=systems))
+        note = RollNote(detail, backers=assists.backers, adds_up=adds_up) if self.attended else NO_NOTE
+        return self.roll(what, assists.ship, station, pool, needed, note=note)
 
     @property
     def has_answers(self) -> bool:

@@ -14,7 +14,6 @@ from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.damage.condition import is_stalled, speed_of
 from d6bridge.rules.damage.parts import capacity
-from d6bridge.rules.departments.comms import deciphering
 from d6bridge.rules.events import Event
 from d6bridge.rules.orders import Plan
 from d6bridge.rules.setup.settings import Settings
@@ -24,6 +23,11 @@ from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron
 
 def hidden_from(battle: Battle, side: str | None) -> set[str]:
     return {unit.name for unit in battle.units() if (unit.hidden or unit.status == "absent") and unit.side != side}
+
+
+def deciphering(battle: Battle, ship: Ship) -> list[str]:
+    """The ships whose orders this one can read this turn."""
+    return [name for name, turn in ship.deciphered if turn == battle.turn and not battle.ships[name].hidden]
 
 
 def seen_by(battle: Battle, side: str | None) -> Battle:

@@ -5,19 +5,22 @@ Nothing here depends on what the ship's side cannot see, so a refusal gives no s
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
 from d6bridge.errors import D6Error
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import command_budget, legal_orders, without
+from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.crews.combined import check_team_size
 from d6bridge.rules.crews.ledger import Fault
-from d6bridge.rules.crews.teams import team_leader
 from d6bridge.rules.damage.parts import parts_of
+from d6bridge.rules.departments.registry import ORDER_RULES
+from d6bridge.rules.geometry import within
 from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
-from d6bridge.rules.space.geometry import within
+from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import spoken, title
@@ -74,7 +77,7 @@ def faults(battle: Battle, ship: Ship, plan: Plan) -> Iterator[Fault]:
     for team in plan.teams:
         if objection := _check_team(check, team):
             yield Fault(team, objection, f"The team cannot be formed. {objection}")
-    for order in check.budget.to_check:
+    for order in _to_check(ship.crew, plan.orders):
         if objection := _check_order(check, order):
             yield Fault(order, objection, f"{title(order.by)} cannot {order}. {objection}")
     if not abs(plan.turn) <= 180:
@@ -92,13 +95,25 @@ def faults(battle: Battle, ship: Ship, plan: Plan) -> Iterator[Fault]:
             yield _fault("shots", objection)
 
 
+@lru_cache(maxsize=4096)
+def _to_check(crew: Bridge | Cockpit, orders: tuple[Order, ...]) -> list[Order]:
+    """The orders that the crew can give, and that a battle may yet refuse."""
+    accepted = (order for of_a_kind in command_budget(crew, orders).given.values() for order in of_a_kind)
+    return [order for order in accepted if ORDER_RULES[order.do].has_checks or _ignored_fields(order)]
+
+
+@lru_cache(maxsize=4096)
+def _ignored_fields(order: Order) -> list[str]:
+    return ORDER_RULES[order.do].ignored_fields(order)
+
+
 def _fault(field: str | None, message: str) -> Fault:
     return Fault(field, message, message)
 
 
 def _check_order(check: PlanCheck, order: Order) -> str | None:
-    rule = order.rule
-    if ignored := order.ignored_fields:
+    rule = ORDER_RULES[order.do]
+    if ignored := _ignored_fields(order):
         return f"That kind of order has no `{ignored[0]}`. Leave it out."
     for param in rule.params:
         if param.check and (objection := param.check(check, order)):

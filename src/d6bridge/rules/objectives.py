@@ -8,8 +8,8 @@ from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import is_crippled
 from d6bridge.rules.facts.turn import Ended, ObjectiveSettled, Status
+from d6bridge.rules.geometry import Pose, distance, within
 from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Objective
-from d6bridge.rules.space.geometry import Pose, distance, within
 from d6bridge.rules.state import Battle, Progress
 from d6bridge.rules.units import Ship, Unit
 

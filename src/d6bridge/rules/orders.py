@@ -1,18 +1,27 @@
 """What a bridge decides for one turn."""
 
-from functools import lru_cache
-from typing import Annotated, Literal
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
 from d6bridge.errors import Unreadable, keyword
-from d6bridge.rules.order_rules import OrderRule, order_rules
 from d6bridge.rules.schema import Count, Line, Name, Record
 from d6bridge.rules.setup.sheets import MAX_GUNS, Arc
 from d6bridge.rules.stations import RollKind, Station, System, spoken
 
+if TYPE_CHECKING:
+    from d6bridge.rules.crews.ledger import Ledger
+
 MAX_ORDERS = 2000
+
+OrderKind = str
+Step = Literal[
+    "all turn", "tactics", "power", "shields", "move", "ram", "scans", "signals", "guns", "squadrons", "boarding",
+    "jump", "records",
+]  # fmt: skip
+SLOT_STEPS: tuple[Step, ...] = get_args(Step)[2:-1]  # what a ship does in its slot, in sequence (4.4)
 
 Part = Line  # `hull`, `front shields`, `engines`, or a battery's name
 Parts = Annotated[tuple[Part, ...], Meta(max_length=24)]
@@ -46,9 +55,9 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
     arcs: Annotated[tuple[Arc, ...], Meta(max_length=12)] = ()
 
     def __post_init__(self) -> None:
-        if self.do not in (rules := order_rules()):
-            force_setattr(self, "do", keyword("order", self.do, rules))
-        rule = rules[self.do]
+        if self.do not in ORDER_FORMS:
+            force_setattr(self, "do", keyword("order", self.do, ORDER_FORMS))
+        rule = self.rule
         if self.mode is not None and self.mode not in rule.modes:
             force_setattr(self, "mode", keyword(f"mode of {self.do}", self.mode, rule.modes))
         for field, meaning in rule.required:
@@ -58,18 +67,13 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
             raise Unreadable("A transfer needs as many parts in `give` as in `take`: one pair for each die.")
 
     @property
-    def rule(self) -> OrderRule:
-        return order_rules()[self.do]
+    def rule(self) -> "OrderForm":
+        return ORDER_FORMS[self.do]
 
     @property
     def effective_mode(self) -> str:
         """The mode that was given, or else the first that this kind of order has."""
         return self.mode or next(iter(self.rule.modes))
-
-    @property
-    def ignored_fields(self) -> list[str]:
-        """Those that were given, though this kind of order has no use for them."""
-        return _ignored_fields(self)
 
     def __str__(self) -> str:
         if words := self.rule.words:
@@ -78,14 +82,35 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
         return " ".join(filter(None, (spoken(self.do), *particulars)))
 
 
-_BLANK = dict(zip(Order.__struct_fields__[2:], Order.__struct_defaults__, strict=True))
+class OrderForm(Struct, frozen=True, dict=True, eq=False):
+    """As much of a kind of order as needs no battle, and so serves an orders file too. `OrderRule` adds the rest.
+
+    `who` are the stations of a bridge that may give it. `check_bridge` sees only the other orders, and may object.
+    """
+
+    kind: OrderKind
+    title: str
+    summary: str
+    who: tuple[Station, ...]
+    step: Step
+    seats: tuple[Station, ...] = ()  # who may give it on a small craft
+    modes: dict[str, str] = {}  # with their labels; the first is the default
+    required: tuple[tuple[str, str], ...] = ()  # fields without which it cannot even be read, and what they mean
+    cost: int = 1  # in Command dice
+    actions: Callable[[Order], int] = lambda _: 1  # what it counts as, on a small craft (15.1)
+    once: str | None = None  # why a second one in a turn is refused
+    delegable: bool = True  # to a first officer in charge of someone in `who`
+    check_bridge: Callable[["Ledger", Order], str | None] | None = None
+    was_ordered: Callable[["Ledger", Order], bool] | None = None  # so that an uncommanded officer may give it (3.3)
+    warnings: Callable[["Ledger"], Iterable[str]] | None = None
+    words: Callable[[Order], str] | None = None
+
+    def is_open_to(self, role: Station, charge: Collection[Station]) -> bool:
+        """A first officer can also take the actions of the officers in their `charge` (3.5)."""
+        return role in self.who or (role == "first_officer" and self.delegable and any(o in self.who for o in charge))
 
 
-@lru_cache(maxsize=4096)
-def _ignored_fields(order: Order) -> list[str]:
-    used = order.rule.fields
-    return [name for name, blank in _BLANK.items() if name not in used and getattr(order, name) != blank]
-
+ORDER_FORMS: dict[OrderKind, OrderForm] = {}  # `departments.registry` enters them, as this package is imported
 
 TeamJob = Literal["repair", "plot_jump", "board"]
 

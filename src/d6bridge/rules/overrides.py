@@ -19,20 +19,19 @@ from d6bridge.rules.actions import (
     Withdraw,
 )
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.relief import set_disabled
 from d6bridge.rules.damage.parts import change_damage, parts_of
+from d6bridge.rules.damage.relief import set_disabled
 from d6bridge.rules.departments.boarding import rule_boarding
-from d6bridge.rules.departments.params import names
 from d6bridge.rules.facts.turn import Ended, Expected, Ruled, StatusChanged
-from d6bridge.rules.initiative import move_to_last_slot
 from d6bridge.rules.objectives import call_off, end, objectives_for
+from d6bridge.rules.procedures.initiative import move_to_last_slot
+from d6bridge.rules.procedures.status import change_status, check_destroyed, reveal, set_hidden, set_status
 from d6bridge.rules.setup.adventure import MAX_SHIPS
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import require_unique
-from d6bridge.rules.setup.shipyard import Shipyard, launch_from_carrier
-from d6bridge.rules.status import change_status, check_destroyed, reveal, set_hidden, set_status
+from d6bridge.rules.shipyard import Shipyard, launch_from_carrier
 from d6bridge.rules.turn import begin_turn
-from d6bridge.rules.units import Ship, Unit
+from d6bridge.rules.units import Ship, Unit, names
 
 
 def override(context: StepContext, action: Override) -> None:

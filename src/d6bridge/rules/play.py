@@ -5,9 +5,9 @@ from d6bridge.rules.actions import Action, Advance, Declare, End, PickSlot, Play
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.turn import Declared, PointsSetAside
-from d6bridge.rules.initiative import take_slot
 from d6bridge.rules.legality import problems
 from d6bridge.rules.overrides import override
+from d6bridge.rules.procedures.initiative import take_slot
 from d6bridge.rules.state import Battle
 from d6bridge.rules.steps import begin_step, resume_step
 from d6bridge.rules.turn import DECISIONS, next_phase

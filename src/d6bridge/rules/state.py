@@ -15,10 +15,10 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.facts.turn import Ended, Status
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.pending import Pending
 from d6bridge.rules.setup.adventure import Objective, Terrain
 from d6bridge.rules.setup.settings import Settings
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.units import Ship, Squadron, Unit, can_target
 
 Phase = Literal["initiative", "slots", "declare", "tactical", "redeclare", "resolve", "records", "over"]

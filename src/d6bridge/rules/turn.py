@@ -5,9 +5,8 @@ from functools import lru_cache
 
 from d6bridge.rules.actions import Advance
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.relief import relieve
-from d6bridge.rules.damage.bands import run_down_timers
 from d6bridge.rules.departments.boarding import fight_aboard
+from d6bridge.rules.departments.command import relieve
 from d6bridge.rules.departments.comms import punch_through
 from d6bridge.rules.departments.gunnery import open_fire
 from d6bridge.rules.departments.helm import move
@@ -17,17 +16,17 @@ from d6bridge.rules.departments.repairs import damage_control
 from d6bridge.rules.departments.sensors import update_locks
 from d6bridge.rules.departments.shields import check_overloads, recharge
 from d6bridge.rules.facts.turn import Restarted
-from d6bridge.rules.fire.firing import fire
 from d6bridge.rules.fire.volley import Volley
-from d6bridge.rules.initiative import roll_initiative, take_slot
 from d6bridge.rules.objectives import check_end
-from d6bridge.rules.order_rules import SLOT_STEPS, OrderRule, Step
-from d6bridge.rules.orders import NO_PLAN
+from d6bridge.rules.orders import NO_PLAN, SLOT_STEPS, OrderKind, Step
 from d6bridge.rules.pending import Task
+from d6bridge.rules.procedures.firing import fire
+from d6bridge.rules.procedures.hits import run_down_timers
+from d6bridge.rules.procedures.initiative import roll_initiative, take_slot
+from d6bridge.rules.procedures.status import bring_in_arrivals
 from d6bridge.rules.squadrons.flying import fly_alone, send_in
 from d6bridge.rules.squadrons.screens import raid
 from d6bridge.rules.state import OPEN_SLOT, Battle
-from d6bridge.rules.status import bring_in_arrivals
 from d6bridge.rules.units import Ship
 from d6bridge.rules.withdrawal import withdraw_the_fleeing
 
@@ -54,7 +53,7 @@ def agenda_for(context: StepContext) -> list[Task]:
 
 def slot_tasks(ship: Ship, steps: tuple[Step, ...] = SLOT_STEPS) -> list[Task]:
     """Each step is what the ship does anyway, and then the orders that belong to it."""
-    return [Task(do, ship.name) for do in _slot_sequence(ship.budget.to_resolve, steps, bool(ship.squadrons))]
+    return [Task(do, ship.name) for do in _slot_sequence(ship.budget.kinds, steps, bool(ship.squadrons))]
 
 
 def _begin_slot(_: StepContext, ship: Ship) -> None:
@@ -70,7 +69,8 @@ def _end_slot(context: StepContext, ship: Ship) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _slot_sequence(rules: tuple[OrderRule, ...], steps: tuple[Step, ...], has_wing: bool) -> list[str]:
+def _slot_sequence(kinds: tuple[OrderKind, ...], steps: tuple[Step, ...], has_wing: bool) -> list[str]:
+    rules = [rule for kind in kinds if (rule := ORDER_RULES[kind]).resolve]
     routine = {"power": "begin slot", "move": "move", "signals": "punch through", "guns": "guns"}
     routine |= {"squadrons": "squadrons"} if has_wing else {}
     tasks = [do for step in steps for do in (routine.get(step), *(r.kind for r in rules if r.step == step)) if do]

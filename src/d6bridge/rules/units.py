@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -13,11 +14,11 @@ from d6bridge.rules.crews.bridge import NO_BRIDGE, Bridge
 from d6bridge.rules.crews.budget import CommandBudget, in_force
 from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.facts.turn import Status
+from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import NO_PLAN, Plan
 from d6bridge.rules.setup.adventure import Resolve
 from d6bridge.rules.setup.people import Character, Points
 from d6bridge.rules.setup.sheets import Arc, Sheet
-from d6bridge.rules.space.geometry import Pose
 from d6bridge.rules.stations import Station, System
 
 Route = tuple[str, str]  # one die of power, from a part to a part
@@ -178,3 +179,7 @@ class Ship(Unit, kw_only=True):
 
 def can_target(unit: Unit, other: Unit) -> bool:
     return other.side != unit.side and other.status == "fighting" and not (other.hidden or other.docked)
+
+
+def names(units: Iterable[Unit]) -> list[str]:
+    return [unit.name for unit in units]

@@ -3,10 +3,10 @@
 from itertools import chain
 
 from d6bridge.rules.context import StepContext
+from d6bridge.rules.geometry import Pose, distance, within
 from d6bridge.rules.objectives import must_stay
-from d6bridge.rules.space.geometry import Pose, distance, within
+from d6bridge.rules.procedures.status import change_status
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import change_status
 from d6bridge.rules.units import Ship, can_target
 
 TURNS_TO_WITHDRAW = 3

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import to_json
-from d6bridge.rules.setup.scenario import Scenario, start
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.store.battles import Battles, Journal
 from d6bridge.store.database import Damaged, Database
 from d6bridge.store.library import Library

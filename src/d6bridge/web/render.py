@@ -19,9 +19,9 @@ from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS
 from d6bridge.rules.crews.combined import HELPER_STEP
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.movement import course_text
+from d6bridge.rules.geometry import ARC_BEARING
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.sheets import ARCS
-from d6bridge.rules.space.geometry import ARC_BEARING
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.stations.teams import WHOLE_TURN
 from d6bridge.web.links import entry_page, link

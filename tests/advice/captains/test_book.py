@@ -9,10 +9,10 @@ from d6bridge.advice.captains.book import book_plan
 from d6bridge.formats.catalog import load_scenario
 from d6bridge.rules.actions import Declare, Disable
 from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.deployment import start
+from d6bridge.rules.geometry import arc_towards, distance
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order
-from d6bridge.rules.setup.scenario import start
-from d6bridge.rules.space.geometry import arc_towards, distance
 from d6bridge.rules.stations import STATIONS
 from tests.support import Turn, after, armed, duel, flights, quiet, ship
 

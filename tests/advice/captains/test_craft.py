@@ -10,8 +10,8 @@ from d6bridge.advice.captains.craft.harm import BAND_WORTH, PlannedShot, rough_h
 from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.captains.intent import JUST_FIGHT
 from d6bridge.advice.odds.bands import attack_odds
-from d6bridge.rules.crews.craft_actions import actions_taken
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.pools.craft_actions import actions_taken
 from tests.support import DART, battle_of, craft, person, ship
 
 every_captain = pytest.mark.parametrize("captain", CAPTAINS)

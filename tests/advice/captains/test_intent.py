@@ -10,10 +10,11 @@ from d6bridge.advice.captains.intent import AllyRequest, intent_of
 from d6bridge.formats.catalog import Catalog, load_scenario
 from d6bridge.rules.actions import Declare
 from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.deployment import start
 from d6bridge.rules.facts.adventure import Collided
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.knowledge import seen_by
-from d6bridge.rules.setup.scenario import Scenario, start
-from d6bridge.rules.space.geometry import distance
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.stations import ESSENTIAL
 from tests.support import Turn, armed, battle_of, craft, flights, ship
 

@@ -12,8 +12,7 @@ from d6bridge.dice.pool import Effort
 from d6bridge.rules.actions import Advance, Spend
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.fire.aiming import volleys
-from d6bridge.rules.order_rules import SLOT_STEPS
-from d6bridge.rules.orders import Order, Team
+from d6bridge.rules.orders import SLOT_STEPS, Order, Team
 from d6bridge.rules.play import play
 from d6bridge.rules.turn import do_task, slot_tasks
 from tests.support import GUN, Turn, after, armed, chances, duel, flights, oracle, person, plan, quiet, ship

@@ -3,8 +3,8 @@ import pytest
 from d6bridge.formats.catalog import load_scenario
 from d6bridge.rules.campaign.aftermath import recorded, whole_side
 from d6bridge.rules.campaign.record import Campaign
+from d6bridge.rules.deployment import start
 from d6bridge.rules.setup.people import Points
-from d6bridge.rules.setup.scenario import start
 
 
 def after(scenario, winner, ship, **changes):

@@ -6,9 +6,9 @@ from d6bridge.dice.odds import code_distribution
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Place
 from d6bridge.rules.departments.hyperspace import JUMP_TOTAL
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Team
-from d6bridge.rules.space.geometry import distance
 from tests.support import GUN, Turn, after, armed, craft, duel, flights, hit, person, plan, quiet
 
 PLOT, JUMP = Order("pilot", "plot_jump"), Order("pilot", "jump")

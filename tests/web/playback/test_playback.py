@@ -10,7 +10,7 @@ from d6bridge.formats.story import NO_LOCK
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.adventure import Boarded, Collided, Hailed, Rammed
 from d6bridge.rules.facts.turn import StatusChanged
-from d6bridge.rules.space.geometry import Pose
+from d6bridge.rules.geometry import Pose
 from d6bridge.table.views.ending import battle_report, ending
 from d6bridge.table.views.field import unit_views
 from d6bridge.table.views.results import own_results

@@ -11,10 +11,10 @@ from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import most_shots
+from d6bridge.rules.geometry import ARC_BEARING, Placed, bearing, distance, signed_angle, within
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.setup.sheets import ARCS, Arc, Battery
-from d6bridge.rules.space.geometry import ARC_BEARING, Placed, bearing, distance, signed_angle, within
 from d6bridge.rules.space.paths import FREE_TURN
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station

@@ -14,8 +14,7 @@ from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.odds import Distribution, code_distribution
 from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.crews.combined import MARGIN_STEP
-from d6bridge.rules.fire.evasion import evades_fully, evasion_of
-from d6bridge.rules.fire.firing import swerving_firer
+from d6bridge.rules.fire.evasion import evades_fully, evasion_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, number_needed, resist_pool, shots_penalty, shots_ready
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Unit

@@ -5,9 +5,9 @@ from math import asin, atan2, cos, degrees, radians, sqrt
 from d6bridge.advice.captains.rough import average
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.evasion import piloting_pool
+from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, signed_angle
+from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY
 from d6bridge.rules.setup.adventure import Terrain
-from d6bridge.rules.space.geometry import Placed, Pose, bearing, distance, moved, signed_angle
-from d6bridge.rules.space.hazards import ASTEROID_DIFFICULTY
 from d6bridge.rules.space.paths import FREE_TURN, easy_course, top_speed
 from d6bridge.rules.space.terrain import CLEARANCE, around, is_inside, run_to
 from d6bridge.rules.state import Battle

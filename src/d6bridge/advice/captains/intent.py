@@ -18,11 +18,11 @@ from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.boarding import BOARDING_RANGE
 from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
 from d6bridge.rules.departments.parley import fighting_power, hail_pools, is_beaten, is_shaken, odds_against
+from d6bridge.rules.geometry import Pose, bearing, distance, moved, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.adventure import MAX_TURN
-from d6bridge.rules.space.geometry import Pose, bearing, distance, moved, within
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.space.terrain import NEBULA_SIGHT, around, in_sight
 from d6bridge.rules.state import Battle

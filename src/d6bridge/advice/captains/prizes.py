@@ -11,9 +11,9 @@ from d6bridge.rules.departments.boarding import BOARDING_RANGE, boarding_strengt
 from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import shot_difficulty, shots_ready
+from d6bridge.rules.geometry import arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.space.geometry import arc_towards, distance, within
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System

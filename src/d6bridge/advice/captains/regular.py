@@ -15,7 +15,6 @@ from d6bridge.advice.captains.rough import DIE, average, is_too_light, rough_cha
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import CommandBudget, command_budget
-from d6bridge.rules.crews.skills import quarters_lost
 from d6bridge.rules.damage.condition import shield_points
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.comms import jam_is_stale
@@ -26,10 +25,11 @@ from d6bridge.rules.departments.shields import backup_points, backup_reserve
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import LOCK, guns_bonus, most_shots, range_difficulty
+from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.pools.skills import quarters_lost
 from d6bridge.rules.setup.sheets import ARCS, SCALE_DICE
-from d6bridge.rules.space.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station

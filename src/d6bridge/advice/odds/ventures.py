@@ -12,7 +12,6 @@ from d6bridge.advice.odds.fire import evasion_distribution
 from d6bridge.advice.odds.teams import team_distribution
 from d6bridge.dice.odds import distribution, opposed_chance
 from d6bridge.dice.pool import Pool, Wild
-from d6bridge.rules.crews.teams import team_pools
 from d6bridge.rules.departments.boarding import (
     BOARDING_RANGE,
     LEAD_DIFFICULTY,
@@ -25,8 +24,9 @@ from d6bridge.rules.departments.boarding import (
 from d6bridge.rules.departments.parley import hail_pools
 from d6bridge.rules.departments.ramming import closing_speed, ram_damage
 from d6bridge.rules.fire.evasion import piloting_pool
+from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import distance, within
+from d6bridge.rules.pools.teams import team_pools
 from d6bridge.rules.space.paths import is_touching
 from d6bridge.rules.state import Battle, Boarding
 from d6bridge.rules.units import Ship

@@ -16,12 +16,12 @@ from d6bridge.advice.plays.play import Play
 from d6bridge.dice.code import Code
 from d6bridge.dice.odds import percent
 from d6bridge.rules.crews.budget import without
-from d6bridge.rules.crews.craft_actions import actions_taken, guns_at
 from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.fire.evasion import can_evade
+from d6bridge.rules.geometry import arc_towards, distance
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import arc_towards, distance
+from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.rules.units import Ship

@@ -9,8 +9,8 @@ from d6bridge.advice.plays.outlook import Outlook
 from d6bridge.advice.plays.play import Play, with_part
 from d6bridge.advice.plays.rolls import only_in
 from d6bridge.dice.pool import DIFFICULT
-from d6bridge.rules.crews.skills import AWAY
 from d6bridge.rules.orders import Plan, Team
+from d6bridge.rules.pools.skills import AWAY
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ESSENTIAL, Station
 

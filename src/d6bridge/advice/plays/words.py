@@ -7,16 +7,16 @@ from d6bridge.advice.forecast import Forecast, PlannedRoll
 from d6bridge.advice.plays.outlook import Outlook
 from d6bridge.dice.code import Code
 from d6bridge.dice.odds import percent
-from d6bridge.rules.crews.skills import HARRIED
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.departments.comms import STALE_JAM, jam_is_stale
 from d6bridge.rules.departments.repairs import repair_cost, repairable, worst_damage
 from d6bridge.rules.departments.sensors import DEPTHS
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.fire.volley import LOCK, READING
+from d6bridge.rules.geometry import Placed, Pose, arc_towards, distance
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.pools.skills import HARRIED
 from d6bridge.rules.setup.sheets import ARCS
-from d6bridge.rules.space.geometry import Placed, Pose, arc_towards, distance
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, spoken

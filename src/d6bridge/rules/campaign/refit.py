@@ -9,9 +9,10 @@ from d6bridge.rules.campaign.accounts import paid, time_text
 from d6bridge.rules.campaign.record import DAY, HOUR, Campaign, Vessel
 from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS, Repair, price_of, repairs_of, weapon_price
 from d6bridge.rules.damage.parts import capacity, change_damage, parts_of
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.entries import ShipEntry
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.units import Ship
 

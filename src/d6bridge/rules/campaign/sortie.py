@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from d6bridge.rules.campaign.record import Campaign, Vessel
 from d6bridge.rules.campaign.refit import as_ship
+from d6bridge.rules.geometry import moved
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.space.geometry import moved
 from d6bridge.rules.stations import GUN_SEATS
 
 FORMATION_GAP = 6

@@ -1,1 +1,1 @@
-"""Who is aboard, what they may order, and whose skill is rolled."""
+"""Who is aboard, and what a set of orders leaves each of them with."""

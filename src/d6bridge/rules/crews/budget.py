@@ -12,8 +12,7 @@ from d6bridge.dice.pool import Term
 from d6bridge.rules.crews.bridge import Bridge, duty_boost
 from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.crews.ledger import Fault, Ledger, entry_sequence, refusal
-from d6bridge.rules.order_rules import OrderKind, OrderRule, order_rules
-from d6bridge.rules.orders import Order
+from d6bridge.rules.orders import ORDER_FORMS, Order, OrderKind
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, Station, spoken
 
 NOT_COMMANDED: Term = ("not commanded", Code(-1))
@@ -22,16 +21,14 @@ NOT_COMMANDED: Term = ("not commanded", Code(-1))
 class CommandBudget(Struct, frozen=True):
     """The outcome of a set of orders. `refused` are those that must go for the rest to be legal.
 
-    `given` holds the accepted orders by kind. `to_check` are those that the battle may yet refuse, and `to_resolve`
-    the kinds that have a step of their own.
+    `given` holds the accepted orders by kind, and `kinds` are those that have any.
     """
 
     faults: tuple[Fault, ...]
     warnings: tuple[str, ...]
     refused: tuple[Order, ...]
     given: dict[OrderKind, tuple[Order, ...]]
-    to_check: tuple[Order, ...]
-    to_resolve: tuple[OrderRule, ...]
+    kinds: tuple[OrderKind, ...]
     commanded: tuple[Station, ...]
     charge: tuple[Station, ...]
     dice: dict[Station, int]
@@ -75,12 +72,10 @@ def without(orders: Iterable[Order], unwanted: Iterable[Order]) -> tuple[Order, 
 
 
 def _accepted(given: dict[OrderKind, list[Order]], faults: list[Fault], **rest: Any) -> CommandBudget:
-    rules = [rule for kind, rule in order_rules().items() if given[kind]]
     return CommandBudget(
         faults=tuple(faults),
         given={kind: tuple(orders) for kind, orders in given.items()},
-        to_check=tuple(o for rule in rules for o in given[rule.kind] if rule.has_checks or o.ignored_fields),
-        to_resolve=tuple(rule for rule in rules if rule.resolve),
+        kinds=tuple(kind for kind, orders in given.items() if orders),
         **rest,
     )
 
@@ -109,7 +104,7 @@ def _bridge_budget(ledger: Ledger) -> CommandBudget:
 
 def _cockpit_budget(cockpit: Cockpit, orders: tuple[Order, ...]) -> CommandBudget:
     """A small craft has no Command to spend. Its people pay for their actions in dice off their rolls."""
-    given: dict[OrderKind, list[Order]] = {kind: [] for kind in order_rules()}
+    given: dict[OrderKind, list[Order]] = {kind: [] for kind in ORDER_FORMS}
     faults = []
     for order in sorted(orders, key=entry_sequence):
         rule = order.rule

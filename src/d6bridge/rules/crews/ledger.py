@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from d6bridge.rules.crews.bridge import Bridge
-from d6bridge.rules.order_rules import OrderKind, OrderRule, order_rules
-from d6bridge.rules.orders import Order, Team
+from d6bridge.rules.orders import ORDER_FORMS, Order, OrderForm, OrderKind, Team
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, UNCOMMANDED, Station, spoken, title
 
 
@@ -25,7 +24,7 @@ class Fault(NamedTuple):
 @cache
 def _ranks() -> dict[str, int]:
     """Of each kind of order, and of each station."""
-    return {name: rank for names in (order_rules(), get_args(Station)) for rank, name in enumerate(names)}
+    return {name: rank for names in (ORDER_FORMS, get_args(Station)) for rank, name in enumerate(names)}
 
 
 def entry_sequence(order: Order) -> tuple[int, bool, int, str]:
@@ -43,7 +42,7 @@ class Ledger:
 
     def __init__(self, bridge: Bridge, orders: tuple[Order, ...]) -> None:
         self.bridge = bridge
-        self.given: dict[OrderKind, list[Order]] = {kind: [] for kind in order_rules()}
+        self.given: dict[OrderKind, list[Order]] = {kind: [] for kind in ORDER_FORMS}
         self.commanded: list[Station] = []
         self.charge: list[Station] = []
         self._spent: Counter[Station] = Counter()
@@ -66,7 +65,7 @@ class Ledger:
         free = station == self.bridge.in_command or station in ESSENTIAL or station in self.commanded
         return free and station not in self.bridge.disabled
 
-    def _enter(self, order: Order, rule: OrderRule) -> None:
+    def _enter(self, order: Order, rule: OrderForm) -> None:
         self._spent[order.by] += rule.cost
         objection = self._check_giver(order, rule) or (rule.once if self.given[order.do] else None)
         if objection := objection or (rule.check_bridge and rule.check_bridge(self, order)):
@@ -79,7 +78,7 @@ class Ledger:
             if order.by != self.bridge.in_command:
                 self.charge.append(order.to)
 
-    def _check_giver(self, order: Order, rule: OrderRule) -> str | None:
+    def _check_giver(self, order: Order, rule: OrderForm) -> str | None:
         by = order.by
         if by in self.bridge.disabled:
             return "the station is disabled (rule 3.8)"
@@ -120,7 +119,7 @@ class Ledger:
         for officer in OFFICERS:
             if dice[officer] < bridge.keeps(officer) and officer not in bridge.disabled:
                 yield f"{title(officer)} has {dice[officer]}D, and needs {bridge.keeps(officer)}D to run the section."
-        for kind, rule in order_rules().items():
+        for kind, rule in ORDER_FORMS.items():
             if rule.warnings and self.given[kind]:
                 yield from rule.warnings(self)
 

@@ -5,9 +5,8 @@ from typing import Literal, get_args
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import Total
-from d6bridge.rules.damage.blow import Blow
+from d6bridge.rules.damage.blow import Blow, Draw
 from d6bridge.rules.damage.condition import CONTROLS_DEAD
 from d6bridge.rules.damage.parts import (
     DRIVE_ALIGNMENT,
@@ -21,9 +20,9 @@ from d6bridge.rules.damage.parts import (
 )
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.facts.fire import Band, Beam, CraftDamage, Loss, Mishap
+from d6bridge.rules.geometry import bearing, distance, moved
 from d6bridge.rules.setup.sheets import Arc, Battery
-from d6bridge.rules.space.geometry import bearing, distance, moved
-from d6bridge.rules.status import check_destroyed
+from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit
 
 BANDS: tuple[Band, ...] = get_args(Band)
@@ -48,13 +47,13 @@ def worsened(level: int, hit: int) -> int:
     return max(hit, level + 1) if level >= _HEAVY else hit
 
 
-def strike(context: StepContext, blow: Blow, beaten_by: int) -> Fact:
+def strike(battle: Battle, blow: Blow, beaten_by: int, draw: Draw) -> Fact:
     """Apply a hit whose damage roll beat the resisting roll by so much, and say what it did."""
     craft, band = blow.target, band_number(beaten_by)
     assert isinstance(craft, Ship)
     if not band:
         return Beam(False) if blow.kind == "tractor" else CraftDamage("no_damage")
-    hit = _Hit(context, craft)
+    hit = _Hit(battle, craft, draw)
     if blow.kind == "tractor":
         hit.drag(blow.attacker or craft, band - 1)
         return hit.told("held")
@@ -77,8 +76,8 @@ def strike(context: StepContext, blow: Blow, beaten_by: int) -> Fact:
 class _Hit:
     """One hit on a small craft, and the tables that say what it breaks (15.4)."""
 
-    def __init__(self, context: StepContext, craft: Ship) -> None:
-        self.context, self.craft = context, craft
+    def __init__(self, battle: Battle, craft: Ship, draw: Draw) -> None:
+        self.battle, self.craft, self.draw = battle, craft, draw
         self.losses: list[Loss] = []
         self.mishap: Mishap | None = None
         self.turns = 0
@@ -134,7 +133,7 @@ class _Hit:
         craft.ion = (craft.ion[0], craft.ion[1] + times)
         self.losses.append(Loss("ion", times))
         if dead or sum(craft.ion) >= Code.rating(self._maneuver_pips()).dice:
-            battle = self.context.battle
+            battle = self.battle
             has_yet_to_act = battle.phase == "resolve" and craft.name in battle.waiting
             until = CONTROLS_DEAD if dead else battle.turn + _FROZEN_TURNS - has_yet_to_act
             craft.frozen_until, craft.evasion = max(craft.frozen_until, until), 0
@@ -147,7 +146,7 @@ class _Hit:
         self._lose_moves(units)
 
     def _d6(self) -> int:
-        return 1 + self.context.random_below(6)
+        return 1 + self.draw(6)
 
     def _maneuver_pips(self) -> int:
         return capacity(self.craft, "thrusters") - self.craft.damage.get("thrusters", 0)
@@ -167,7 +166,7 @@ class _Hit:
         if level == _HEAVY:
             working = [battery for battery in working if arc in battery.arcs] or working
         if working:
-            battery = working[self.context.random_below(len(working))]
+            battery = working[self.draw(len(working))]
             self._silence(battery, 1 if level == _LIGHT else battery.guns, destroyed=destroyed)
 
     def _silence(self, battery: Battery, guns: int, *, destroyed: bool) -> None:
@@ -179,15 +178,4 @@ class _Hit:
 
     def _doom(self, cause: Literal["generator", "breaking up"]) -> None:
         self.mishap, self.turns = cause, self._d6()
-        self.craft.doom = (cause, self.context.battle.turn + self.turns)
-
-
-def run_down_timers(context: StepContext, craft: Ship) -> None:
-    """At the end of a turn: frozen controls come free, and a doomed craft's time runs out."""
-    turn = context.battle.turn
-    if craft.frozen_until <= turn:
-        craft.frozen_until = 0
-    if craft.doom and craft.doom[1] <= turn:
-        craft.doom = None
-        change_damage(craft, "hull", _DESTROYED)
-        check_destroyed(context, craft)
+        self.craft.doom = (cause, self.battle.turn + self.turns)

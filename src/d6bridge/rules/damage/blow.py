@@ -1,5 +1,6 @@
 """A blow, whatever dealt it, and what its target rolls against it."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
@@ -13,6 +14,8 @@ from d6bridge.rules.stations import System
 from d6bridge.rules.units import Ship, Unit
 
 BRACE = Code(2)
+
+Draw = Callable[[int], int]  # a number below the one given, from the battle's dice
 
 
 class Blow(Struct, frozen=True, gc=False):

@@ -7,6 +7,7 @@ from d6bridge.rules.units import Ship, Unit
 
 ION_TO_STALL = 5  # points, in this turn and the last
 CONTROLS_DEAD = 1_000_000  # frozen until a turn that never comes
+HELD_DICE = {"sensors": 2, "comms": 1}  # of power, in the systems that have no die code
 _SHARE_OF_SPACE = (1, 1, 1, 0.5, 0, 0)  # by Moves lost
 
 

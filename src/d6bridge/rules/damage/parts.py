@@ -71,6 +71,14 @@ def change_damage(unit: Unit, part: str, points: int) -> int:
     return after - before
 
 
+def strip_shield(ship: Ship, arc: Arc, points: int) -> int:
+    """Take points off an arc, backup points first. Returns how many it had to give."""
+    stripped = change_damage(ship, SHIELD[arc], points)
+    if lent := ship.backup_in.get(arc):
+        ship.backup_in = ship.backup_in | {arc: max(0, lent - stripped)}
+    return stripped
+
+
 def working_guns(unit: Unit, battery: Battery) -> int:
     if isinstance(unit, Squadron):
         return unit.fighters

@@ -1,17 +1,16 @@
 """Damage by points, for capital ships and squadrons (5.4, 5.5, 5.9)."""
 
-from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import Total
-from d6bridge.rules.crews.relief import disable_by_hit
 from d6bridge.rules.damage.bands import band_number
-from d6bridge.rules.damage.blow import Blow
+from d6bridge.rules.damage.blow import Blow, Draw
 from d6bridge.rules.damage.condition import shield_points
-from d6bridge.rules.damage.parts import SHIELD, change_damage, working_guns
-from d6bridge.rules.departments.shields import strip_shield
+from d6bridge.rules.damage.parts import SHIELD, change_damage, strip_shield, working_guns
+from d6bridge.rules.damage.relief import disable_by_hit
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, Damage, Loss
 from d6bridge.rules.fire.firepower import strongest_battery
 from d6bridge.rules.fire.volley import damage_points
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import STATIONS
 from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron
 
@@ -26,7 +25,7 @@ def singled_out_points(beaten_by: Total) -> Total:
     return bands - (bands > 0) - (bands > POINTS_PER_FIGHTER + 1)
 
 
-def strike(context: StepContext, blow: Blow, beaten_by: int) -> Fact:
+def strike(battle: Battle, blow: Blow, beaten_by: int, draw: Draw) -> Fact:
     """Apply a hit whose damage roll beat the resisting roll by so much, and say what it did."""
     target, kind = blow.target, blow.kind
     if kind == "tractor":
@@ -47,21 +46,21 @@ def strike(context: StepContext, blow: Blow, beaten_by: int) -> Fact:
         return Damage((Loss("fighters", lost, target.fighters),)) if lost else Damage(dented=True)
     assert isinstance(target, Ship)
     if kind == "impact" or not shield_points(target, blow.arc):
-        return _wreck(context, blow, target, points)
+        return _wreck(battle, blow, target, points, draw)
     stripped = strip_shield(target, blow.arc, points)
     done = Damage((Loss(SHIELD[blow.arc], stripped),))
-    return done + _wreck(context, blow, target, points - stripped) if points > stripped else done
+    return done + _wreck(battle, blow, target, points - stripped, draw) if points > stripped else done
 
 
-def _wreck(context: StepContext, blow: Blow, ship: Ship, points: int) -> Damage:
+def _wreck(battle: Battle, blow: Blow, ship: Ship, points: int, draw: Draw) -> Damage:
     """Points that have passed the shields."""
     match blow.system:
         case None:
             return Damage((Loss("hull", change_damage(ship, "hull", points), ship.hull_left),))
         case "bridge":
-            stations = [STATIONS[context.random_below(len(STATIONS))] for _ in range(points)]
+            stations = [STATIONS[draw(len(STATIONS))] for _ in range(points)]
             for station in stations:
-                disable_by_hit(context.battle, ship, station)
+                disable_by_hit(battle, ship, station)
             return Damage(disabled=tuple(dict.fromkeys(stations)))
         case "weapons":
             before = _gun_count(ship)

@@ -1,11 +1,12 @@
 """The order to assist a roll (3.6). `crews.assists` hands the pips out."""
 
 from d6bridge.rules.crews.ledger import Ledger
-from d6bridge.rules.departments.params import names, not_asked
+from d6bridge.rules.departments.params import not_asked
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
 from d6bridge.rules.stations import ASSISTS, OFFICERS, acting_for, spoken
+from d6bridge.rules.units import names
 
 
 def _check_bridge(ledger: Ledger, order: Order) -> str | None:

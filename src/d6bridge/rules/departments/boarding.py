@@ -9,20 +9,20 @@ from d6bridge.dice.pool import DIFFICULT, Pool
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import RuleBoarding
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.teams import roll_team
 from d6bridge.rules.damage.condition import cannot_move, is_crippled
 from d6bridge.rules.departments.params import ENEMY_SHIP
 from d6bridge.rules.facts.adventure import Boarded, BoardingFought
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Ruled
+from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.plan_check import PlanCheck
-from d6bridge.rules.space.geometry import distance, within
+from d6bridge.rules.procedures.status import change_status, reveal
+from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.state import Battle, Boarding
 from d6bridge.rules.stations import LEADERS
-from d6bridge.rules.status import change_status, reveal
 from d6bridge.rules.units import FULL_STRENGTH, Ship, can_target
 
 BOARDING_RANGE = 3

@@ -1,11 +1,19 @@
-"""Commanding and boosting officers (3.3, 3.5)."""
+"""Commanding and boosting officers (3.3, 3.5), and relieving them (3.8)."""
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
+from d6bridge.dice.code import ONE_DIE
+from d6bridge.rules.context import StepContext
+from d6bridge.rules.crews.bridge import lowered
 from d6bridge.rules.crews.ledger import Ledger
+from d6bridge.rules.damage.relief import set_disabled
+from d6bridge.rules.facts.departments import Relieved
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import FIRST_OFFICER_CHARGES, LEADERS, STATIONS, spoken, title
+from d6bridge.rules.units import Ship
 
 
 def _check_receiver(ledger: Ledger, order: Order) -> str | None:
@@ -51,6 +59,19 @@ def _ask_receiver(giver: Giver) -> list[Question]:
 _RECEIVER = Param(("to",), _ask_receiver)
 _NEEDS_RECEIVER = (("to", "the station that gets it"),)
 _BOOSTS = Question("Boost", [Choice("Their rolls", {}), Choice("One more action", {"skill": "command"})])
+
+
+def relieve(context: StepContext, ship: Ship) -> None:
+    """A relief takes over each station that a hit disabled two full turns ago (3.8)."""
+    for station, turn in ship.relief.items():
+        if turn <= context.battle.turn:
+            set_disabled(ship, station, False)
+            weaker = lowered(ship.bridge.command(station), ONE_DIE)
+            codes = tuple(weaker if other == station else ship.bridge.command(other) for other in STATIONS)
+            ship.bridge = replace(ship.bridge, codes=codes)
+            ship.officers = {other: name for other, name in ship.officers.items() if other != station}
+            context.emit_private(Relieved(ship.name, station, weaker), station, ship)
+
 
 ORDERS = (
     OrderRule(

@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import MODERATE, Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists
 from d6bridge.rules.crews.ledger import Ledger, unused_request
-from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.departments.params import ENEMY_SHIP, has_fleet
-from d6bridge.rules.departments.power import HELD_DICE
 from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.facts.departments import Deciphered, Jammed, Linked, PunchedThrough
+from d6bridge.rules.fire.aiming import can_link
 from d6bridge.rules.fire.volley import READING
 from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, Station
-from d6bridge.rules.status import reveal
 from d6bridge.rules.units import Ship, can_target
 
 DECIPHER_DIFFICULTY = MODERATE
@@ -25,18 +24,9 @@ STALE_JAM = Code(-2)
 OWN_JAMMING = Code(-3)  # on deciphering in the same turn
 
 
-def can_link(ship: Ship) -> bool:
-    return bool(ship.budget.given["link"]) and HELD_DICE["comms"] + extra_power(ship, "comms") > 0
-
-
 def jamming_against(battle: Battle, ship: Ship) -> int | None:
     jammers = [other for other in battle.ships.values() if other.jamming is not None]
     return max((o.jamming or 0 for o in jammers if can_target(ship, o)), default=None)
-
-
-def deciphering(battle: Battle, ship: Ship) -> list[str]:
-    """The ships whose orders this one can read this turn."""
-    return [name for name, turn in ship.deciphered if turn == battle.turn and not battle.ships[name].hidden]
 
 
 def punch_through(context: StepContext, ship: Ship) -> None:
@@ -48,8 +38,8 @@ def punch_through(context: StepContext, ship: Ship) -> None:
     if (jamming := jamming_against(battle, ship)) is None:
         return
     station: Station = "sensors" if ship.cockpit else "comms"
-    rolled = Assists(ship, "punch_through").roll(
-        context, "Punch through", station, signal_pool(battle, ship, "comms"), jamming
+    rolled = context.roll_assisted(
+        Assists(ship, "punch_through"), "Punch through", station, signal_pool(battle, ship, "comms"), jamming
     )
     ship.jammed = not rolled.reaches(jamming)
     if ship.jammed:
@@ -89,7 +79,7 @@ def _decipher(context: StepContext, ship: Ship) -> None:
         pool, detail = signal_pool(battle, ship, "comms"), f"{target.name}'s cipher"
         if ship.jamming is not None and not battle.format_1_step:
             pool = pool.plus("our own jamming", OWN_JAMMING)
-        if broken := assists.roll(context, "Decipher", "comms", pool, DECIPHER_DIFFICULTY, detail).reaches(
+        if broken := context.roll_assisted(assists, "Decipher", "comms", pool, DECIPHER_DIFFICULTY, detail).reaches(
             DECIPHER_DIFFICULTY
         ):
             turns = range(battle.turn + 1, battle.turn + 1 + CIPHER_TURNS)

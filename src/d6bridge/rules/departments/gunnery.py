@@ -1,16 +1,16 @@
 """The gunnery officer's orders: details (5.1, 5.5) and joint fire (5.7). `fire.aiming` turns them into volleys."""
 
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.craft_actions import guns_at
 from d6bridge.rules.crews.ledger import Ledger
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.params import AIM, has_fleet
 from d6bridge.rules.fire.aiming import volleys
-from d6bridge.rules.fire.firing import share_by_hand
 from d6bridge.rules.fire.volley import most_shots
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
+from d6bridge.rules.pools.craft_actions import guns_at
+from d6bridge.rules.procedures.firing import share_by_hand
 from d6bridge.rules.stations import GUN_SEATS
 from d6bridge.rules.units import Ship
 

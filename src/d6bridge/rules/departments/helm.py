@@ -3,17 +3,17 @@
 from typing import Literal
 
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists
 from d6bridge.rules.departments.ramming import closing_speed as closing_speed
 from d6bridge.rules.departments.ramming import ram_damage as ram_damage
 from d6bridge.rules.departments.sensors import update_locks
 from d6bridge.rules.facts.movement import HeldFast, Maneuvered, Moved
 from d6bridge.rules.fire.evasion import can_evade, piloting_pool
+from d6bridge.rules.geometry import moved
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
-from d6bridge.rules.space.geometry import moved
-from d6bridge.rules.space.hazards import run_hazards
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.procedures.hazards import run_hazards
 from d6bridge.rules.space.paths import (
     easy_course,
     flyable,
@@ -44,7 +44,9 @@ def _fly_course(context: StepContext, ship: Ship) -> None:
     battle, start, rolled = context.battle, ship.pose, None
     turn, speed = flyable(battle, ship, *planned_course(battle, ship))
     if needed := maneuver_difficulty(ship, turn, speed):
-        roll = Assists(ship, "maneuver").roll(context, "Maneuver", "pilot", piloting_pool(battle, ship), needed)
+        roll = context.roll_assisted(
+            Assists(ship, "maneuver"), "Maneuver", "pilot", piloting_pool(battle, ship), needed
+        )
         rolled = Maneuvered(roll.reaches(needed))
         if not rolled.success:
             turn, speed = flyable(battle, ship, *easy_course(ship, turn, speed))

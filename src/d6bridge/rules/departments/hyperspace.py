@@ -2,21 +2,21 @@
 
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.skills import crew_pool
-from d6bridge.rules.crews.teams import roll_team
 from d6bridge.rules.damage.condition import is_stalled
 from d6bridge.rules.damage.parts import DRIVE_ALIGNMENT, NAV_COMPUTER
 from d6bridge.rules.facts.adventure import JumpPlotted
 from d6bridge.rules.facts.departments import Attempted
+from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import ADDING_UP
 from d6bridge.rules.plan_check import PlanCheck
-from d6bridge.rules.space.geometry import distance, within
+from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.procedures.status import change_status
+from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
-from d6bridge.rules.status import change_status
 from d6bridge.rules.units import Ship
 
 JUMP_TOTAL = 45  # of astrogation rolls, which takes a 4D crew about four turns

@@ -1,13 +1,13 @@
 """The parameters that several orders share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from d6bridge.rules.fire.volley import AIM_PENALTY, can_be_aimed_at
 from d6bridge.rules.order_rules import Choice, Giver, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.state import Battle
-from d6bridge.rules.units import Ship, Unit
+from d6bridge.rules.units import Ship, names
 
 
 def one_of(
@@ -24,10 +24,6 @@ def one_of(
         return None if blank and name is None else not_among(what, name, options(plan.battle, plan.ship))
 
     return Param((field,), ask, check)
-
-
-def names(units: Iterable[Unit]) -> list[str]:
-    return [unit.name for unit in units]
 
 
 def not_asked(*fields: str) -> Param:

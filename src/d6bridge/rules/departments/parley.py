@@ -5,9 +5,6 @@ from collections.abc import Iterable
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import MODERATE, Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.craft_actions import action_penalty
-from d6bridge.rules.crews.points import effort_for, pay_effort
-from d6bridge.rules.crews.skills import rulings
 from d6bridge.rules.damage.condition import is_crippled, shield_points
 from d6bridge.rules.departments.params import ENEMY_SHIP
 from d6bridge.rules.departments.sensors import signal_pool
@@ -18,10 +15,13 @@ from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pending import RollNote
+from d6bridge.rules.pools.craft_actions import action_penalty
+from d6bridge.rules.pools.points import effort_for, pay_effort
+from d6bridge.rules.pools.skills import rulings
+from d6bridge.rules.procedures.status import change_status, reveal
 from d6bridge.rules.setup.adventure import Resolve
 from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import change_status, reveal
 from d6bridge.rules.units import Ship, Unit, can_target
 
 # A captain is beaten with so much of the hull gone, in a fight that is at least so uneven.

@@ -7,21 +7,20 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import DIFFICULT, MODERATE, VERY_DIFFICULT
 from d6bridge.errors import unknown
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists
-from d6bridge.rules.crews.skills import crew_pool
-from d6bridge.rules.damage.condition import extra_power, maneuverability, speed_of
+from d6bridge.rules.damage.condition import HELD_DICE, extra_power, maneuverability, speed_of
 from d6bridge.rules.damage.parts import SHIELD, parts_of, system_of, working_guns
 from d6bridge.rules.facts.departments import Attempted, PowerRestored
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.stations import POWERED
 from d6bridge.rules.units import Route, Ship
 
 MAX_EXTRA_POWER = 2
 MAX_REROUTED = 2
 TRANSFER_DIFFICULTY = (MODERATE, DIFFICULT, VERY_DIFFICULT)  # by how many ends have several parts
-HELD_DICE = {"sensors": 2, "comms": 1}
 
 
 def powered_parts(ship: Ship) -> list[str]:
@@ -102,7 +101,7 @@ def _reroute(context: StepContext, ship: Ship) -> None:
         else:
             pool, needed = crew_pool(context.battle, ship, "engineering", "repair"), transfer_difficulty(order)
             systems = map(system_of, order.take + order.give)
-            rolled = assists.roll(context, "Power transfer", "engineering", pool, needed, str(order), systems)
+            rolled = context.roll_assisted(assists, "Power transfer", "engineering", pool, needed, str(order), systems)
             if done := rolled.reaches(needed):
                 ship.routes = rerouted(ship, order).routes
             context.emit_private(Attempted(ship.name, order, done), "engineering", ship)

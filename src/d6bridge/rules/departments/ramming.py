@@ -6,15 +6,17 @@ from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.blow import Blow
-from d6bridge.rules.damage.hits import collide
 from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.adventure import Collided, Rammed
 from d6bridge.rules.facts.departments import Attempted
-from d6bridge.rules.fire.evasion import evasion_total, piloting_pool
+from d6bridge.rules.fire.evasion import piloting_pool
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pending import RollNote
+from d6bridge.rules.procedures.dodging import evasion_total
+from d6bridge.rules.procedures.hits import collide
+from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.setup.sheets import SCALE_DICE
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.space.paths import (
     SPRINT,
     is_stuck,
@@ -22,7 +24,6 @@ from d6bridge.rules.space.paths import (
     top_speed,
 )
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import reveal
 from d6bridge.rules.units import Ship, can_target
 
 

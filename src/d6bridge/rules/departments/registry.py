@@ -18,7 +18,8 @@ from d6bridge.rules.departments import (
     tactics,
     wing,
 )
-from d6bridge.rules.order_rules import OrderKind, OrderRule
+from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.orders import ORDER_FORMS, OrderKind
 
 _DEPARTMENTS = (
     command, sensors, comms, gunnery, power, helm, ramming, hyperspace, tactics, repairs, shields, wing, parley,
@@ -26,3 +27,4 @@ _DEPARTMENTS = (
 )  # fmt: skip
 
 ORDER_RULES: dict[OrderKind, OrderRule] = {rule.kind: rule for module in _DEPARTMENTS for rule in module.ORDERS}
+ORDER_FORMS.update(ORDER_RULES)

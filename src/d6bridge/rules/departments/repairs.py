@@ -5,9 +5,6 @@ from math import inf
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import EASY
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists, assisted
-from d6bridge.rules.crews.skills import crew_pool
-from d6bridge.rules.crews.teams import roll_team
 from d6bridge.rules.damage.condition import CONTROLS_DEAD, is_stalled
 from d6bridge.rules.damage.parts import CONTROLS, change_damage, destroyed_guns, parts_of, system_of
 from d6bridge.rules.facts.departments import Attempted, Repaired
@@ -15,6 +12,9 @@ from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import ADDING_UP
 from d6bridge.rules.plan_check import PlanCheck, not_among
+from d6bridge.rules.pools.assists import Assists, assisted
+from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship
 
@@ -64,7 +64,9 @@ def damage_control(context: StepContext, ship: Ship) -> None:
             pool = assisted(pool, assists.take(systems=systems))
             rolled = roll_team(context, what, ship, "engineering", team, pool, cost - progress, ADDING_UP)
         else:
-            rolled = assists.roll(context, what, "engineering", pool, cost - progress, systems=systems, adds_up=True)
+            rolled = context.roll_assisted(
+                assists, what, "engineering", pool, cost - progress, systems=systems, adds_up=True
+            )
         earned, progress = divmod(progress + max(0, rolled.total), cost)
         restored = _mend(ship, part, earned) if earned else 0
         ship.repairs = ship.repairs | {part: progress if part in repairable(ship) else 0}

@@ -6,24 +6,24 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists
 from d6bridge.rules.crews.ledger import Ledger, unused_request
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.parts import SHIELD
-from d6bridge.rules.departments.params import names, one_of
+from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.departments import Attempted, Scanned, Swept
 from d6bridge.rules.fire.volley import LOCK
+from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.setup.sheets import Arc
-from d6bridge.rules.space.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.space.terrain import around, cover, holds_lock, is_behind_planet
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, Station
-from d6bridge.rules.status import reveal
-from d6bridge.rules.units import Scan, Ship, can_target
+from d6bridge.rules.units import Scan, Ship, can_target, names
 
 
 class Depth(NamedTuple):
@@ -65,7 +65,7 @@ def _scan(context: StepContext, ship: Ship) -> None:
     for order in ship.budget.given["scan"]:
         target, pool = battle.ship(order.target) if order.target else None, signal_pool(battle, ship, "sensors")
         if target is None:
-            found = _found(battle, ship, assists.roll(context, "Sweep", "sensors", pool, None))
+            found = _found(battle, ship, context.roll_assisted(assists, "Sweep", "sensors", pool, None))
             context.emit_private(Swept(ship.name, bool(found)), "sensors", ship)
         elif not can_target(ship, target):
             continue
@@ -74,7 +74,7 @@ def _scan(context: StepContext, ship: Ship) -> None:
             continue
         else:
             needed, weak_points = DEPTHS[order.effective_mode]
-            rolled = assists.roll(context, "Scan", "sensors", pool, needed, f"Of {target.name}")
+            rolled = context.roll_assisted(assists, "Scan", "sensors", pool, needed, f"Of {target.name}")
             if not rolled.reaches(needed):
                 context.emit_private(Scanned(ship.name, target.name, False), "sensors", ship, target)
             else:

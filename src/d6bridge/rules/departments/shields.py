@@ -6,16 +6,16 @@ from itertools import combinations
 from d6bridge.dice.code import NO_DICE, ONE_DIE
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, VERY_DIFFICULT
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists
 from d6bridge.rules.crews.ledger import Ledger, needless_second
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power
-from d6bridge.rules.damage.parts import SHIELD, change_damage
+from d6bridge.rules.damage.parts import SHIELD, change_damage, strip_shield
 from d6bridge.rules.facts.departments import BackupMoved, Braced, OverloadRolled, Recharged, ShieldSwitched
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import ARCS, Arc
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
@@ -35,14 +35,6 @@ def backup_points(ship: Ship, arc: Arc) -> int:
     return min(ONE_DIE.in_pips, backup_reserve(ship), ship.damage.get(SHIELD[arc], 0))
 
 
-def strip_shield(ship: Ship, arc: Arc, points: int) -> int:
-    """Take points off an arc, backup points first. Returns how many it had to give."""
-    stripped = change_damage(ship, SHIELD[arc], points)
-    if lent := ship.backup_in.get(arc):
-        ship.backup_in = ship.backup_in | {arc: max(0, lent - stripped)}
-    return stripped
-
-
 def overload_station(ship: Ship) -> Station | None:
     if "shields" not in ship.bridge.disabled:
         return "shields"
@@ -51,7 +43,7 @@ def overload_station(ship: Ship) -> Station | None:
 
 def _easy_roll(context: StepContext, what: str, ship: Ship, assists: Assists) -> bool:
     pool = crew_pool(context.battle, ship, "shields", "shields")
-    return assists.roll(context, what, "shields", pool, SWITCH_DIFFICULTY).reaches(SWITCH_DIFFICULTY)
+    return context.roll_assisted(assists, what, "shields", pool, SWITCH_DIFFICULTY).reaches(SWITCH_DIFFICULTY)
 
 
 def brace_difficulty(arcs: Iterable[Arc]) -> int:
@@ -64,7 +56,9 @@ def _brace(context: StepContext, ship: Ship) -> None:
     if ship.frozen_until:
         return
     pool, needed = crew_pool(context.battle, ship, "shields", "shields"), brace_difficulty(order.arcs)
-    if worked := Assists(ship, "brace").roll(context, "Angling", "shields", pool, needed, str(order)).reaches(needed):
+    if worked := context.roll_assisted(Assists(ship, "brace"), "Angling", "shields", pool, needed, str(order)).reaches(
+        needed
+    ):
         ship.braced = order.arcs
     context.emit_private(Braced(ship.name, order.arcs, worked), "shields", ship)
 
@@ -99,7 +93,7 @@ def check_overloads(context: StepContext, ship: Ship) -> None:
         holds, lost = False, 0
         if station:
             pool = crew_pool(context.battle, ship, station, "shields")
-            holds = assists.roll(context, f"Overload, {part}", station, pool, needed).reaches(needed)
+            holds = context.roll_assisted(assists, f"Overload, {part}", station, pool, needed).reaches(needed)
         if not holds:
             ship.routes = tuple(route for route in ship.routes if route[1] != part)
             lost = 0 if arc in ship.down else strip_shield(ship, arc, 1)

@@ -4,10 +4,10 @@ from d6bridge.dice.pool import DIFFICULT
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Deceived, Outguessed
-from d6bridge.rules.initiative import roll_tactics
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
+from d6bridge.rules.procedures.initiative import roll_tactics
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, can_target
 

@@ -3,15 +3,15 @@
 from typing import get_args
 
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.skills import HARRIED
-from d6bridge.rules.departments.params import SQUADRON, check_aim, names
+from d6bridge.rules.departments.params import SQUADRON, check_aim
 from d6bridge.rules.facts.departments import MissionGiven
 from d6bridge.rules.fire.volley import AIM_PENALTY, can_be_aimed_at
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
+from d6bridge.rules.pools.skills import HARRIED
 from d6bridge.rules.squadrons.missions import AT_THE_ENEMY
-from d6bridge.rules.units import Mission, Ship
+from d6bridge.rules.units import Mission, Ship, names
 
 _MISSIONS: tuple[Mission, ...] = get_args(Mission)
 

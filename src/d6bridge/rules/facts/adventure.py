@@ -3,7 +3,7 @@
 from typing import Literal
 
 from d6bridge.rules.facts.fact import Fact
-from d6bridge.rules.space.geometry import Pose
+from d6bridge.rules.geometry import Pose
 
 
 class JumpPlotted(Fact, frozen=True, tag="jump_plotted"):

@@ -6,8 +6,8 @@ from d6bridge.dice.pool import Effort
 from d6bridge.rules.actions import Override
 from d6bridge.rules.facts.fact import Fact, counted
 from d6bridge.rules.facts.movement import course_text
+from d6bridge.rules.geometry import Pose
 from d6bridge.rules.setup.adventure import Goal, Objective
-from d6bridge.rules.space.geometry import Pose
 
 Status = Literal["fighting", "destroyed", "withdrawn", "jumped", "surrendered", "captured", "absent"]
 EndReason = Literal["last_side", "objectives", "failed", "called"]

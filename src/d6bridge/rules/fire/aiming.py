@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.crews.assists import Assists
-from d6bridge.rules.crews.craft_actions import bursts, guns_at
+from d6bridge.rules.damage.condition import HELD_DICE, extra_power
 from d6bridge.rules.damage.parts import working_guns
-from d6bridge.rules.departments.comms import can_link
 from d6bridge.rules.fire.volley import (
     Volley,
     build_volley,
@@ -14,9 +12,11 @@ from d6bridge.rules.fire.volley import (
     shot_difficulty,
     shots_ready,
 )
+from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order, Team
+from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.pools.craft_actions import bursts, guns_at
 from d6bridge.rules.setup.sheets import Battery
-from d6bridge.rules.space.geometry import arc_towards
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System
 from d6bridge.rules.units import Ship, Unit, can_target
@@ -124,6 +124,10 @@ def _special_volleys(battle: Battle, ship: Ship, target: Unit, free: dict[str, i
     if ship.link is not None or ship.bridge.disabled:  # a link that lapsed still frees the ally's held battery
         for lead, order in _joint_orders(battle, ship):
             yield from _joint_fire(battle, ship, lead, order, free)
+
+
+def can_link(ship: Ship) -> bool:
+    return bool(ship.budget.given["link"]) and HELD_DICE["comms"] + extra_power(ship, "comms") > 0
 
 
 def _joint_orders(battle: Battle, ship: Ship) -> Iterator[tuple[Ship, Order]]:

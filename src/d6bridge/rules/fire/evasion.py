@@ -2,18 +2,12 @@
 
 from typing import Literal, NamedTuple
 
-from msgspec.structs import replace
-
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool
-from d6bridge.dice.throw import Roll
-from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import Assists, assisted
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.condition import cannot_move, maneuverability
-from d6bridge.rules.events import Rolled
-from d6bridge.rules.facts.fire import Evaded, EvasionRolled
-from d6bridge.rules.point_offers import offer_points
+from d6bridge.rules.fire.volley import Volley
+from d6bridge.rules.pools.assists import Assists, assisted
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship, Unit
@@ -60,31 +54,12 @@ def evades_fully(unit: Unit) -> bool:
     return declared[0].mode == "full" and unit.evasion != 0 and can_evade(unit)
 
 
-def evasion_total(context: StepContext, unit: Unit) -> int:
-    """A unit's evasion roll for this turn, made when it is first needed. One that cannot evade has 0."""
-    if unit.evasion is None:
-        unit.evasion = 0
-        if evasion := evasion_of(context.battle, unit):
-            rolled = context.roll("Evasion", unit, helm_of(unit), evasion.pool)
-            unit.evasion = max(0, rolled.total)
-            result = EvasionRolled(evasion.mode, unit.evasion)
-            context.emit(Evaded(unit.name), unit, station=helm_of(unit), result=result, result_for=(unit.side,))
-    return unit.evasion
-
-
-def better_dodge(context: StepContext, craft: Ship, at_least: int) -> Rolled | None:
-    """A small craft's pilot has seen the shot, and may spend points on the dodge until it reaches a total (15.2)."""
-    evasion = evasion_of(context.battle, craft)
-    if not (evasion and craft.evasion and craft.cockpit):
-        return None
-    pool = replace(evasion.pool, character_points=craft.dodge_points)
-    rolled = Roll(pool, context.battle.settings.wild, (), craft.evasion)
-    bettered = offer_points(context, "Evasion", craft, "pilot", rolled, at_least, dodge=True)
-    if bettered is rolled:
-        return None
-    craft.evasion, craft.dodge_points = bettered.total, bettered.pool.character_points
-    return Rolled("Evasion", craft.side, bettered, at_least)
-
-
 def helm_of(unit: Unit) -> Station:
     return "pilot" if isinstance(unit, Ship) else "wing"
+
+
+def swerving_firer(volley: Volley) -> Unit | None:
+    """The ship whose own full evasion spoils a volley's aim (5.3). In joint fire, it may be either."""
+    if evades_fully(volley.attacker):
+        return volley.attacker
+    return volley.partner[0] if volley.partner and evades_fully(volley.partner[0]) else None

@@ -9,13 +9,13 @@ from msgspec import Struct
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, Pool, Term
 from d6bridge.rules.crews.combined import Total
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import extra_power, ionized
 from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.geometry import Placed, distance, within
 from d6bridge.rules.orders import Team
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon
-from d6bridge.rules.space.geometry import Placed, distance, within
 from d6bridge.rules.space.terrain import cover, in_sight
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System

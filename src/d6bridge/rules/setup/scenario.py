@@ -1,11 +1,9 @@
-"""A battle's set-up, and the battle that it starts."""
+"""A battle's set-up."""
 
 from typing import Annotated
 
 from msgspec import Meta, field
 
-from d6bridge.errors import Unreadable
-from d6bridge.rules.objectives import objectives_for, side_named
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.adventure import (
     MAX_OBJECTIVES,
@@ -17,11 +15,9 @@ from d6bridge.rules.setup.adventure import (
     Tip,
 )
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
-from d6bridge.rules.setup.people import Character, Points, require_unique
+from d6bridge.rules.setup.people import Character, Points
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.setup.shipyard import Shipyard, launch_from_carrier
-from d6bridge.rules.state import Battle
 
 
 class Scenario(Record, frozen=True):
@@ -64,38 +60,3 @@ class Scenario(Record, frozen=True):
     def unit_names(self) -> list[str]:
         carried = [name for entry in self.ship for name in (entry.name, *(flight.name for flight in entry.squadron))]
         return carried + [flight.name for flight in self.squadron]
-
-
-def start(scenario: Scenario, seed: int) -> Battle:
-    battle = deploy(scenario)
-    if len(battle.sides) < 2:
-        raise Unreadable("A battle needs ships on at least two sides.")
-    battle.seed = seed
-    return battle
-
-
-def deploy(scenario: Scenario) -> Battle:
-    """The ships of a scenario in their places, whether or not they yet make a fight."""
-    require_unique("ship or squadron", scenario.unit_names)
-    characters = [
-        character.with_points(points) for character in scenario.character if (points := _points(scenario, character))
-    ]
-    yard = Shipyard(scenario.sheets, [*scenario.character, *characters])
-    battle = Battle(name=scenario.name, settings=scenario.settings, seed=0, ships={}, terrain=scenario.terrain)
-    for entry in scenario.ship:
-        yard.add_ship(battle, entry)
-    for flight in scenario.squadron:
-        yard.add_squadron(battle, flight)
-    for entry in scenario.ship:
-        launch_from_carrier(battle, entry)
-    battle.players = tuple(
-        dict.fromkeys(side_named(battle, side, "players") for side in scenario.players or battle.sides[:1])
-    )
-    battle.objectives = objectives_for(battle, scenario.objective)
-    return battle
-
-
-def _points(scenario: Scenario, character: Character) -> Points | None:
-    return next(
-        (points for name, points in scenario.points.items() if name.casefold() == character.name.casefold()), None
-    )

@@ -1,1 +1,1 @@
-"""Where things are, and where they can go."""
+"""Where things can go, and what lies between them."""

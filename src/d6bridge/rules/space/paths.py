@@ -2,7 +2,7 @@
 
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE
 from d6bridge.rules.damage.condition import is_stalled, speed_of
-from d6bridge.rules.space.geometry import Placed, Pose, bearing, distance, moved, within
+from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, within
 from d6bridge.rules.space.terrain import clear_run
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit, can_target

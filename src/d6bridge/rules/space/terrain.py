@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from math import asin, degrees, hypot, sqrt
 
+from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, signed_angle, within
 from d6bridge.rules.setup.adventure import Terrain, TerrainKind
-from d6bridge.rules.space.geometry import Placed, Pose, bearing, distance, moved, signed_angle, within
 
 COVER = 5  # on the number to hit a target among asteroids
 NEBULA_SIGHT = 10

@@ -3,13 +3,13 @@
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.parts import change_damage
-from d6bridge.rules.departments.params import names
 from d6bridge.rules.facts.departments import Docked, Harried
 from d6bridge.rules.facts.movement import Moved
 from d6bridge.rules.fire.aiming import aim
 from d6bridge.rules.fire.volley import Volley
-from d6bridge.rules.space.geometry import Placed, Pose, bearing, distance, moved, within
-from d6bridge.rules.space.hazards import run_hazards
+from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, within
+from d6bridge.rules.procedures.hazards import run_hazards
+from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.space.terrain import bearing_round, clear_run, in_sight
 from d6bridge.rules.squadrons.missions import (
     SCREEN_DISTANCE,
@@ -21,8 +21,7 @@ from d6bridge.rules.squadrons.missions import (
 )
 from d6bridge.rules.squadrons.screens import can_be_harried
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import reveal
-from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit
+from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit, names
 
 UNCOORDINATED_FIGHTERS = 6
 HARRYING_DISTANCE = 20

@@ -1,11 +1,11 @@
 """Which squadrons follow their missions (7.2), and what each then goes for or guards (7.1)."""
 
-from d6bridge.rules.crews.assists import Assists
 from d6bridge.rules.fire.aiming import main_target
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import shots_ready
+from d6bridge.rules.geometry import distance
+from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.setup.sheets import Battery
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Mission, Ship, Squadron, Unit, can_target
 

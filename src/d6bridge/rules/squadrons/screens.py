@@ -3,10 +3,10 @@
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.volley import RANGE_DIFFICULTY, Volley, build_volley
-from d6bridge.rules.space.geometry import distance, within
+from d6bridge.rules.geometry import distance, within
+from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.squadrons.missions import SCREEN_DISTANCE, best_weapons, coordinated, guarded_ship, wing_assists
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import reveal
 from d6bridge.rules.units import Ship, Squadron, Unit
 
 

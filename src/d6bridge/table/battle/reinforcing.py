@@ -5,9 +5,9 @@ from statistics import fmean
 from d6bridge.errors import Forbidden
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import AddUnit
+from d6bridge.rules.geometry import Pose, bearing, distance, moved
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.space.geometry import Pose, bearing, distance, moved
 from d6bridge.rules.state import Battle
 from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Reinforce

@@ -8,9 +8,9 @@ from d6bridge.advice.captains.intent import AllyRequest
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.standing_orders import is_standing, making_way
+from d6bridge.rules.geometry import Pose, bearing, distance
 from d6bridge.rules.legality import problems, spent_already
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.space.geometry import Pose, bearing, distance
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, spoken
 from d6bridge.rules.units import Ship

@@ -15,8 +15,9 @@ from d6bridge.advice.studies import Study, Trial
 from d6bridge.errors import Forbidden, Unreadable
 from d6bridge.formats import toml
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import Name, Record
-from d6bridge.rules.setup.scenario import Scenario, start
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.store.battles import Battles, Journal
 from d6bridge.store.library import Library

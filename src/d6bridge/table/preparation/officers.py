@@ -9,7 +9,7 @@ from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.setup.shipyard import is_small_craft
+from d6bridge.rules.shipyard import is_small_craft
 from d6bridge.rules.stations import GUN_SEATS, STATIONS, Station
 
 SHORTEST_TRANSPORT_M = 20

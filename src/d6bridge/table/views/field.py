@@ -10,8 +10,8 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.damage.condition import shield_code
 from d6bridge.rules.damage.parts import SHIELD
 from d6bridge.rules.fire.firepower import strongest_battery
+from d6bridge.rules.geometry import Pose
 from d6bridge.rules.setup.sheets import ARCS, Arc
-from d6bridge.rules.space.geometry import Pose
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import spoken, title

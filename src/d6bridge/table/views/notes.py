@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from d6bridge.rules.crews.skills import ion_penalty, quarters_lost
 from d6bridge.rules.damage.condition import CONTROLS_DEAD, extra_power, is_crippled
 from d6bridge.rules.damage.parts import system_of
 from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.facts.fire import Loss, craft_loss_words
+from d6bridge.rules.pools.skills import ion_penalty, quarters_lost
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import title
 from d6bridge.rules.units import Ship, Squadron, Unit

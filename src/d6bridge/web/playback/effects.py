@@ -10,7 +10,7 @@ from d6bridge.rules.events import Event
 from d6bridge.rules.facts.departments import Braced
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.fire import CraftDamage, Damage, Shot
-from d6bridge.rules.space.geometry import ARC_BEARING, Placed, moved
+from d6bridge.rules.geometry import ARC_BEARING, Placed, moved
 from d6bridge.table.views.field import UnitView
 from d6bridge.web.playback.beats import Beat
 from d6bridge.web.plot.labels import Box, text_width

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.rules.space.geometry import signed_angle
+from d6bridge.rules.geometry import signed_angle
 from d6bridge.table.views.field import UnitView
 from d6bridge.table.views.turns import TurnView
 from d6bridge.web.playback.beats import Beat, beats

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import ceil, floor, hypot
 from typing import NamedTuple
 
-from d6bridge.rules.space.geometry import Placed
+from d6bridge.rules.geometry import Placed
 from d6bridge.table.views.field import UnitView, ZoneView
 from d6bridge.web.plot.labels import Box, Label, Wish, placed
 

@@ -11,10 +11,11 @@ from d6bridge.errors import Unreadable
 from d6bridge.formats.bundle import original
 from d6bridge.formats.completion import remarks_on
 from d6bridge.rules.damage.parts import parts_of
-from d6bridge.rules.initiative import tactics_pool
+from d6bridge.rules.deployment import deploy
+from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Goal, TerrainKind
 from d6bridge.rules.setup.people import Character, Party
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
 from d6bridge.store.database import Damaged

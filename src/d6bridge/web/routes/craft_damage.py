@@ -7,15 +7,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.bands import band_number, strike
 from d6bridge.rules.damage.blow import Blow
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.parts import DRIVE_ALIGNMENT, MOVES_TO_DESTROY, NAV_COMPUTER, destroyed_guns
 from d6bridge.rules.departments.hyperspace import MISALIGNED
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.facts.fire import CraftDamage, craft_loss_words
 from d6bridge.rules.setup.entries import ShipEntry
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet, Weapon, WeaponKind
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.state import Battle
@@ -46,13 +46,6 @@ class Tables(NamedTuple):
     top_speeds: list[float]  # in Spaces, by Moves lost
 
 
-class _LoadedDie(StepContext):
-    face = 1
-
-    def random_below(self, count: int) -> int:
-        return (self.face - 1) % count
-
-
 @cache
 def tables() -> Tables:
     bands = [list(margins) for _, margins in groupby(range(100), band_number)]
@@ -79,9 +72,9 @@ def _battle(sheet: Sheet) -> Battle:
 
 
 def _struck(sheet: Sheet, kind: WeaponKind, margin: int, face: int = 1) -> tuple[CraftDamage, Ship]:
-    context = _LoadedDie(_battle(sheet))
-    context.face, craft = face, context.battle.ship(_NAME)
-    damage = strike(context, Blow(craft, "front", kind, sheet.scale), margin)
+    battle = _battle(sheet)
+    craft = battle.ship(_NAME)
+    damage = strike(battle, Blow(craft, "front", kind, sheet.scale), margin, lambda count: (face - 1) % count)
     assert isinstance(damage, CraftDamage)
     return damage, craft
 

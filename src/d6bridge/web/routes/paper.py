@@ -10,13 +10,15 @@ from d6bridge.rules.campaign import repairs as refit
 from d6bridge.rules.crews import combined
 from d6bridge.rules.departments import boarding, hyperspace, power, repairs, sensors, shields
 from d6bridge.rules.departments.registry import ORDER_RULES
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.fire import volley
-from d6bridge.rules.initiative import tactics_pool
+from d6bridge.rules.procedures import hazards
+from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup import sheets
 from d6bridge.rules.setup.entries import ShipEntry
-from d6bridge.rules.setup.scenario import Scenario, deploy
+from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.settings import Settings
-from d6bridge.rules.space import hazards, paths, terrain
+from d6bridge.rules.space import paths, terrain
 from d6bridge.table.people import Actor
 from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import for_both, route

@@ -7,8 +7,8 @@ from d6bridge.advice.advisor import best_plan, complete
 from d6bridge.advice.forecast import with_assumed_orders
 from d6bridge.rules.actions import SetDamage
 from d6bridge.rules.legality import problems
+from d6bridge.rules.procedures.hazards import hazards_on
 from d6bridge.rules.setup.adventure import Terrain
-from d6bridge.rules.space.hazards import hazards_on
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.stations import ESSENTIAL
 from tests.support import after, armed, duel, flights, ship

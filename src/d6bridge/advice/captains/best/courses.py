@@ -13,9 +13,9 @@ from d6bridge.advice.odds.fire import hit_points
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.geometry import ARC_BEARING, Pose, bearing, distance, signed_angle, within
+from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY, MINE_DAMAGE, collision_damage, hazards_on
 from d6bridge.rules.setup.adventure import Terrain
-from d6bridge.rules.space.geometry import ARC_BEARING, Pose, bearing, distance, signed_angle, within
-from d6bridge.rules.space.hazards import ASTEROID_DIFFICULTY, MINE_DAMAGE, collision_damage, hazards_on
 from d6bridge.rules.space.paths import FREE_TURN, SPRINT, easy_course, end_of, is_stuck, maneuver_difficulty
 from d6bridge.rules.space.terrain import bearing_round, in_sight
 from d6bridge.rules.units import Ship

@@ -14,8 +14,8 @@ from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import ION_TO_STALL, shield_points
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.fire.volley import build_volley, resist_pool, shot_difficulty
+from d6bridge.rules.geometry import Placed, arc_towards, distance
 from d6bridge.rules.setup.sheets import Arc, Battery
-from d6bridge.rules.space.geometry import Placed, arc_towards, distance
 from d6bridge.rules.space.terrain import cover, in_sight
 from d6bridge.rules.squadrons.missions import best_weapons
 from d6bridge.rules.state import Battle

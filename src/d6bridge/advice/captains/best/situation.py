@@ -18,9 +18,9 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import shield_points
 from d6bridge.rules.fire.evasion import piloting_pool
+from d6bridge.rules.geometry import Pose, distance, moved
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.setup.sheets import ARCS
-from d6bridge.rules.space.geometry import Pose, distance, moved
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.squadrons.flying import approach
 from d6bridge.rules.squadrons.missions import best_weapons

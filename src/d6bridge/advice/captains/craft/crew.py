@@ -15,8 +15,8 @@ from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.volley import shots_ready
+from d6bridge.rules.geometry import Pose, arc_towards
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import Pose, arc_towards
 from d6bridge.rules.space.paths import FREE_TURN, maneuver_difficulty
 from d6bridge.rules.units import Ship, Unit
 

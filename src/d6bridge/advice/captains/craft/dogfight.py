@@ -13,7 +13,6 @@ from d6bridge.advice.captains.rough import average
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import EASY
 from d6bridge.rules.crews.cockpit import Mount
-from d6bridge.rules.crews.craft_actions import guns_at
 from d6bridge.rules.damage.condition import maneuverability, speed_of
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.fire.evasion import can_evade, piloting_pool
@@ -26,9 +25,10 @@ from d6bridge.rules.fire.volley import (
     shot_difficulty,
     shots_ready,
 )
+from d6bridge.rules.geometry import Pose, arc_towards, distance
 from d6bridge.rules.orders import NO_PLAN
+from d6bridge.rules.pools.craft_actions import guns_at
 from d6bridge.rules.setup.sheets import Arc, Battery
-from d6bridge.rules.space.geometry import Pose, arc_towards, distance
 from d6bridge.rules.space.paths import SPRINT, TURN_DIFFICULTY
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import System

@@ -11,11 +11,11 @@ from d6bridge.advice.captains.craft.harm import Judge, rough_harm
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
 from d6bridge.advice.captains.intent import Intent
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.geometry import ARC_BEARING, arc_towards, bearing, distance, moved, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import NO_PLAN, Plan
 from d6bridge.rules.setup.sheets import ARCS
-from d6bridge.rules.space.geometry import ARC_BEARING, arc_towards, bearing, distance, moved, within
 from d6bridge.rules.space.paths import FREE_TURN, easy_course, end_of, is_stuck, maneuver_difficulty, top_speed
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station

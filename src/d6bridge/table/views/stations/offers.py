@@ -14,8 +14,8 @@ from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.crews.ledger import Fault
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.legality import objections
-from d6bridge.rules.order_rules import Choice, OrderKind, Question
-from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.order_rules import Choice, Question
+from d6bridge.rules.orders import Order, OrderKind, Plan
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.drafting import with_order
 from d6bridge.table.drafts.edits import Edit
@@ -103,7 +103,9 @@ def _order(station: Station, kind: OrderKind, answers: tuple[Choice, ...]) -> Or
 
 def _with_chance(console: Console, one: Pick) -> Pick:
     order = one.order
-    if one.closed or not order.rule.resolve or order.do == "plot_jump":  # a plot adds up, so no roll of it fails
+    if (
+        one.closed or not ORDER_RULES[order.do].resolve or order.do == "plot_jump"
+    ):  # a plot adds up, so no roll of it fails
         return one
 
     def chance() -> float | None:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from d6bridge.rules.choices import is_relevant
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.departments.hyperspace import jump_obstacle, plot_needed
+from d6bridge.rules.geometry import Pose, distance
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import Pose, distance
-from d6bridge.rules.space.hazards import MINE_DAMAGE, collision_damage, hazards_on
+from d6bridge.rules.procedures.hazards import MINE_DAMAGE, collision_damage, hazards_on
 from d6bridge.rules.space.paths import planned_course
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.drafting import planned_top_speed

@@ -4,12 +4,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.dice.odds import pool_chance
-from d6bridge.rules.crews.assists import Assists, assisted
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.departments.shields import BRACE_DIFFICULTY, backup_reserve
+from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.assists import Assists, assisted
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import ARCS, Arc
-from d6bridge.rules.space.geometry import arc_towards
 from d6bridge.rules.stations import Station
 from d6bridge.table.views.field import ShieldView, shield_views
 from d6bridge.table.views.stations.console import Console

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from d6bridge.rules.crews.budget import NOT_COMMANDED
-from d6bridge.rules.crews.craft_actions import actions_taken
 from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.pools.craft_actions import actions_taken
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, UNCOMMANDED, Station
 from d6bridge.table.views.stations.console import Console
 

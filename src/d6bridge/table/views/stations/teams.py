@@ -7,9 +7,9 @@ from msgspec import Struct
 from d6bridge.advice.odds.teams import best_under_anyone
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import DIFFICULT, MAX_CHARACTER_POINTS, NO_EFFORT, Effort
-from d6bridge.rules.crews.skills import AWAY
-from d6bridge.rules.crews.teams import TEAM_ROLL, team_leader
 from d6bridge.rules.orders import Team, TeamJob
+from d6bridge.rules.pools.skills import AWAY
+from d6bridge.rules.pools.teams import TEAM_ROLL, team_leader
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.stations import LEADERS, Station, spoken
 from d6bridge.rules.units import Ship

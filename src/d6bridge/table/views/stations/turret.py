@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from d6bridge.rules.crews.cockpit import Mount
-from d6bridge.rules.crews.craft_actions import Burst, bursts, guns_at
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.fire.aiming import main_target
 from d6bridge.rules.fire.volley import shots_ready
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.craft_actions import Burst, bursts, guns_at
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import SetOrders
 from d6bridge.table.views.stations.console import Console

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from d6bridge.advice.forecast import PlannedRoll
 from d6bridge.advice.odds.ventures import Venture
-from d6bridge.rules.crews.teams import team_leader
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.table.drafts.drafting import seat_for

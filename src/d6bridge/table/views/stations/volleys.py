@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from d6bridge.advice.forecast import PlannedRoll
 from d6bridge.advice.odds.bands import Outcome
 from d6bridge.dice.pool import Pool
-from d6bridge.rules.crews.assists import assisted
 from d6bridge.rules.crews.combined import MARGIN_STEP, leader_pool
-from d6bridge.rules.crews.teams import team_pools
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.fire.evasion import evades_fully, evasion_of
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.orders import Order, Team
+from d6bridge.rules.pools.assists import assisted
+from d6bridge.rules.pools.teams import team_pools
 from d6bridge.rules.setup.sheets import Arc
 from d6bridge.rules.space.paths import easy_course
 from d6bridge.rules.stations import Station

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.squadrons.missions import coordinated, guarded_ship, squadron_target
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship, Squadron

@@ -8,7 +8,6 @@ from d6bridge.advice.captains.best.jobs.shields import overload_stake, shields_p
 from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
 from d6bridge.advice.captains.steady import steady_chance, steady_mean
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.condition import extra_power, speed_of
 from d6bridge.rules.damage.parts import SHIELD, system_of
 from d6bridge.rules.departments.power import (
@@ -21,9 +20,10 @@ from d6bridge.rules.departments.power import (
 )
 from d6bridge.rules.departments.repairs import repair_cost
 from d6bridge.rules.departments.shields import OVERLOAD_DIFFICULTY
+from d6bridge.rules.geometry import within
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import Arc
-from d6bridge.rules.space.geometry import within
 from d6bridge.rules.space.paths import SPRINT
 
 _OUT_OF_THE_QUESTION = 100.0

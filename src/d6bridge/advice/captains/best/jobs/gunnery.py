@@ -17,9 +17,9 @@ from d6bridge.rules.crews.budget import CommandBudget
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.departments.power import rerouted
 from d6bridge.rules.fire.volley import LOCK, RANGE_DIFFICULTY, build_volley, can_be_aimed_at, range_difficulty
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import Order
 from d6bridge.rules.setup.sheets import Battery
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.stations import System
 
 # What a point is worth, against a Hull Point, once it has passed the shields. Best first.

@@ -16,9 +16,9 @@ from d6bridge.advice.captains.steady import steady_chance, steady_contest, stead
 from d6bridge.dice.code import Code
 from d6bridge.rules.departments.tactics import DECEIVE_DIFFICULTY, rival
 from d6bridge.rules.fire.evasion import can_evade
-from d6bridge.rules.initiative import tactics_pool
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import distance
+from d6bridge.rules.procedures.initiative import tactics_pool
 
 LAST_TURN_TO_HIDE = 5  # an outgunned ship can dodge flat out for ever, but only wins by firing back
 FIRST_BLOW = 0.1  # of a turn's harm, saved by firing first

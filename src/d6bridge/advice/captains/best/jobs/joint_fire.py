@@ -10,10 +10,9 @@ from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.captains.best.salvos import LineOfFire
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.estimates import NO_EVASION, Estimate
-from d6bridge.rules.departments.comms import can_link
-from d6bridge.rules.fire.aiming import join
+from d6bridge.rules.fire.aiming import can_link, join
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import distance
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.units import Ship
 

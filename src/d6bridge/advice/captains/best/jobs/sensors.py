@@ -11,8 +11,8 @@ from d6bridge.advice.captains.steady import steady_mean
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
 from d6bridge.rules.fire.volley import LOCK
+from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import arc_towards
 from d6bridge.rules.units import Ship
 
 KNOWING_DAMAGE = 0.06  # knowledge has no exact price; this is a share of a turn's harm

@@ -10,7 +10,6 @@ from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
 from d6bridge.advice.captains.steady import grade
 from d6bridge.dice.pool import Pool
-from d6bridge.rules.crews.skills import crew_pool
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power, speed_of
 from d6bridge.rules.damage.parts import SHIELD
@@ -21,9 +20,10 @@ from d6bridge.rules.departments.shields import (
     backup_reserve,
     brace_difficulty,
 )
+from d6bridge.rules.geometry import arc_towards, distance, within
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import ARCS, Arc
-from d6bridge.rules.space.geometry import arc_towards, distance, within
 from d6bridge.rules.space.paths import FREE_TURN, end_of, top_speed
 from d6bridge.rules.units import Ship
 

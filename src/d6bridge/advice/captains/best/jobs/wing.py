@@ -10,12 +10,12 @@ from d6bridge.advice.captains.best.salvos import Salvo
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Foe, Situation
 from d6bridge.advice.captains.estimates import Estimate
 from d6bridge.dice.code import NO_DICE, Code
-from d6bridge.rules.crews.skills import HARRIED
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import Volley
+from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.geometry import distance, within
+from d6bridge.rules.pools.skills import HARRIED
 from d6bridge.rules.squadrons.flying import HARRYING_DISTANCE, attack_run
 from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, squadron_target, squadrons_led
 from d6bridge.rules.squadrons.screens import can_be_harried, interception

@@ -4,27 +4,21 @@ from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.assists import assisted
 from d6bridge.rules.crews.combined import margin_dice
-from d6bridge.rules.crews.teams import roll_team
-from d6bridge.rules.damage.hits import land_blow
 from d6bridge.rules.events import Reasons
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot
-from d6bridge.rules.fire.evasion import better_dodge, evades_fully, evasion_total, helm_of
+from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, blow_of, dodge_pool, number_needed
 from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.pools.assists import assisted
+from d6bridge.rules.procedures.dodging import better_dodge, evasion_total
+from d6bridge.rules.procedures.hits import land_blow
+from d6bridge.rules.procedures.status import check_destroyed, reveal
+from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.space.terrain import cover
 from d6bridge.rules.state import Battle
-from d6bridge.rules.status import check_destroyed, reveal
 from d6bridge.rules.units import Ship, Unit
-
-
-def swerving_firer(volley: Volley) -> Unit | None:
-    """The ship whose own full evasion spoils a volley's aim (5.3). In joint fire, it may be either."""
-    if evades_fully(volley.attacker):
-        return volley.attacker
-    return volley.partner[0] if volley.partner and evades_fully(volley.partner[0]) else None
 
 
 def _use_up(battle: Battle, unit: Unit, battery: Battery, shots: int) -> None:

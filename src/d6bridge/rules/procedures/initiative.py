@@ -6,11 +6,11 @@ from d6bridge.dice.throw import Roll
 from d6bridge.errors import Forbidden
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.bridge import lowered
-from d6bridge.rules.crews.points import own_pool, pay_effort
-from d6bridge.rules.crews.skills import rulings
-from d6bridge.rules.departments.comms import deciphering
 from d6bridge.rules.facts.turn import InitiativeRolled, SlotTaken
+from d6bridge.rules.knowledge import deciphering
 from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.pools.points import own_pool, pay_effort
+from d6bridge.rules.pools.skills import rulings
 from d6bridge.rules.state import OPEN_SLOT, Battle
 from d6bridge.rules.units import Ship
 

@@ -9,16 +9,15 @@ from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.damage.parts import SHIELD, change_damage, parts_of
-from d6bridge.rules.departments.params import names
+from d6bridge.rules.geometry import Pose, moved
+from d6bridge.rules.procedures.status import set_hidden, set_status
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.space.geometry import Pose, moved
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import STATIONS, Station
-from d6bridge.rules.status import set_hidden, set_status
-from d6bridge.rules.units import Ship, Squadron, Unit
+from d6bridge.rules.units import Ship, Squadron, Unit, names
 
 _ABEAM = 2  # how far apart a ship's squadrons and small craft start
 

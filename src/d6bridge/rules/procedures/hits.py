@@ -6,13 +6,14 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage import bands, points
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import cannot_move
+from d6bridge.rules.damage.parts import change_damage
 from d6bridge.rules.facts.adventure import Collided
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.facts.fire import NO_DAMAGE
 from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.procedures.status import check_destroyed
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
-from d6bridge.rules.status import check_destroyed
 from d6bridge.rules.units import Ship
 
 
@@ -26,7 +27,7 @@ def land_blow(context: StepContext, blow: Blow, damage: Roll, hit_by: str) -> tu
     resisted = context.roll("Resistance", target, station, resistance(blow), note=note)
     beaten_by = damage.total - resisted.total if damage.pool.dice > 0 else -1
     strike = bands.strike if target.cockpit else points.strike
-    result = strike(context, blow, beaten_by)
+    result = strike(context.battle, blow, beaten_by, context.random_below)
     if target.evasion and result is not NO_DAMAGE and cannot_move(target):
         target.evasion = 0
     return result, _witnesses(context.battle, blow)
@@ -50,3 +51,14 @@ def _witnesses(battle: Battle, blow: Blow) -> tuple[str, ...]:
     if not target.scanned_by:
         return (target.side,)
     return (target.side, *{ship.side: None for ship in battle.ships.values() if target.name in ship.locks})
+
+
+def run_down_timers(context: StepContext, craft: Ship) -> None:
+    """At the end of a turn: frozen controls come free, and a doomed craft's time runs out."""
+    turn = context.battle.turn
+    if craft.frozen_until <= turn:
+        craft.frozen_until = 0
+    if craft.doom and craft.doom[1] <= turn:
+        craft.doom = None
+        change_damage(craft, "hull", craft.hull_left)
+        check_destroyed(context, craft)

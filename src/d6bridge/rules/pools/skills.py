@@ -3,8 +3,8 @@
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.crews.budget import in_force
-from d6bridge.rules.crews.craft_actions import action_penalty
-from d6bridge.rules.crews.points import own_pool
+from d6bridge.rules.pools.craft_actions import action_penalty
+from d6bridge.rules.pools.points import own_pool
 from d6bridge.rules.setup.sheets import Skill
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station

@@ -1,7 +1,7 @@
 """Character and Force Points that are set aside before a roll (1.6)."""
 
 from d6bridge.dice.pool import NO_EFFORT, Effort, Pool
-from d6bridge.rules.crews.craft_actions import action_penalty
+from d6bridge.rules.pools.craft_actions import action_penalty
 from d6bridge.rules.units import Ship
 
 

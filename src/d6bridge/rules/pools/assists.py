@@ -4,21 +4,18 @@ from collections.abc import Iterable
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool
-from d6bridge.dice.throw import Roll
-from d6bridge.rules.context import StepContext
 from d6bridge.rules.orders import Order
-from d6bridge.rules.pending import NO_NOTE, RollNote
-from d6bridge.rules.stations import ASSISTS, RollKind, Station, System, acting_for
+from d6bridge.rules.stations import ASSISTS, RollKind, System, acting_for
 from d6bridge.rules.units import Ship
 
 
 class Assists:
     """The pips that officers have promised for one kind of roll. Each goes to the first roll that fits it."""
 
-    __slots__ = ("_ship", "_taken", "_unused")
+    __slots__ = ("_taken", "_unused", "ship")
 
     def __init__(self, ship: Ship, kind: RollKind) -> None:
-        self._ship = ship
+        self.ship = ship
         self._taken: list[Order] = []
         self._unused = [order for order in ship.budget.given["assist"] if order.roll == kind]
 
@@ -32,24 +29,8 @@ class Assists:
     @property
     def backers(self) -> tuple[str, ...]:
         """The named officers whose pips were last taken. They may spend Character Points on that roll (1.6)."""
-        officers = self._ship.officers
+        officers = self.ship.officers
         return tuple(dict.fromkeys([officers[order.by] for order in self._taken if order.by in officers]))
-
-    def roll(
-        self,
-        context: StepContext,
-        what: str,
-        station: Station,
-        pool: Pool,
-        needed: int | None,
-        detail: str = "",
-        systems: Iterable[System] = (),
-        adds_up: bool = False,
-    ) -> Roll:
-        """A crew's roll, with the pips that fit it."""
-        pool = assisted(pool, self.take(systems=systems))
-        note = RollNote(detail, backers=self.backers, adds_up=adds_up) if context.attended else NO_NOTE
-        return context.roll(what, self._ship, station, pool, needed, note=note)
 
     def named_only(self) -> "Assists":
         """Without the pips that name no battery or squadron, which an earlier roll of this turn has had."""
@@ -62,7 +43,7 @@ class Assists:
             return False
         if systems and order.system:
             return order.system in systems
-        officers = acting_for(order.by, self._ship.budget.charge)
+        officers = acting_for(order.by, self.ship.budget.charge)
         able = {officer: ASSISTS[officer][order.roll] for officer in officers if order.roll in ASSISTS[officer]}
         if squadron is not None:
             # A first officer over both the wing and the ship's own guns or helm has one pip, and it is the ship's.

@@ -1,0 +1,1 @@
+"""Whose skill is rolled, and all that modifies it."""

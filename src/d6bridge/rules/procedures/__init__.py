@@ -1,0 +1,1 @@
+"""What is carried out with dice and told in events, whichever department sets it off."""

@@ -1,0 +1,42 @@
+"""Rolling a combined action in place of a crew's roll (2.7)."""
+
+from msgspec.structs import replace
+
+from d6bridge.dice.pool import Pool
+from d6bridge.dice.throw import Roll
+from d6bridge.rules.context import StepContext
+from d6bridge.rules.crews.combined import helper_dice, leader_pool
+from d6bridge.rules.orders import Team
+from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.pools.points import pay_effort
+from d6bridge.rules.pools.teams import TEAM_ROLL, team_pools
+from d6bridge.rules.stations import Station
+from d6bridge.rules.units import Ship
+
+
+def roll_team(
+    context: StepContext,
+    what: str,
+    ship: Ship,
+    station: Station,
+    team: Team,
+    crew: Pool,
+    needed: int | None,
+    note: RollNote = NO_NOTE,
+) -> Roll:
+    """A combined action in place of a crew's roll."""
+    helpers, leader, pool = team_pools(ship, team, team.skill, crew)
+    posts = {name: post for post, name in ship.officers.items()}
+    helping = RollNote(note.detail or what, helps=leader)
+    bonus = 0
+    for name, bare in helpers.items():
+        helped = context.roll(f"{name} helps", ship, posts.get(name, station), bare, team=True, note=helping)
+        bonus += helper_dice(helped.total)
+    pool = leader_pool(pool, len(helpers), bonus)
+    led = f"{what}, led by {leader}"
+    rolled = context.roll(
+        led, ship, posts.get(leader, station), pool, needed, team=True, note=replace(note, backers=(leader,))
+    )
+    for name in team.members:
+        pay_effort(ship, name, TEAM_ROLL)
+    return rolled
