@@ -19,14 +19,24 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 TOOLS = {"test": ("[test]", ["pytest", "-n", "2"]), "benchmark": ("[bench]", ["benchmarks"])}
 
 
+def holds(file: Path, text: str) -> bool:
+    return file.exists() and file.read_text("utf-8") == text
+
+
 def install(extras: str) -> None:
-    """Needs the network only when the dependencies have changed, so the table starts without one."""
+    """Needs the network only when Python or the dependencies have changed, so the table starts without one."""
+    python = f"{sys.version} in {sys.base_prefix}"
     wanted = sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    stamp = ENVIRONMENT / f"installed{extras}"
-    if stamp.exists() and stamp.read_text() == wanted and PYTHON.exists():
+    made_by, stamp = ENVIRONMENT / "made-by", ENVIRONMENT / f"installed{extras}"
+    is_usable = holds(made_by, python) and PYTHON.exists()
+    if is_usable and holds(stamp, wanted):
         return
     print("Installing d6bridge into .venv ...", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True)
+    if not is_usable:  # an environment serves only the Python that made it
+        if Path(sys.prefix) == ENVIRONMENT:
+            sys.exit("The folder .venv must be made again. Run `deactivate`, then this.")
+        venv.create(ENVIRONMENT, clear=True, with_pip=True)
+        made_by.write_text(python, "utf-8")
     if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip says why above. The first run needs the internet.")
     stamp.write_text(wanted)

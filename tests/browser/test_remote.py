@@ -94,3 +94,15 @@ def test_reconnecting_backs_off(server, visit):
         return tries;
     }""")
     assert tries_in_a_month < 10_000
+
+
+def test_a_page_says_when_websockets_are_dropped_or_the_browser_is_too_old(server, visit):
+    someone = visit("about:blank")
+    someone.page.route_web_socket(lambda _: True, lambda socket: socket.close())
+    someone.page.goto(server.players_link)
+    someone.sees("drops WebSockets")
+    tv = visit("about:blank")
+    tv.page.add_init_script("delete Array.prototype.findLast")
+    tv.page.goto(server.players_link.replace("/?", "/tv?"))
+    tv.sees("This browser is too old")
+    tv.errors.clear()

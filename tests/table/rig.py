@@ -26,7 +26,7 @@ class Rig:
         self.table = Table(Database(self.folder))
         self.table.database.rows("PRAGMA synchronous = OFF")
         self.app = create_app(self.table, [f"{URL}/"])
-        self.http = TestClient(self.app, base_url=URL, follow_redirects=False)
+        self.http = TestClient(self.app, base_url=URL, client=("127.0.0.1", 1), follow_redirects=False)
 
     def close(self):
         self.table.database.close()

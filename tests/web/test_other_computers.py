@@ -75,3 +75,16 @@ def test_ctrl_c_on_windows_waits_for_the_table_to_close(monkeypatch):
     finally:
         signal.signal(signal.SIGINT, before)
     assert ended.type is SystemExit and ended.value.code == 7
+
+
+def test_the_environment_is_made_again_when_python_is_replaced(tmp_path, monkeypatch):
+    install, made = runpy.run_path(str(ROOT / "run.py"))["install"], []
+    venv = SimpleNamespace(create=lambda _, clear, with_pip: made.append(clear))
+    install.__globals__.update(ENVIRONMENT=tmp_path, PYTHON=tmp_path, venv=venv)
+    monkeypatch.setattr(subprocess, "call", lambda *_, **__: 0)
+    install("")
+    install("[test]")
+    assert made == [True]
+    monkeypatch.setattr("sys.version", "3.99.0")
+    install("")
+    assert made == [True, True]

@@ -30,13 +30,12 @@ def serve(
 
     def announce(addresses: Addresses) -> None:
         if as_json:
-            print_json({key: value for key, value in addresses._asdict().items() if value} | {"data": str(folder)})
+            print_json(addresses._asdict() | {"data": str(folder)})
         else:
             print("The table is open. Ctrl-C closes it; every move is already saved.\n")
             print(f"  Gamemaster (keep this link to yourself): {addresses.gamemaster}")
             print(f"  Players: {'  or  '.join(addresses.players)}")
-            if addresses.join_code:
-                print(f"  Join code (already in that link): {addresses.join_code}")
+            print(f"  Join code (already in that link): {addresses.join_code}")
             print(f"  Data: {folder}")
         sys.stdout.flush()
         # Without a desktop, the "browser" would be a text one that takes over this terminal.

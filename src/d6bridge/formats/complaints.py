@@ -16,11 +16,15 @@ _TYPES = {
     "array": "a list",
     "object": "a group of settings",
 }
+_WRAPPER = re.compile(r"^command\b(\.data\b)?")  # round what a person gave
+_STEP = re.compile(r"\w+(?: \d+(?: \(.*?\)(?=\.|$))?)?")
+_EMPTY_LIST = "This cannot be empty: give at least one."
 _PHRASES = {
     r"Object missing required field `arcs`": "Say how many guns bear each way, in `arcs`.",
     r"Object missing required field `(.*)`": "The `{0}` is missing.",
     r"Object contains unknown field `(.{0,80}).*`": "There is nothing called `{0}` here.",
     r"Expected `str` matching regex.*": "This must be one line of plain text.",
+    r"Expected `array` of length >= 1": _EMPTY_LIST,
     r"Expected `\w+` of length >= 1": "This cannot be empty.",
     r"Expected `str` of length <= (\d+)": "This is past the limit of {0:,} characters.",
     r"Expected `\w+` of length <= (\d+)": "This is past the limit of {0:,} entries.",
@@ -33,19 +37,37 @@ _PHRASES = {
 }
 
 
-def in_plain_words(error: Exception, data: object = None, within: str = "") -> str:
-    """With the `data` that was being read, the place is given by name as well as by number.
+def in_plain_words(error: Exception, data: object = None) -> str:
+    """With the `data` that was being read, the place is given by name as well as by number."""
+    place, said = _complaint(error, data)
+    return f"{place}: {said}" if place else said
 
-    The place leaves out a first key of `within`, which is only a wrapper round what the person gave.
-    """
+
+def about_a_form(error: Exception, data: object) -> str:
+    """Someone who fills in a form has seen no keys or paths, so the box is named in words."""
+    place, said = _complaint(error, data)
+    steps = [_spoken(step) for step in _STEP.findall(_WRAPPER.sub("", place))]
+    if missing := re.fullmatch(r"The `(.*)` is missing\.", said):
+        said = f"Fill in the {_spoken(missing[1])}."
+    elif steps and said == _EMPTY_LIST:
+        said = f"Choose at least one of the {steps.pop()}."
+    elif steps and said.startswith("This "):
+        said = f"The {steps.pop()} {said.removeprefix('This ').removeprefix('number ')}"
+    where = ", ".join(steps)
+    return f"{where[0].upper()}{where[1:]}: {said}" if where else said
+
+
+def _spoken(place: str) -> str:
+    key, space, rest = place.partition(" ")
+    return key.replace("_", " ") + space + rest
+
+
+def _complaint(error: Exception, data: object) -> tuple[str, str]:
     if not isinstance(error, msgspec.ValidationError):
-        return "This is not JSON, or it was cut short."
+        return "", "This is not JSON, or it was cut short."
     problem, path = re.split(r" - at (?:`key` in )?`\$|\Z", str(error), maxsplit=1)
     place, value = _followed(path, data)
-    if place.partition(".")[0] == within:
-        place = place.partition(".")[2]
-    said = _reworded(problem, value)
-    return f"{place}: {said}" if place else said
+    return place, _reworded(problem, value)
 
 
 def numbered(place: str, number: int, item: object) -> str:

@@ -17,7 +17,7 @@ from d6bridge.web.regions.pages import Regions
 from d6bridge.web.regions.people import PeopleRegions
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import compile_templates
-from d6bridge.web.security.access import Access, NeedsCode
+from d6bridge.web.security.access import Access, NeedsCode, offered_code
 from d6bridge.web.security.devices import Devices
 
 CHORE_SLICE = 0.015  # seconds of chores before requests get their turn
@@ -72,9 +72,7 @@ class Hub:
     async def changes_for(self, connection: HTTPConnection, link: Link) -> AsyncIterator[None]:
         """Asks again each time who is listening, since they may have been let in or shut out."""
         async for _ in self.changes():
-            if not self.access.is_inside(connection) and not self.access.is_code(
-                connection.query_params.get("code", "")
-            ):
+            if not (self.access.is_inside(connection) or self.access.is_code(offered_code(connection))):
                 raise NeedsCode("The join code has changed.")
             if link.actor != (actor := self.access.actor(connection)):
                 link.actor = actor

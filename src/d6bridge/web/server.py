@@ -24,11 +24,11 @@ from d6bridge.web.routes.live_link import LONGEST_MESSAGE
 
 
 class Addresses(NamedTuple):
-    """There is a `join_code` only on the internet, and the players' link then carries it."""
+    """The players' links carry the join code."""
 
     gamemaster: str
     players: list[str]
-    join_code: str | None
+    join_code: str
 
 
 def run(

@@ -1,6 +1,7 @@
 """A webhook on loopback that refuses what Discord's documentation says Discord refuses."""
 
 import json
+import re
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
@@ -66,12 +67,14 @@ class _Webhook(BaseHTTPRequestHandler):
             "description": max(texts, default=0) > 4096,
             "mentions": post.get("allowed_mentions") != {"parse": []},
             "wait": parse_qs(urlsplit(self.path).query).get("wait") != ["true"],
-            "agent": "d6bridge" not in self.headers["User-Agent"],
+            "agent": not re.fullmatch(r"DiscordBot \(\S+, \S+\)", self.headers["User-Agent"]),
         }
 
-    def _answer(self, status, body):
+    def _answer(self, status, body, wait=None):
         data = json.dumps(body).encode()
         self.send_response(status)
+        if wait:
+            self.send_header("Retry-After", wait)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()

@@ -74,8 +74,8 @@ def test_a_hidden_ship_is_not_posted(rig, channel):
 def test_it_waits_as_long_as_it_is_told_and_loses_nothing(ambush, channel):
     post_all(ambush, channel)
     ambush.play_turn()
-    channel.answers += [(429, {"retry_after": 1.25}), (502, {})]
-    assert post_all(ambush, channel) == [1.25, 15, 0]
+    channel.answers += [(429, {"retry_after": 1.25}), (429, "slow down", 40), (502, {})]
+    assert post_all(ambush, channel) == [1.25, 40, 15, 0]
     assert channel.titles == ["Ambush: turn 1"]
 
 
@@ -109,7 +109,22 @@ def test_the_gamemaster_alone_sets_the_address_and_no_page_or_export_has_it(ambu
     assert not any(TOKEN in page.text for page in pages)
 
 
-@pytest.mark.parametrize("address", ["discord.com/api/webhooks/1/x", "ftp://127.0.0.1/x", "http://", "http://[", " "])
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [
+        ((400, {"code": 220001, "message": "Webhooks posted to forum channels must have a thread"}), "?thread_id="),
+        ((403, {"code": 50013, "message": "Missing Permissions"}), "Missing Permissions"),
+        ((200, "Welcome to my home page"), "not a Discord webhook"),
+    ],
+)
+def test_the_gamemaster_is_told_why_nothing_is_posted(channel, answer, told):
+    channel.answers.append(answer)
+    assert told in asyncio.run(send(channel.url, Message("Turn 1", []))).trouble
+
+
+@pytest.mark.parametrize(
+    "address", ["discord.com/api/webhooks/1/x", "http://127.0.0.1/channels/1/2", "ftp://127.0.0.1/x", "http://[", " "]
+)
 def test_what_is_no_address_is_refused_in_plain_words(rig, address):
     with pytest.raises(Unreadable, match="Copy Webhook URL"):
         Discord(rig.table, None).set_address(address)

@@ -163,3 +163,11 @@ def test_odd_addresses_are_answered_in_words(ambush):
             for keys in (("code", "turn", "name", "search"), ("kind", "scenario", "difficulty", "points", "ship")):
                 assert ambush.gm.get(path, **dict.fromkeys(keys, odd)).status_code in (200, 400), (path, odd)
     assert [ambush.gm.get(path).status_code for path in ("/nowhere", "/live/nothing", "/api/act")] == [404, 404, 405]
+
+
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [({}, "Fill in the name."), ({"name": ""}, "The name cannot be empty."), ({"name": 7}, "The name must be text")],
+)
+def test_a_form_is_answered_in_words_and_not_in_keys(rig, body, told):
+    assert rig.watcher.post("/api/join", **body).json()["error"].startswith(told)

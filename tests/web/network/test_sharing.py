@@ -9,6 +9,7 @@ import time
 import httpx
 import pytest
 
+from d6bridge.web.network import tunnel
 from tests.server import Server
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name == "nt", reason="The stand-in is a shell script")]
@@ -17,8 +18,10 @@ ADDRESS = "https://quiet-amber-heron.trycloudflare.com"
 OPENS = f"""
 echo "2027-01-03T12:00:00Z INF Requesting new quick Tunnel on trycloudflare.com..." >&2
 echo "2027-01-03T12:00:01Z INF |  {ADDRESS}   |" >&2
+echo "2027-01-03T12:00:02Z INF Registered tunnel connection connIndex=0 protocol=http2" >&2
 exec /bin/sleep 120
 """
+BLOCKED = OPENS.replace("INF Registered tunnel connection", "ERR Unable to establish connection with Cloudflare edge")
 OFFLINE = """echo 'failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no such host' >&2"""
 
 
@@ -62,6 +65,7 @@ def test_the_tunnel_opens_and_ends_with_the_table(tmp_path, cloudflared, stop):
     with Server(tmp_path / "data", "--share", env=cloudflared.env) as server:
         assert server.players_link == f"{ADDRESS}/?code={server.code}"
         assert cloudflared.record.read_text().split()[-2:] == ["--url", server.url]
+        assert f"--config {os.devnull} --protocol http2" in cloudflared.record.read_text()
         assert server.player("Ada").view()["name"] == "Ada"
         server.process.send_signal(getattr(signal, stop))
         assert server.process.wait(30) == 0
@@ -87,7 +91,7 @@ def test_the_button_shares_and_the_gamemaster_is_told_when_the_tunnel_dies(tmp_p
             until_shown(link, "remote players are cut off")
             share(server)
             until_shown(link, f"{ADDRESS}/?code=")
-        assert share(server, on=False).json() == {"players": [f"{server.url}/"], "join_code": None}
+        assert share(server, on=False).json() == {"players": [server.players_link], "join_code": server.code}
         assert cloudflared.has_ended()
 
 
@@ -99,3 +103,12 @@ def test_a_tunnel_that_cannot_open_is_explained(tmp_path, cloudflared, script, t
     command = [sys.executable, "-m", "d6bridge", "serve", *options]
     ended = subprocess.run(command, env=cloudflared.env, capture_output=True, text=True, timeout=60)
     assert (ended.returncode, ended.stdout) == (2, "") and told in ended.stderr
+
+
+def test_an_address_that_never_connects_is_not_shown(cloudflared, monkeypatch):
+    cloudflared.install(BLOCKED)
+    monkeypatch.setenv("PATH", cloudflared.env["PATH"])
+    monkeypatch.setattr(tunnel, "START_SECONDS", 2)
+    with pytest.raises(tunnel.TunnelError, match=r"port 7844.*Unable to establish connection"):
+        tunnel.Tunnel("http://127.0.0.1:1").open()
+    assert cloudflared.has_ended()

@@ -42,7 +42,10 @@ def test_every_route_that_is_not_open_needs_the_secret(ambush):
     for method, path in closed:
         for person in (ambush.watcher, ada, Person(ambush, secret[:-1]), Person(ambush, "gamemaster")):
             answer = ask(ambush, method, path, person.headers)
-            assert answer.status_code == 403, (method, path)
+            if path in ("/gm/odds", "/gm/attack"):  # which hold nothing of the table's
+                assert (answer.status_code, answer.headers["location"]) == (303, f"{path[3:]}?")
+            else:
+                assert answer.status_code == 403, (method, path)
             assert secret not in answer.text and "Lantern" not in answer.text
     assert ambush.stored() == before
 
@@ -124,4 +127,4 @@ def test_only_home_names_are_answered(ambush):
     for host in ("127.0.0.1.other.example", "localhost.example", "[", ""):
         assert ambush.http.get("/rules", headers={"Host": host}).status_code == 403, host
     for host in ("localhost:8000", "[::1]:8000", "den.local", "den"):
-        assert ambush.http.get("/rules", headers={"Host": host}).status_code == 200, host
+        assert ambush.http.get("/rules", headers=ambush.gm.headers | {"Host": host}).status_code == 200, host

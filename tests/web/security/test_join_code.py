@@ -1,4 +1,4 @@
-"""A table on the internet: nothing without the code, and secrets that can be changed."""
+"""In the room or on the internet: nothing without the code, and secrets that can be changed."""
 
 import re
 
@@ -27,10 +27,39 @@ def test_every_route_needs_the_code_even_from_loopback(shared):
                 answer = stranger.request(method, path, json={"name": "Eve"}, headers=headers)
                 assert answer.status_code == 403, (method, path)
                 answers.add(answer.text)
-    assert len({text.replace('"/tv"', '"/"') for text in answers}) == 3, (
-        "A page, an error or nothing, whatever was asked"
-    )
+    assert len(answers) == 3, "A page, an error or nothing, whatever was asked"
     assert not stranger.cookies and shared.stored() == before
+
+
+ON_THE_WIFI = "192.0.2.7"  # only what the stand-in browser says of itself
+
+
+def test_in_the_room_the_code_is_short_and_in_the_qr_code(ambush):
+    door = ambush.app.state.hub.access
+    assert len(door.join_code) == 7 and door.join_urls == [f"http://127.0.0.1/?code={door.join_code}"]
+    phone, tv = Browser(ambush, ON_THE_WIFI), Browser(ambush, ON_THE_WIFI)
+    assert [phone.get("/").status_code, phone.join("Eve").status_code, tv.get("/tv").status_code] == [403] * 3
+    assert [phone.get(door.join_urls[0]).status_code, phone.join("Bo").status_code] == [200, 200]
+    assert tv.get("/tv", params={"join": door.join_code.lower().replace("-", "")}).status_code == 200
+
+
+def test_the_short_code_does_not_open_a_shared_table(shared):
+    assert Browser(shared).join("Eve", code=shared.access.join_code[:7]).status_code == 403
+
+
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "Via", "CF-Connecting-IP"])
+def test_only_an_unforwarded_request_from_this_computer_needs_no_code(ambush, header):
+    assert Browser(ambush).get("/api/view", headers={"Host": "localhost"}).status_code == 200
+    assert Browser(ambush).get("/api/view", headers={"Host": "localhost", header: "127.0.0.1"}).status_code == 403
+    assert Browser(ambush).get("/api/view", headers={"Host": "table.lan"}).status_code == 403
+
+
+def test_a_friend_gets_to_the_odds_that_the_gamemaster_was_looking_at(ambush):
+    friend, asked = Browser(ambush, ON_THE_WIFI), {"code": "7D+1", "difficulty": "20"}
+    door = friend.get("/gm/odds", params=asked).text
+    assert "needs its join code" in door and 'name="code" value="7D+1"' in door
+    typed = {"join": ambush.app.state.hub.access.join_code}
+    assert "Totals of 7D+1" in friend.get("/gm/odds", params=asked | typed, follow_redirects=True).text
 
 
 def test_the_link_lets_a_browser_in_with_secure_cookies(shared):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncIterator, Callable
 from urllib.parse import urlsplit
 
@@ -19,6 +20,7 @@ from d6bridge.web.render import render
 
 MAX_ADDRESS = 2000
 
+_WEBHOOK = re.compile(r"/api(/v\d+)?/webhooks/\d+/[^/]+/?")
 _GREETING = Message("d6bridge", ["Each turn of the battle will be posted here."])
 _log = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ def webhook_address(text: str) -> str:
         is_good = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and address.isprintable()
     except ValueError:
         is_good = False
-    if not is_good or len(address) > MAX_ADDRESS:
+    if not is_good or len(address) > MAX_ADDRESS or not _WEBHOOK.fullmatch(parts.path):
         raise Unreadable(
             "That is not a webhook address. In the Discord channel's settings, open Integrations, then Webhooks, "
             "and press Copy Webhook URL."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import httpx
 import msgspec
 
+from d6bridge.errors import quoted
 from d6bridge.formats.story import plain
 from d6bridge.web.discord.posts import Message
 from d6bridge.web.plot.picture import png
@@ -20,6 +21,7 @@ LONGEST_PAUSE = 3600.0
 # Half of Discord's limits, so that they hold however it counts a character.
 _TITLE, _DESCRIPTION = 128, 2048
 _AMBER = 0xFFC35C
+_NEEDS_THREAD = 220001
 
 
 class Outcome(NamedTuple):
@@ -30,13 +32,18 @@ class Outcome(NamedTuple):
     gone: bool = False
 
 
-class _Slowed(msgspec.Struct):
-    retry_after: float
+class _Answer(msgspec.Struct):
+    """A post's `id`, or why there is none."""
+
+    id: str = ""
+    message: str = ""
+    code: int = 0
+    retry_after: float | None = None
 
 
 async def send(address: str, message: Message) -> Outcome:
     url, body = httpx.URL(address).copy_merge_params({"wait": "true"}), payload(message)
-    headers = {"User-Agent": f"d6bridge/{version('d6bridge')}"}
+    headers = {"User-Agent": f"DiscordBot (d6bridge, {version('d6bridge')})"}
     try:
         async with httpx.AsyncClient(headers=headers, timeout=TIMEOUT, verify=await asyncio.to_thread(_trust)) as http:
             if message.plot:
@@ -58,18 +65,23 @@ def _trust() -> SSLContext:
 
 
 def _outcome(answer: httpx.Response) -> Outcome:
-    if answer.is_success:
-        return Outcome()
+    try:
+        said = msgspec.json.decode(answer.content, type=_Answer)
+    except msgspec.MsgspecError:
+        said = _Answer()
+    asked = answer.headers.get("Retry-After", "")
+    pause = min(said.retry_after or (float(asked) if asked.isdecimal() else PAUSE), LONGEST_PAUSE)
+    if answer.is_success or answer.is_redirect:
+        return Outcome("" if said.id else "That address is not a Discord webhook, so nothing is posted.")
     if answer.status_code == httpx.codes.TOO_MANY_REQUESTS:
-        try:
-            return Outcome("", min(msgspec.json.decode(answer.content, type=_Slowed).retry_after, LONGEST_PAUSE))
-        except msgspec.MsgspecError:
-            return Outcome("", PAUSE)
+        return Outcome("", pause)
     if answer.status_code in (httpx.codes.NOT_FOUND, httpx.codes.UNAUTHORIZED):
         return Outcome(gone=True)
     if answer.is_server_error:
-        return Outcome("Discord is having trouble. Trying again.", PAUSE)
-    return Outcome(f"Discord refused a post (error {answer.status_code}).")
+        return Outcome("Discord is having trouble. Trying again.", pause)
+    if said.code == _NEEDS_THREAD:
+        return Outcome("That is a forum channel. Start a post in it, and add ?thread_id= and its ID to the address.")
+    return Outcome(f"Discord refused a post: {quoted(said.message or answer.reason_phrase)}.")
 
 
 def payload(message: Message) -> dict[str, object]:

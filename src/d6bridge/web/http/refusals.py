@@ -37,7 +37,8 @@ def refusal(connection: HTTPConnection, error: Exception, bare: bool = False) ->
         )
     if bare:
         asks_code = isinstance(error, NeedsCode | TooMany)
-        page = render("pages/outside", message=message, asks_code=asks_code, path=connection.scope["path"])
+        kept = [(name, value) for name, value in connection.query_params.items() if name not in ("join", "key")]
+        page = render("pages/outside", message=message, asks_code=asks_code, kept=kept)
         return HTMLResponse(page, status, headers | {"Content-Security-Policy": _BARE_POLICY})
     return HTMLResponse(render("pages/refusal", actor=WATCHER, version=0, message=message), status, headers)
 

@@ -6,7 +6,7 @@ import msgspec
 from starlette.requests import Request
 
 from d6bridge.errors import Unreadable, quoted
-from d6bridge.formats.complaints import in_plain_words
+from d6bridge.formats.complaints import about_a_form
 from d6bridge.rules.schema import from_plain
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ async def parsed(request: Request, kind: type[T], limit: int = MAX_COMMAND_BYTES
         data = msgspec.json.decode(await body_of(request, limit))
         return from_plain(data, kind, strict=False)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
-        raise Unreadable(in_plain_words(error, data, within="command")) from None
+        raise Unreadable(about_a_form(error, data)) from None
 
 
 async def body_of(request: Request, limit: int) -> bytes:

@@ -35,7 +35,8 @@ class PeopleRegions:
     def regions(self, actor: Actor) -> Page:
         access, gm, is_player = self.access, actor.is_gamemaster, bool(actor.id) and not actor.is_gamemaster
 
-        sharing = {"urls": access.join_urls, "address": access.url("/"), "tunnelled": access.tunnel.is_running}
+        sharing = {"urls": access.join_urls, "address": access.url("/"), "public": bool(access.public_url)}
+        sharing["tunnelled"] = access.tunnel.is_running
         key = (gm, is_player, self.table.game and self.table.game.side_of(actor.id))
         state = (self.table.lobby.version, self.presence.connected)
         people = self._memo.get(key, state, partial(self._people, actor))

@@ -88,4 +88,4 @@ def _shot(
     }
 
 
-ROUTES = [*for_both("/odds", roll_odds), *for_both("/attack", shot_odds)]
+ROUTES = [*for_both("/odds", roll_odds, alike=True), *for_both("/attack", shot_odds, alike=True)]

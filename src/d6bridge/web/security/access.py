@@ -4,6 +4,7 @@ import hmac
 import re
 import secrets
 from hashlib import sha256
+from ipaddress import ip_address
 from time import time
 from typing import Literal
 from urllib.parse import urlsplit
@@ -25,10 +26,12 @@ A_DAY = 24 * 3600
 COOKIE_SECONDS: dict[Role, int] = {"gm": 30 * A_DAY, "seat": 365 * A_DAY, "guest": 365 * A_DAY}
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another
+_ROOM_LETTERS = 6
+_FORWARDING = ("forwarded", "via", "x-forwarded-", "x-real-ip", "cf-", "tailscale-")
 
 
 class NeedsCode(NotYours):
-    """The table can be reached from the internet, and this visitor has not shown that they were invited."""
+    """This visitor has not shown that they were invited."""
 
 
 def _new_code() -> str:
@@ -65,12 +68,14 @@ class Access:
         return self.given_url or self.tunnel.url
 
     @property
-    def join_code(self) -> str | None:
-        return self.keys.code if self.public_url else None
+    def join_code(self) -> str:
+        """In the room its start is enough, which can be typed on a TV. The internet has longer to guess."""
+        short = _letters(self.keys.code)[:_ROOM_LETTERS]
+        return self.keys.code if self.public_url else f"{short[:3]}-{short[3:]}"
 
     @property
     def join_urls(self) -> list[str]:
-        return [link(self.public_url, code=self.join_code)] if self.public_url else self.home_urls
+        return [link(url, code=self.join_code) for url in ([self.public_url] if self.public_url else self.home_urls)]
 
     def url(self, path: str) -> str:
         """A page's address as others reach it, without the code."""
@@ -91,28 +96,37 @@ class Access:
         return GAMEMASTER
 
     def is_inside(self, connection: HTTPConnection) -> bool:
-        """Where a request comes from counts for nothing, since a proxy's all come from this machine."""
         return (
-            not self.public_url
+            self.is_from_here(connection)
             or bool(self.table.player(self.token(connection, "seat")).id)
             or _same(self.token(connection, "guest"), self.keys.guest_pass)
             or self._is_gamemaster(connection)
         )
 
+    def is_from_here(self, connection: HTTPConnection) -> bool:
+        """A proxy's requests come from this computer too. So none counts where one is known, or leaves any trace."""
+        return (
+            not (self.public_url or self.tunnel.is_running)
+            and _is_this_computer(address_of(connection))
+            and _is_this_computer(connection.url.hostname or "")
+            and connection.scope.get("http_version") != "1.0"  # all that gives away a bare nginx
+            and not any(name.startswith(_FORWARDING) for name in connection.headers)
+        )
+
     def is_code(self, typed: str) -> bool:
-        return _same(re.sub(r"[\W_]", "", typed.upper()), self.keys.code.replace("-", ""))
+        return any(_same(_letters(typed), _letters(code)) for code in (self.join_code, self.keys.code))
 
     def check_code(self, connection: HTTPConnection, typed: str) -> None:
         """Past the limit the right code is refused too, or the limit would not slow a guesser."""
         if not typed and not _bearer(connection):
-            raise NeedsCode("This table needs its join code. Ask the gamemaster for the link.")
+            raise NeedsCode("This table needs its join code. It is under the QR code, or ask the gamemaster.")
         self._wrong_tries.check(address_of(connection))
         if not self.is_code(typed):
             self._wrong_tries.count(address_of(connection))
             raise NeedsCode("That code or link does not open this table. Ask the gamemaster for a new one.")
 
     def count_join(self, connection: HTTPConnection) -> None:
-        if self.public_url:
+        if not self.is_from_here(connection):
             self._joins.check(address_of(connection))
             self._joins.count(address_of(connection))
 
@@ -147,6 +161,23 @@ class Access:
     def _keep(self, keys: Keys) -> None:
         self.table.database.put_note("keys", to_json(keys))
         self.keys = keys
+
+
+def offered_code(connection: HTTPConnection) -> str:
+    """A link says `code`, but on the Odds page that is a die code, so the form that asks for it says `join`."""
+    query = connection.query_params
+    return query.get("join") or ("" if connection.scope["path"].endswith("/odds") else query.get("code", ""))
+
+
+def _letters(code: str) -> str:
+    return re.sub(r"[\W_]", "", code.upper())
+
+
+def _is_this_computer(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def _bearer(connection: HTTPConnection) -> str:

@@ -1,4 +1,4 @@
-"""What stands before every route: defences against other sites, and on the internet, the join code."""
+"""What stands before every route: defences against other sites, and the join code."""
 
 from contextlib import suppress
 from ipaddress import ip_address
@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from d6bridge.errors import D6Error
 from d6bridge.table.people import NotYours
 from d6bridge.web.http.refusals import refusal
-from d6bridge.web.security.access import Access
+from d6bridge.web.security.access import Access, offered_code
 from d6bridge.web.security.devices import Devices
 
 _HOME_SUFFIXES = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal")
@@ -85,7 +85,7 @@ class Guard:
 
     def _require_invitation(self, connection: HTTPConnection, cookies: Response) -> None:
         access, path, query = self.access, connection.scope["path"], connection.query_params
-        if not access.public_url and path == "/tv":  # the screen in the room stays on if the table is shared later
+        if path == "/tv" and access.is_from_here(connection):  # it stays on if the table is shared later
             access.remember_guest(connection, cookies)
         if (
             access.is_inside(connection)
@@ -94,5 +94,5 @@ class Guard:
             or (path == "/move" and self.devices.token_for(query.get("ticket", "")))
         ):
             return
-        access.check_code(connection, query.get("code") or query.get("key") or query.get("ticket", ""))
+        access.check_code(connection, offered_code(connection) or query.get("key") or query.get("ticket", ""))
         access.remember_guest(connection, cookies)

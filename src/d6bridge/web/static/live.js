@@ -9,7 +9,10 @@ const LONGEST_WAIT_MS = 300_000;
 const SHUT_OUT = 4403;
 const { dataset: page } = document.body;
 let socket, timer, lostAt;
+const RECONNECTING = "Reconnecting to the table… What you see may be out of date.";
+const NO_SOCKETS = "The table answers, but a proxy or firewall on the way drops WebSockets, so this page cannot keep up. Try another network, or ask the gamemaster to let them through.";
 let failures = 0;
+let isBlocked = false;
 
 /** The version of the table that is on screen. */
 export const seen = () => Number(page.version);
@@ -38,15 +41,17 @@ function hangUp() {
 function lose(reason) {
   hangUp();
   lostAt ??= Date.now();
-  warn("link", reason || "Reconnecting to the table… What you see may be out of date.");
+  warn("link", reason || (isBlocked ? NO_SOCKETS : RECONNECTING));
   timer = setTimeout(connect, waitAfter(Date.now() - lostAt));
-  if (++failures % 5 === 2 && seen()) leaveIfShutOut();
+  if (++failures % 3 === 2) findOutWhy();
 }
 
 /** A browser does not tell why a WebSocket was refused. The page itself does. */
-async function leaveIfShutOut() {
+async function findOutWhy() {
   const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-  if (response?.status === 403) location.reload();
+  if (response?.status === 403 && seen()) location.reload();
+  // One answer might be a table that has just come back, so the next try must fail too before this is said.
+  isBlocked = Boolean(response?.ok && lostAt);
 }
 
 async function receive({ data }) {
@@ -54,7 +59,7 @@ async function receive({ data }) {
   clearTimeout(timer);
   timer = setTimeout(lose, SILENCE_MS);
   if (lostAt) document.dispatchEvent(new Event("reconnected"));
-  [lostAt, failures] = [undefined, 0];
+  [lostAt, failures, isBlocked] = [undefined, 0, false];
   warn("link", "");
   if (pointed) document.dispatchEvent(new CustomEvent("pointed", { detail: pointed }));
   if (!regions) return;
