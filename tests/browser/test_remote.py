@@ -31,7 +31,7 @@ def test_a_player_comes_in_by_the_code_moves_device_and_is_let_back_in(server, v
     phone.page.get_by_label("Join code").fill(server.code.lower())
     phone.button("Come in").click()
     # Playwright can type into a page that is not yet drawn, which drops the text if its styles arrive just then.
-    phone.page.wait_for_url(re.compile("code="), wait_until="load")
+    phone.page.wait_for_url(re.compile("join="), wait_until="load")
     phone.forgive("403")
     phone.join("Ada", "Pilot")
     assert {cookie["secure"] for cookie in phone.page.context.cookies()} == {True}
