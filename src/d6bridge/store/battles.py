@@ -98,6 +98,12 @@ class Journal:
         """What the table keeps about this battle, such as its seats."""
         return self._database.notes(self.notes_prefix)
 
+    def read_note(self, key: str, kind: type[T], default: T) -> T:
+        return self._database.read_note(self.notes_prefix + key, kind, default)
+
+    def put_note(self, key: str, value: object) -> None:
+        self._database.put_note(self.notes_prefix + key, to_json(value))
+
     @cached_property
     def scenario(self) -> Scenario:
         return self._read(self._value("SELECT scenario FROM setups WHERE battle = ?"), Scenario)
@@ -159,10 +165,10 @@ class Journal:
         query = f"{_NAMED_STEPS} AND number > ? ORDER BY number LIMIT ?"
         return self._rows(query, position, most)
 
-    def next_actions(self, position: int, turn: int) -> list[Action]:
-        """What was done after a position, to the end of that turn."""
-        query = "SELECT action FROM steps WHERE battle = ? AND number > ? AND turn = ? ORDER BY number"
-        return [self._read(action, Action) for (action,) in self._rows(query, position, turn)]  # type: ignore[arg-type]
+    def next_actions(self, position: int, turn: int, last: int = 2**62) -> list[Action]:
+        """What was done after a position, to the end of that turn or to the `last` step."""
+        query = "SELECT action FROM steps WHERE battle = ? AND number > ? AND number <= ? AND turn = ? ORDER BY number"
+        return [self._read(action, Action) for (action,) in self._rows(query, position, last, turn)]  # type: ignore[arg-type]
 
     def events(self, first: int, last: int, turn: int | None = None) -> Iterator[tuple[int, list[Event]]]:
         """By step number, perhaps for one turn only."""

@@ -161,3 +161,67 @@ def test_the_end_of_a_battle_can_be_undone(ambush):
     assert ambush.gm.send("proceed").status_code == 422
     ambush.gm.do("undo")
     assert ambush.gm.get("/api/gm/battles").json()[0]["standing"] == "turn 1"
+
+
+def test_an_undone_turn_has_its_own_orders_and_the_next_keeps_those_that_were_not_sent(ambush):
+    ada, bo = ambush.player("Ada", "gunnery", "sensors"), ambush.player("Bo", "captain")
+    weapon = ambush.battle.ships["Lantern"].sheet.weapon[0].name
+    ada.do("set_shots", ship="Lantern", weapon=weapon, shots=3)
+    ambush.play_turn()
+    first = ambush.declared()
+    ada.do("set_shots", ship="Lantern", weapon=weapon, shots=0)
+    ada.order("sensors", "scan", target="Cinder")
+    waiting = ambush.game.drafts["Lantern"].held
+    ambush.gm.do("undo", step=1)
+    ambush.restart()
+    bo.order("captain", "command", to="sensors")
+    assert not [order for order in ambush.plan().orders if order.do == "scan"]
+    ambush.play_turn()
+    assert ambush.declared().shots[weapon] == first.shots[weapon] == 3
+    assert (ambush.plan().shots[weapon], ambush.game.drafts["Lantern"].held) == (0, waiting) and waiting
+
+
+@pytest.mark.parametrize("is_due", [False, True])
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("set_damage", {"unit": "Lantern", "part": "engines", "lost": 99}),
+        ("set_damage", {"unit": "Cinder", "part": "hull", "lost": 999}),
+        ("hide", {"ship": "Cinder"}),
+    ],
+)
+def test_undoing_an_override_gives_back_what_it_made_impossible_and_keeps_what_was_chosen_since(
+    ambush, kind, fields, is_due
+):
+    ada, bo = ambush.player("Ada", "pilot", "gunnery", "sensors"), ambush.player("Bo", "shields")
+    if is_due:
+        ambush.until_due()
+    ada.do("set_course", ship="Lantern", turn=10, speed=5)
+    ada.do("set_target", ship="Lantern", target="Cinder")
+    ada.order("sensors", "scan", target="Cinder")
+    ambush.gm.do(kind, **fields)
+    bo.order("shields", "brace", arcs=["left"])
+    assert (ambush.plan().speed, ambush.plan().target) != (5, "Cinder")
+    ambush.gm.do("undo")
+    plan = ambush.plan()
+    assert (plan.turn, plan.speed, plan.target) == (10, 5, "Cinder")
+    assert {"scan Cinder", "angle the shields left"} <= set(map(str, plan.orders))
+
+
+def test_a_choice_made_after_an_override_outlasts_its_undo(ambush):
+    ada = ambush.player("Ada", "gunnery")
+    ada.do("set_target", ship="Lantern", target="Cinder")
+    ambush.gm.do("hide", ship="Cinder")
+    ada.do("set_target", ship="Lantern", target="Thornback")
+    ambush.gm.do("undo")
+    assert ambush.plan().target == "Thornback"
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_redo_leaves_the_pause_as_the_gamemaster_had_it(ambush, paused):
+    ambush.gm.do("hide", ship="Cinder")
+    ambush.gm.do("pause", paused=paused)
+    ambush.gm.do("undo")
+    assert ambush.game.paused
+    ambush.gm.do("redo")
+    assert ambush.game.paused == paused

@@ -75,3 +75,18 @@ def test_the_whole_crew_is_warned_before_ready_gives_up_the_ship(ambush):
     assert "will surrender" not in gunner.streamed()
     captain.order("captain", "surrender")
     assert "Lantern will surrender" in gunner.streamed()
+
+
+def test_ready_stays_when_the_captain_betters_the_odds_and_comes_off_when_they_fall(ambush):
+    ambush.gm.do("place", unit="Cinder", x=0, y=12, heading=0)
+    captain, gunner = ambush.player("Ada", "captain", "pilot"), ambush.player("Bo", "gunnery")
+    scanner = ambush.player("Cy", "sensors")
+    gunner.do("set_target", ship="Lantern", target="Cinder")
+    scanner.order("sensors", "scan", target="Cinder")
+    for person in (gunner, scanner):
+        person.do("ready", ship="Lantern")
+    captain.order("captain", "boost", to="gunnery")
+    captain.order("captain", "command", to="sensors")
+    assert is_ready(gunner) and is_ready(scanner)
+    captain.do("drop_order", ship="Lantern", order={"by": "captain", "do": "boost", "to": "gunnery"})
+    assert (is_ready(gunner), is_ready(scanner)) == (False, True)

@@ -37,7 +37,7 @@ def game_after(game: Game, actor: Actor, command: commands.GameCommand, sure: bo
         case commands.Stand():
             after = seats.stand(game, actor, command)
         case _:
-            after = history.unshelved(_drafted(game, actor, command), command.ship)
+            after = _drafted(game, actor, command)
     return rechecked(game, after, command.ship)
 
 

@@ -24,8 +24,8 @@ RECENT_STEPS = 60  # kept in memory, or as many more as make up this turn and th
 class Draft(Struct, frozen=True, omit_defaults=True):
     """A ship's plan in the making. `shots` are those that the gunner chose over the best number.
 
-    `filled_at` marks the moment for which the empty stations' part was worked out. `held` are the players' orders and
-    teams that someone else's change has made illegal: they go back into the plan as soon as they can.
+    `filled_at` marks the moment for which the empty stations' part was worked out. What is `held` is the players' own,
+    but someone else's change has made it illegal: it goes back into the plan as soon as it can.
     `decided` are the stations at which a player has chosen something, and `asks` what they want of the captain.
     """
 
@@ -36,12 +36,14 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     filled_at: str = ""
     held: tuple[Order, ...] = ()
     held_teams: tuple[Team, ...] = ()
+    held_speed: float | None = None
+    held_target: str | None = None
     decided: tuple[Station, ...] = ()
     asks: tuple[Order, ...] = ()
 
 
 class Game(Struct, frozen=True, eq=False, dict=True):
-    """While steps are undone, `shelved` has the drafts as they stood after the last step of all."""
+    """`drafts` are this turn's. Every other turn keeps its own in the journal, so that no undo can change them."""
 
     journal: Journal
     battle: Battle
@@ -50,7 +52,6 @@ class Game(Struct, frozen=True, eq=False, dict=True):
     seating: Seating
     drafts: dict[str, Draft]
     recent: tuple[tuple[int, list[Event]], ...]
-    shelved: dict[str, Draft] = {}
     knowledge: dict[str, Battle] = {}
 
     @staticmethod
@@ -74,9 +75,24 @@ class Game(Struct, frozen=True, eq=False, dict=True):
             for number, told in (*self.recent, (position, events))
             if number > position - RECENT_STEPS or (told and told[0].turn >= battle.turn - 1)
         )
+        if battle.turn != self.battle.turn:
+            self.shelve_drafts()
+            begun_before = shelved_drafts(self.journal, battle.turn).items()
+            drafts = drafts | {
+                ship: replace(draft, ready=(), filled_at="")
+                for ship, draft in begun_before
+                if draft.decided or draft.asks
+            }
         game = Game(self.journal, battle, position, position, self.seating, drafts, recent)
         begun = (boarding for boarding in battle.boardings if not self.battle.boarding_aboard(boarding.target))
-        return game.with_seating(paused=True) if any(boarding.at_table for boarding in begun) else game
+        stops = self.position < self.length or any(boarding.at_table for boarding in begun)
+        return game.with_seating(paused=True) if stops else game
+
+    def shelve_drafts(self) -> None:
+        """Before the table leaves this turn, in either direction."""
+        turn = self.battle.turn
+        if drafts := {ship: draft for ship, draft in self.drafts.items() if draft.turn == turn}:
+            self.journal.put_note(f"drafts/{turn}", drafts)
 
     def with_draft(self, ship: str, draft: Draft) -> Game:
         return replace(self, drafts=self.drafts | {ship: draft})
@@ -146,3 +162,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         own = self.battle.ships[ship]
         open_phase = self.battle.phase in ("initiative", "slots", "declare") and not own.declared
         return own.fighting and (open_phase or self.is_due(ship))
+
+
+def shelved_drafts(journal: Journal, turn: int) -> dict[str, Draft]:
+    return journal.read_note(f"drafts/{turn}", dict[str, Draft], {})

@@ -1,10 +1,14 @@
 """Undo, redo and pausing."""
 
+from functools import partial, reduce
+
 from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Declare
-from d6bridge.table.battle.game import Game
+from d6bridge.rules.orders import NO_PLAN, Plan
+from d6bridge.table.battle.game import Draft, Game, shelved_drafts
+from d6bridge.table.drafts.readiness import rechecked
 
 
 def undone(game: Game, step: int | None) -> Game:
@@ -13,31 +17,21 @@ def undone(game: Game, step: int | None) -> Game:
         step = next((number for number, _ in game.journal.named_before(game.position, 1)), None)
     if step is None or step > game.position:
         raise Forbidden("There is nothing to undo.")
-    shelved = game.drafts if game.position == game.length else game.shelved
-    return replace(rewound(game, step - 1), shelved=shelved).with_seating(paused=True)
+    return rewound(game, step - 1)
 
 
 def redone(game: Game) -> Game:
     """Redoing the last step of all leaves the table as if nothing had been undone."""
     if game.position == game.length:
         raise Forbidden("There is nothing to redo.")
-    if following := game.journal.named_after(game.position + 1, 1):
-        return replace(rewound(game, following[0][0] - 1), shelved=game.shelved)
-    latest = rewound(game, game.length)
-    return replace(latest, drafts=latest.drafts | game.shelved).with_seating(paused=False)
+    following = game.journal.named_after(game.position + 1, 1)
+    return rewound(game, following[0][0] - 1 if following else game.length)
 
 
 def played_on(game: Game) -> Game:
-    """Out of a pause, from here. What was undone is dropped."""
+    """Out of a pause, from here. The undone steps are dropped, but not what players had chosen for later turns."""
     game.journal.drop_after(game.position)
-    return replace(game, length=game.position, shelved={}).with_seating(paused=False)
-
-
-def unshelved(game: Game, ship: str) -> Game:
-    """A crew that changes its orders in a pause wants the new ones after a redo, if they are for the same turn."""
-    if ship not in game.shelved or game.shelved[ship].turn != game.battle.turn:
-        return game
-    return replace(game, shelved={name: draft for name, draft in game.shelved.items() if name != ship})
+    return replace(game, length=game.position).with_seating(paused=False)
 
 
 def require_running(game: Game) -> None:
@@ -46,17 +40,29 @@ def require_running(game: Game) -> None:
 
 
 def rewound(game: Game, position: int) -> Game:
-    """The game at another position, with the orders that were given from there back in the drafts."""
+    """The game at another position, with that turn's own drafts."""
     there = Game.at(game.journal, position, replace(game.seating, thrown={}, rolling_for={}), {})
     game.journal.move_to(position, there.battle)
+    game.shelve_drafts()
     turn = there.battle.turn
-    later = reversed(game.journal.next_actions(position, turn))
-    given = {action.ship: action.plan for action in later if isinstance(action, Declare)}
-    drafts = {
-        ship: replace(draft, turn=turn if ship in given else draft.turn, plan=given.get(ship, draft.plan), ready=())
-        for ship, draft in game.drafts.items()
-    }
-    return replace(there, drafts=drafts)
+    drafts = {ship: draft if draft.turn <= turn else Draft(0, NO_PLAN) for ship, draft in game.drafts.items()}
+    drafts |= shelved_drafts(game.journal, turn)
+    for action in reversed(game.journal.next_actions(position, turn, game.position)):
+        if isinstance(action, Declare) and action.ship in drafts:
+            drafts[action.ship] = _as_declared(drafts[action.ship], turn, action.plan)
+    there = replace(there, drafts={ship: _to_be_refilled(draft) for ship, draft in drafts.items()})
+    return reduce(partial(rechecked, game), there.crewed_ships, there) if turn == game.battle.turn else there
+
+
+def _as_declared(draft: Draft, turn: int, plan: Plan) -> Draft:
+    """A ship may have declared twice, or in a turn whose draft was not kept."""
+    return replace(draft, plan=plan, ready=()) if draft.turn == turn else Draft(turn, plan, plan.shots)
+
+
+def _to_be_refilled(draft: Draft) -> Draft:
+    """What it holds may be legal again."""
+    holds = draft.held or draft.held_teams or draft.held_speed or draft.held_target
+    return replace(draft, filled_at="") if holds else draft
 
 
 def history(game: Game) -> dict[str, list[tuple[int, str]]]:

@@ -21,7 +21,11 @@ def load_game(database: Database, journal: Journal, is_here: Callable[[str], obj
     if body or game.position:
         body = body or to_json(implied_seating(game.battle))
         game = replace(game, seating=stored_seating(body, game.battle, is_here))
-    return replace(game, shelved=read(f"{prefix}shelved", dict[str, Draft], None) or {})
+    # Format 2 kept only the latest turn's drafts while steps were undone.
+    if undone := read(f"{prefix}shelved", dict[str, Draft], None):
+        journal.put_note(f"drafts/{max(draft.turn for draft in undone.values())}", undone)
+        journal.put_note("shelved", {})
+    return game
 
 
 def save_game(database: Database, game: Game, before: Game | None) -> None:
@@ -31,8 +35,6 @@ def save_game(database: Database, game: Game, before: Game | None) -> None:
         put(f"{prefix}seating", to_json(game.seating))
     if not before:
         return
-    if game.shelved != before.shelved:
-        put(f"{prefix}shelved", to_json(game.shelved))
     for ship, draft in game.drafts.items():
         if draft is not before.drafts.get(ship):
             put(f"{prefix}draft/{ship}", to_json(draft))

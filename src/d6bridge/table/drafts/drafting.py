@@ -16,7 +16,7 @@ from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ESSENTIAL, Station
-from d6bridge.rules.units import Ship
+from d6bridge.rules.units import Ship, can_target
 from d6bridge.table.battle.game import Draft, Game
 
 
@@ -30,7 +30,18 @@ def draft_of(game: Game, ship: str) -> Draft:
     if own.declared:
         plan = replace(plan, orders=without(spent_already(known, own), plan.orders) + plan.orders)
     plan = made_legal(known, own, plan)
-    return replace(draft, plan=plan) if is_new else _holding(draft, plan)
+    return replace(draft, plan=plan) if is_new else _given_back(known, own, _holding(draft, plan))
+
+
+def _given_back(known: Battle, own: Ship, draft: Draft) -> Draft:
+    """With the pilot's own speed and the gunner's own target, as far as they are possible again."""
+    if speed := draft.held_speed:
+        most = min(speed, planned_top_speed(own, draft.plan))
+        draft = replace(draft, plan=replace(draft.plan, speed=most), held_speed=speed if most < speed else None)
+    if (target := known.find(draft.held_target)) and can_target(own, target):
+        plan = made_legal(known, own, replace(draft.plan, target=target.name))
+        draft = replace(_holding(draft, plan), held_target=None)
+    return draft
 
 
 def made_legal(known: Battle, own: Ship, plan: Plan) -> Plan:
@@ -75,6 +86,8 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
         filled_at=moment(game, ship),
         held=without(orders, plan.orders),
         held_teams=tuple(team for team in teams if team not in plan.teams),
+        held_speed=draft.held_speed if "pilot" in fixed else None,
+        held_target=draft.held_target if "gunnery" in fixed or (own.cockpit and fixed) else None,
     )
     return game.with_draft(ship, draft)
 
@@ -95,9 +108,12 @@ def _holding(draft: Draft, plan: Plan, editors: Collection[Station] = ()) -> Dra
     """The draft with this plan, holding what the plan has lost, except for the station that made the change."""
     orders = (*draft.held, *without(draft.plan.orders, plan.orders))
     teams = (*draft.held_teams, *(team for team in draft.plan.teams if team not in plan.teams))
+    slowed, lost_target = plan.speed < draft.plan.speed and "pilot" not in editors, not (plan.target or editors)
     return replace(
         draft,
         plan=plan,
+        held_speed=draft.held_speed or (draft.plan.speed if slowed else None),
+        held_target=draft.held_target or (draft.plan.target if lost_target else None),
         held=tuple(order for order in orders if order.by not in editors),
         held_teams=tuple(team for team in teams if team.station not in editors),
     )
@@ -160,7 +176,8 @@ def opened(own: Ship, draft: Draft, stations: Collection[Station], speed: float)
         legal = legal_orders(own.crew, orders)
         orders = with_standing_orders(own.crew, legal) + without(orders, legal)
     plan = replace(draft.plan, orders=orders)
-    plan = replace(plan, turn=0, speed=speed) if "pilot" in stations else plan
+    if "pilot" in stations:
+        plan, draft = replace(plan, turn=0, speed=speed), replace(draft, held_speed=None)
     return replace(draft, plan=plan, decided=tuple(station for station in draft.decided if station not in stations))
 
 

@@ -70,6 +70,10 @@ def edited(game: Game, edit: Edit) -> Game:
     if found := problems(known, own, plan):
         raise Forbidden(*found)
     draft = with_plan_at(own, draft, station, plan)
+    if isinstance(edit, edits.SteerTo) or getattr(edit, "speed", None) is not None:
+        draft = replace(draft, held_speed=None)
+    if getattr(edit, "target", None):
+        draft = replace(draft, held_target=None)
     ready = tuple(other for other in draft.ready if other not in seats_with(own, station))
     draft = replace(draft, shots=shots, ready=ready, decided=(*draft.decided, *seats_with(own, station)))
     if isinstance(edit, edits.SetOrders) and edit.shots is not None:
