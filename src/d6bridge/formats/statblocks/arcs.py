@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from d6bridge.formats.statblocks.spelling import Vocabulary
 from d6bridge.formats.statblocks.values import COUNT, read_count
 from d6bridge.rules.setup.sheets import ARCS, TURRET
 
@@ -18,6 +19,7 @@ _SPELLINGS = {
 _DIRECTIONS = {word: set(arcs.split()) for arcs, words in _SPELLINGS.items() for word in words.split()}
 _ALL_ROUND = {"turret", "turrets", "turreted", "all", "any", "rotational", "rotating", "omnidirectional"}
 _ABOVE_OR_BELOW = {"dorsal", "ventral", "top", "bottom", "up", "down", "above", "below"}
+_KNOWN = Vocabulary({word: word for word in sorted({*_DIRECTIONS, *_ALL_ROUND, *_ABOVE_OR_BELOW})}, shortest=5)
 _WORD = re.compile(r"[a-z]++")
 _COUNT = re.compile(rf"(?<![a-z0-9]){COUNT}")
 _REMARK = re.compile(r"\([^()]*+\)")
@@ -38,7 +40,7 @@ class Mounts(Struct):
 
 def read_arcs(text: str) -> Mounts | None:
     text = re.sub(r"360(?: ?degrees?)?", TURRET, text.lower())
-    text = _without_asides(text)
+    text = _without_asides(_WORD.sub(lambda word: _KNOWN.closest(word[0]) or word[0], text))
     groups: list[tuple[int, str]] = []
     for item in _items(text):
         number = _COUNT.search(item)

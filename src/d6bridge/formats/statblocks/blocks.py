@@ -10,7 +10,7 @@ from msgspec import Struct
 from d6bridge.formats.statblocks.fields import Field, is_keyed
 from d6bridge.formats.statblocks.labels import WEAPON_LABELS, Label
 from d6bridge.formats.statblocks.lines import Line
-from d6bridge.formats.statblocks.skills import ATTRIBUTES, BLANKET, entries, opens_attributes
+from d6bridge.formats.statblocks.skills import BLANKET, attributes_in, entries, opens_attributes
 from d6bridge.formats.statblocks.values import is_figure, is_title, read_scale, words_in
 
 Kind = Literal["ship", "character"]
@@ -30,7 +30,15 @@ _HEADER: dict[Kind, set[Label]] = {
     },
     "character": {Label.NAME, Label.TYPE, Label.ORIGIN, Label.PERSONAL, Label.MOVE},
 }
-_ATTRIBUTE = re.compile(rf"\b({'|'.join(ATTRIBUTES)})[:,]? ?\d", re.I)
+_BETWEEN_NAME_AND_DICE = {*_HEADER["character"], Label.UNUSED, Label.COST, Label.NOTE, Label.PROSE}
+# What a web page or a form prints around its contents.
+_FURNITURE = re.compile(
+    r"^[<>\xab\u2190-\u21ff\[]|[>\xbb\u2190-\u21ff]| \| |https?:|www\.|\xa9|\bhere$"
+    r"|^(?:(?:go )?back|return|skip|jump|go) to\b|^(?:click|posted|printed|last (?:edited|updated)|copyright)\b"
+    r"|^(?:(?:main|home|next|previous|edit|print|top of|table of)(?: this)? ?)?"
+    r"(?:home|page|menu|index|contents|navigation|search|edit|back|next|top|advertisement|portrait|image)(?: \d.*)?$",
+    re.I,
+)
 _ALL = "all attributes"  # a block that says this need not name any, so no repeat shows where the next begins
 _ENOUGH_STATS = 2
 _ENOUGH_TO_STAND_APART = 3
@@ -91,12 +99,14 @@ def _candidates(fields: list[Field]) -> Iterator[tuple[Kind, int]]:
         kind: Kind
         marks: set[Label | str]
         if field.label is Label.ATTRIBUTES:
-            kind, marks = "character", {*_attributes_in(field.value), *(_ALL for _ in BLANKET.finditer(field.value))}
+            kind, marks = "character", {*attributes_in(field.value), *(_ALL for _ in BLANKET.finditer(field.value))}
         elif field.label in _ONCE_A_SHIP:
             kind, marks = "ship", {field.label}
         else:
             continue
         start = _header_start(fields, at, floor, _HEADER[kind])
+        if kind == "character" and not _introduces_character(field):
+            start = min(start, _name_above(fields, at, floor))
         if kind == "ship":
             is_apart = any(above.label not in _HEADER[kind] for above in fields[floor:at])
             follows_stats = bool(seen & _BODY) or (is_apart and Label.CRAFT not in seen)
@@ -109,10 +119,6 @@ def _candidates(fields: list[Field]) -> Iterator[tuple[Kind, int]]:
             current, seen = kind, set()
         seen |= marks
         floor = at + 1
-
-
-def _attributes_in(text: str) -> set[str]:
-    return {ATTRIBUTES.get(name.lower(), name) for name in _ATTRIBUTE.findall(re.sub(r"\([^()]*+\)", "", text))}
 
 
 def _introduces_character(field: Field) -> bool:
@@ -137,6 +143,16 @@ def _header_start(fields: list[Field], at: int, floor: int, header: set[Label]) 
     return start
 
 
+def _name_above(fields: list[Field], at: int, floor: int) -> int:
+    """A Name field heads a character's sheet, whatever captions lie between it and the dice."""
+    for above in range(at - 1, floor - 1, -1):
+        if fields[above].label not in _BETWEEN_NAME_AND_DICE:
+            break
+        if fields[above].label is Label.NAME:
+            return above
+    return at
+
+
 def _is_ship(fields: list[Field], follows_ship: bool) -> bool:
     stats = {field.label for field in fields if _is_ship_stat(field)}
     needed = _ENOUGH_TO_STAND_APART if follows_ship and Label.CRAFT not in stats else _ENOUGH_STATS
@@ -155,11 +171,12 @@ def _is_character(fields: list[Field]) -> bool:
     dice = [field for field in fields if field.label is Label.ATTRIBUTES]
     text = " ".join(line.text for field in dice for line in field.lines)
     cut_short = _introduces_character(dice[0]) and len(list(entries(dice[0].value))) > 1
-    return cut_short or bool(BLANKET.search(text)) or len(_attributes_in(text)) >= _ENOUGH_ATTRIBUTES
+    return cut_short or bool(BLANKET.search(text)) or len(attributes_in(text)) >= _ENOUGH_ATTRIBUTES
 
 
 def _title_of(above: list[Line]) -> Line | None:
-    last = next((line for line in reversed(above) if not is_keyed(line) or line.text.endswith(":")), None)
+    loose = (line for line in reversed(above) if not is_keyed(line) or line.text.endswith(":"))
+    last = next((line for line in loose if not _FURNITURE.search(line.text)), None)
     return last if last and not last.bullet and is_title(last.text) else None
 
 

@@ -9,12 +9,23 @@ from d6bridge.errors import Unreadable
 from d6bridge.formats.statblocks.blocks import Block
 from d6bridge.formats.statblocks.labels import Label
 from d6bridge.formats.statblocks.lines import Line
+from d6bridge.formats.statblocks.points import POINTS, read_points
 from d6bridge.formats.statblocks.reading import Notes, cite
-from d6bridge.formats.statblocks.skills import ATTRIBUTES, BLANKET, CORE_ATTRIBUTES, Entry, entries, opens_attributes
-from d6bridge.formats.statblocks.values import DICE_RANGE, code_of, printed_name, tidy_name
+from d6bridge.formats.statblocks.skills import (
+    ATTRIBUTES,
+    BLANKET,
+    CORE_ATTRIBUTES,
+    Entry,
+    attributes_in,
+    entries,
+    opens_attributes,
+)
+from d6bridge.formats.statblocks.values import DICE_RANGE, code_of, printed_name, tidy_name, without_section_number
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import AVERAGE_ATTRIBUTE, Character
+from d6bridge.rules.setup.skill_names import attribute_of
 
+_DEEPEST_INDENT = 6  # on a sheet in columns, a line that starts further in is in the next column
 _LONGEST_SKILL = 8  # words
 _FORCE_SKILLS = ("control", "sense", "alter")
 _VARIANT = re.compile(r"[.:\n] ?(?:same )?as [^.\n]{1,80}?\b(?:plus|except|but|with)\b", re.I)
@@ -29,12 +40,11 @@ _SENTENCE = re.compile(r"^\.\s(?:[^.]{3,}+\.\s|[^,]*?\b(?:have|has|gets?|adds?|a
 _SPECIALISATION = re.compile(r" ?(?:\(([^()]++)\)$|: ?| - )")
 _MARKER = re.compile(r"^(?:\([as]\)|skills?:|and\b) ?| ?\([as]\)")
 _SKILL_NAME = re.compile(r"[^\W\d_][\w /:&'.-]*+")
-_POINTS = {
-    "character_points": re.compile(r"\b(?:character points?|cp(?: ?/ ?fp)?):? ?([0-9]{1,4})\b", re.I),
-    "force_points": re.compile(
-        r"\b(?:(?:force|fate) points?:? ?|cp ?/ ?fp:? ?[0-9]{1,4} ?/ ?|(?<!/)(?<!/ )fp:? ?)([0-9]{1,4})\b", re.I
-    ),
-}
+_COLUMN_HEADING = r"(?:name|skills?|dice|die|code|total|rating|level|pips|bonus|damage|range|cost|attribute)"
+_NO_SKILL = re.compile(rf"(?:{_COLUMN_HEADING}\W*+)++$|.*\d/\d")  # a table's headings, or a weapon with its ranges
+_CONDITION = re.compile(
+    r"\b(?:with|without|in|when|while|vs|against|if|for|to|or|max|physical|energy|armou?r|damage)\b", re.I
+)
 
 
 def read_character(block: Block, notes: Notes) -> Character:
@@ -47,11 +57,10 @@ def read_character(block: Block, notes: Notes) -> Character:
     below = lines[next(at for at, line in enumerate(lines) if line is first) + 1 :]
     dice = _DiceReader([Line(first.number, first.text[opening.end() :], first.indent), *below], notes)
     dice.read()
-    text = " ".join(line.text for line in lines)
-    points = {path: int(found[1]) for path, pattern in _POINTS.items() if (found := pattern.search(text))}
-    named = {field.label: field.value for field in reversed(block.fields)}
-    title = block.title.text.partition(" - ")[0] if block.title else ""
-    names = [opening["name"] or "", named.get(Label.NAME, ""), title, named.get(Label.TYPE, "")]
+    points = read_points("\n".join(line.text for line in lines))
+    named = {field.label: field.value.rstrip(".,") for field in reversed(block.fields)}
+    title = without_section_number(block.title.text).partition(" - ")[0] if block.title else ""
+    names = [without_section_number(opening["name"] or ""), named.get(Label.NAME, ""), title, named.get(Label.TYPE, "")]
     return build_character(list(map(printed_name, names)), dice.attributes, dice.skills, points, notes)
 
 
@@ -67,7 +76,7 @@ def build_character(
             notes.assumed[f"attributes.{attribute}"] = f"It is not given, so it is rolled at {AVERAGE_ATTRIBUTE}."
     if "command" not in skills:
         notes.assumed["command"] = "Command is not listed, so Perception stands in for it."
-    for path in _POINTS:
+    for path in POINTS:
         if path not in points:
             notes.assumed[path] = "No number is given, so the character has none."
     return Character(name or "Unnamed character", attributes, skills, **points)
@@ -85,6 +94,8 @@ class _DiceReader:
         self.attribute = AVERAGE_ATTRIBUTE  # the one that the skills now being read are under
         self.parent: tuple[str, Line] | None = None  # the skill that an indented line would specialise
         self.in_list = True
+        self.in_columns = any("," not in line.text and len(attributes_in(line.text)) > 1 for line in lines)
+        self.last_line: Line | None = None
 
     def read(self) -> None:
         text = "\n".join(line.text for line in self.lines)
@@ -101,6 +112,7 @@ class _DiceReader:
             text = text[: variant.start()]
         for entry in entries(text):
             self._add(entry)
+            self.last_line = self._line_at(entry.start)
         if blanket:
             self.attributes = dict.fromkeys(CORE_ATTRIBUTES, base) | self.attributes
 
@@ -117,6 +129,7 @@ class _DiceReader:
                 self._pass_over(lead.removesuffix(last_word), entry)
             self.attributes[ATTRIBUTES[last_word]] = self.attribute = entry.code
             self.in_list, self.parent = True, None
+            self._add_bracketed(entry, "", entry.code)
         elif last_word in _FORCE_SKILLS:
             self.skills.setdefault(last_word, entry.code)
             self.in_list = False
@@ -139,12 +152,31 @@ class _DiceReader:
             self.notes.unread.append(line)
             return
         self._pass_over(" ".join(passed), entry)
-        base = self.attribute
-        if self.parent and line.indent > self.parent[1].indent and not wraps:
-            name, base = f"{self.parent[0]}: {name.rpartition(': ')[2]}"[:MAX_NAME], self.skills[self.parent[0]]
-        else:
-            base = self.skills.get(name.partition(":")[0], base) if ":" in name else base
+        opens_line = line is not self.last_line
+        if self.parent and opens_line and not wraps and self._is_indented(line, self.parent[1]):
+            name = f"{self.parent[0]}: {name.rpartition(': ')[2]}"[:MAX_NAME]
+        elif opens_line or not self.in_columns:
             self.parent = (name, line)
+        above = self.attributes.get(attribute_of(name) or "", self.attribute) if self.in_columns else self.attribute
+        self._learn(name, entry, above)
+        self._add_bracketed(entry, f"{name}: ", self.skills[name])
+
+    def _is_indented(self, line: Line, under: Line) -> bool:
+        depth = line.indent - under.indent
+        return depth > 0 and not (self.in_columns and depth > _DEEPEST_INDENT)
+
+    def _add_bracketed(self, entry: Entry, prefix: str, base: Code) -> None:
+        """Brackets list an attribute's skills, or a skill's specialisations, unless they say when a code applies."""
+        if _CONDITION.search(entry.aside):
+            return
+        for inner in entries(entry.aside):
+            if name := _skill_name(re.split(r"[,;]", inner.lead.lower().rstrip(" :"))[-1]):
+                name = f"{prefix}{name.rpartition(': ')[2]}"[:MAX_NAME] if prefix else name
+                self._learn(name, inner, base)
+                self._add_bracketed(inner, f"{name}: ", self.skills[name])
+
+    def _learn(self, name: str, entry: Entry, attribute: Code) -> None:
+        base = self.skills.get(name.rpartition(":")[0], attribute)
         self.skills.setdefault(name, Code.rating((base + entry.code).in_pips) if entry.is_bonus else entry.code)
 
     def _pass_over(self, words: str, entry: Entry) -> None:
@@ -160,4 +192,4 @@ def _skill_name(written: str) -> str | None:
     if len(name) > MAX_NAME:
         return None
     name = _SPECIALISATION.sub(lambda found: f": {found[1] or ''}", name).strip(" :-")
-    return name if _SKILL_NAME.fullmatch(name) and len(name) <= MAX_NAME else None
+    return name if _SKILL_NAME.fullmatch(name) and not _NO_SKILL.match(name) and len(name) <= MAX_NAME else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.formats.statblocks.labels import Label, closest_label, exact_label
+from d6bridge.formats.statblocks.labels import WEAPON_LABELS, Label, closest_label, exact_label
 from d6bridge.formats.statblocks.lines import Line
 from d6bridge.formats.statblocks.skills import opens_attributes, split_paragraphs
 from d6bridge.formats.statblocks.values import CODE
@@ -28,6 +28,9 @@ _SKILL_LISTS = {Label.CREW_SKILL, Label.SKILL}
 _ALSO_SKILLS = {Label.SHIELDS, Label.SENSORS, Label.COMMAND, Label.TACTICS, Label.WEAPONS}
 _GLUED_WORD = re.compile(r"(?<=[a-z])[A-Z]")
 _OPEN_LIST = re.compile(r"(?:[,;]|\bstarship|\bship)$", re.I)
+_SHARED_LABEL = re.compile(r"((?:[a-z ]{1,30}?(?:/|&| and )){1,3}[a-z ]{1,30}+):(.{1,200}+)$", re.I)
+_ALSO_A_MOUNTS = {Label.HULL, Label.SHIELDS, Label.LENGTH, Label.SENSORS}
+_ANYWHERE = {Label.SCALE, Label.CREW, Label.SKILL, Label.SPACE, Label.ATMOSPHERE, Label.UNUSED, Label.COST}
 _KEYED = re.compile(r"[^\s:]++(?: [^\s:]++){0,2} ?:")
 
 
@@ -81,7 +84,7 @@ def split_fields(lines: list[Line]) -> list[Field]:
         if opens_attributes(line.text):
             fields.append(Field(Label.ATTRIBUTES, line.text, line))
             continue
-        text = line.text
+        text = _with_own_labels(line.text)
         marks = [] if _continues_list(fields[-1], text) else _marks(text, fields[-1].label)
         starts = [*(mark.start for mark in marks), len(text)]
         if lead := text[: starts[0]].strip():
@@ -89,7 +92,38 @@ def split_fields(lines: list[Line]) -> list[Field]:
         for mark, end in zip(marks, starts[1:], strict=True):
             part = replace(line, text=text[mark.start : end].strip())
             fields.append(Field(mark.label, text[mark.end : end].strip(" :;|\u2022"), part))
+    _mark_mounts(fields)
     return fields
+
+
+def _with_own_labels(text: str) -> str:
+    """`Hull/Shields: 4D/2D`, or `Hull/Shields: Shields 2D, Hull 4D`, as two fields."""
+    shared = _SHARED_LABEL.match(text)
+    if not shared or exact_label(shared[1]):
+        return text
+    names = [name.strip() for name in re.split(r"/|&| and ", shared[1])]
+    labels = set(map(closest_label, names))
+    parts = [part.strip(" .") for part in re.split(r"[/;&]|[,.] | and |(?<=[\dD]) (?=[A-Z][a-z]++:? \d)", shared[2])]
+    if None in labels or not len(labels) == len(names) == len(parts):
+        return text
+    fields = []
+    for name, part in zip(names, parts, strict=True):
+        own = next((word for word in re.findall(r"[A-Za-z]++", part) if closest_label(word) in labels), None)
+        fields.append(f"{own}: {part.replace(own, '').strip(' :()')}" if own else f"{name}: {part}")
+    return " ".join(fields)
+
+
+def _mark_mounts(fields: list[Field]) -> None:
+    """A stat that comes again in the midst of the weapons is one turret's. It neither ends them nor starts a ship."""
+    telling = [field for field in fields if field.label not in _ANYWHERE]
+    seen: set[Label] = set()
+    in_weapons = False
+    for field, below in pairwise(telling):
+        if in_weapons and field.label in seen and below.label in WEAPON_LABELS:
+            field.label = Label.MOUNT
+        else:
+            seen |= {field.label} & _ALSO_A_MOUNTS
+            in_weapons = field.label in WEAPON_LABELS or field.label is Label.WEAPONS
 
 
 def _continues_list(above: Field, text: str) -> bool:

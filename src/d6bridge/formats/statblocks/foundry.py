@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from d6bridge.dice.code import MAX_DICE, PIPS_PER_DIE, Code
 from d6bridge.errors import Unreadable, quoted
@@ -19,39 +19,51 @@ from d6bridge.formats.statblocks.values import tidy_name
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.sheets import SCALE_DICE, Sheet
 
-_START = re.compile(r'^[ \t]*+(\[\s*+)?(?=\{\s*+["}])', re.M)
-_LONGEST_TITLE = 300  # characters
+_START = re.compile(r'(\[\s*+)?(?=\{\s*+(?:"[^"\n]{0,200}+"\s*+:|\}(?!\})))')
 _BETWEEN_ACTORS = re.compile(r"[\s,\]]*+")
 _PEOPLE = ("character", "npc", "creature")
 _SCALE_OF_PIPS = {dice * PIPS_PER_DIE: scale for scale, dice in SCALE_DICE.items() if dice}
 _POINTS = {"character_points": "characterpoints.value", "force_points": "fatepoints.value"}
 
 
-def json_start(text: str) -> int | None:
-    """Where the first object begins, if the text is JSON."""
-    found = _START.search(text[:_LONGEST_TITLE]) or _START.match(text.lstrip())
-    return text.index("{", found.start()) if found else None
+class Export(NamedTuple):
+    """One JSON object in a paste. `span` takes in the brackets and commas of a list around it."""
+
+    line: int
+    span: tuple[int, int]
+    source: str
+    data: object
+    fault: str = ""
 
 
-def split_actors(text: str, start: int) -> Iterator[tuple[int, str, object]]:
-    """The line, text and value of each actor: one alone, those of a list, or those of a pack with one to a line."""
-    line = 1 + text.count("\n", 0, start)
+def find_exports(text: str) -> Iterator[Export]:
+    """Each object, alone, in a list or among other text. Nothing shows where a broken one ends, so it is the last."""
     decoder = json.JSONDecoder(strict=False)
-    while start < len(text):
+    line, counted, at = 1, 0, 0
+    while found := _START.search(text, at):
+        start = found.end()
+        line, counted = line + text.count("\n", counted, start), start
         try:
-            actor, end = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise Unreadable(f"line {error.lineno}: This JSON is broken or cut short ({error.msg}).") from error
+            data, end = decoder.raw_decode(text, start)
         except (RecursionError, ValueError) as error:
-            raise Unreadable(f"line {line}: This JSON is nested too deeply, or has too long a number.") from error
-        yield line, text[start:end], actor
+            yield Export(line, (found.start(), len(text)), "", None, _fault(error, line))
+            return
         gap = _BETWEEN_ACTORS.match(text, end)
         assert gap, "the pattern may be empty"
-        line, start = line + text.count("\n", start, gap.end()), gap.end()
+        at = gap.end()
+        yield Export(line, (found.start(), at), text[start:end], data)
 
 
-def read_actor(line: int, source: str, data: object) -> Reading:
-    actor, notes = _Document(data), Notes()
+def _fault(error: Exception, line: int) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"line {error.lineno}: This JSON is broken or cut short ({error.msg})."
+    return f"line {line}: This JSON is nested too deeply, or has too long a number."
+
+
+def read_actor(export: Export) -> Reading:
+    if export.fault:
+        raise Unreadable(export.fault)
+    actor, notes, line = _Document(export.data), Notes(), export.line
     record: Sheet | Character
     if actor.kind == "starship" and actor.code("toughness.score") is not None:
         record = _ship(actor, line, notes)
@@ -62,7 +74,7 @@ def read_actor(line: int, source: str, data: object) -> Reading:
         raise Unreadable(f"line {line}: {quoted(actor.name)} is a ground vehicle, and not a starship.")
     else:
         raise Unreadable(f"line {line}: This JSON is not a starship or character exported from Foundry's od6s system.")
-    return notes.reading(record, source, line)
+    return notes.reading(record, export.source, line)
 
 
 class _Document:

@@ -3,6 +3,8 @@
 from enum import Enum, auto
 from functools import lru_cache
 
+from d6bridge.formats.statblocks.spelling import Vocabulary
+
 
 class Label(Enum):
     """What a field holds."""
@@ -43,6 +45,7 @@ class Label(Enum):
     ATTRIBUTES = auto()  # a line of a character's dice, known by its shape
     PERSONAL = auto()
     UNUSED = auto()
+    MOUNT = auto()  # a stat of one turret, such as its own hull, known by its place
     NOTE = auto()
     PROSE = auto()
 
@@ -82,47 +85,32 @@ _SPELLINGS = {
     Label.AIR_RANGE: "atmosphere range, atmospheric range, range atmosphere, blast radius",
     Label.DAMAGE: "damage, ion damage, stun damage",
     Label.RATE: "fire rate, rate of fire, rof",
-    Label.AMMO: "ammo, ammunition",
-    Label.PERSONAL: "species, gender, sex, age, height, weight, player, credits, force sensitive, cp/fp, "
-    "character points, force points, fate points, dark side points",
+    Label.AMMO: "ammo, ammunition, ammo capacity, magazine",
+    Label.PERSONAL: "species, gender, sex, age, height, weight, player, player name, homeworld, credits, "
+    "force sensitive, cp/fp, character points, force points, fate points, dark side points",
     Label.UNUSED: "cargo, cargo capacity, consumables, availability, size, width, wingspan, cover, altitude range",
     Label.NOTE: "note, special, game notes, special abilities, equipment, carried craft, support craft, complement, "
     "starfighter complement, starship complement, ship complement, vehicle complement, ground/air complement",
     Label.PROSE: "capsule, description, history, background",
 }
 _NOT_SLIPS = {"gunnery", "cast", "mode", "more", "spend"}  # words in their own right
-_SHORTEST_MISSPELT = 4
-_LONG_ENOUGH_FOR_TWO_SLIPS = 12
 
 
 def _key(spelling: str) -> str:
     return spelling.lower().replace(" ", "").replace("-", "")
 
 
-def _slips(key: str) -> list[str]:
-    """The key less one letter. Two words share a slip if a letter was added, dropped, changed or swapped."""
-    return [key[:at] + key[at + 1 :] for at in range(1, len(key))]
-
-
-def _near_misses(key: str) -> list[str]:
-    if len(key) < _SHORTEST_MISSPELT:
-        return []
-    twice = [slip for once in _slips(key) for slip in _slips(once)] if len(key) >= _LONG_ENOUGH_FOR_TWO_SLIPS else []
-    return [key, *_slips(key), *twice]
-
-
-_EXACT = {_key(spelling): label for label, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}
-_NEAR = {miss: label for key, label in reversed(_EXACT.items()) for miss in _near_misses(key)}
+_LABELS = Vocabulary(
+    {_key(spelling): label for label, spellings in _SPELLINGS.items() for spelling in spellings.split(", ")}, shortest=4
+)
 
 
 def exact_label(words: str) -> Label | None:
-    return _EXACT.get(_key(words))
+    return _LABELS.exact.get(_key(words))
 
 
 @lru_cache(maxsize=4096)
 def closest_label(words: str) -> Label | None:
-    """Forgives case, spacing and a slip of the keyboard anywhere but in the first letter."""
+    """Forgives case, spacing and a slip of the keyboard."""
     key = _key(words)
-    if key in _EXACT or key in _NOT_SLIPS:
-        return _EXACT.get(key)
-    return next((_NEAR[slip] for slip in (key, *_slips(key)) if slip in _NEAR), None)
+    return None if key in _NOT_SLIPS else _LABELS.closest(key)

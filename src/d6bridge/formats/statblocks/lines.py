@@ -29,6 +29,8 @@ _ENTITY = re.compile(r"&#?\w{1,10};")
 _BREAK = re.compile(
     r"</?(?:br|p|li|tr|div|h\d)\b[^<>]{0,80}+>|\[/?(?:hide|spoiler|quote|code)(?:=[^\[\]]{0,200}+)?\]", re.I
 )
+# A form's blank that was left empty ends its field, as a line break would.
+_EMPTY_BLANK = re.compile(r"(?<=[a-z)]) ?_{3,}+ *+(?=[a-z])|(?<=:) *+_{3,}+ ++(?=[a-z][\w' ]{0,30}+:)", re.I)
 _HEADING = re.compile(r"^ ?(?:#++|=++(?=.*= *+$))|(?<!=)=++ *+$")
 _TITLE_MARKUP = re.compile(r"=.*=|'''(?:(?!''').)*+'''(?:<br ?/?>)?")
 _ASIDE = re.compile(
@@ -115,7 +117,7 @@ def _plain_letter(letter: str) -> str:
 
 def _without_markup(raw: str) -> Iterator[str]:
     text = _ASIDE.sub("", plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), raw)))
-    for part in _BREAK.split(_QUOTING.sub("", text)):
+    for part in _BREAK.split(_EMPTY_BLANK.sub("<br>", _QUOTING.sub("", text))):
         for _ in range(_WIKI_NESTING):
             part = _WIKI_SPAN.sub(lambda span: _shown_text(span[0]), part)
         part = _SCANNED_PIP.sub(r"\g<1>1", _STYLE.sub("", _HEADING.sub("", part)))

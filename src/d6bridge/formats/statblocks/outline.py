@@ -47,7 +47,10 @@ def outline(fields: list[Field], notes: Notes) -> Outline:
     kept = [Field(Label.START, "", Line(1, ""))]
     for field, below in zip(fields, [*fields[1:], None], strict=True):
         among_weapons = below is not None and below.label in WEAPON_LABELS | _SHARED
-        if among_weapons and field.label in _ASIDES and not field.below and ends_in_armament(kept[-1]):
+        if field.label is Label.MOUNT:
+            notes.unread.append(field.line)
+            kept[-1].below += field.below
+        elif among_weapons and field.label in _ASIDES and not field.below and ends_in_armament(kept[-1]):
             notes.unread.append(field.line)  # it would part a weapon's heading from its details
         elif among_weapons and field.label is Label.PROSE and len(field.below) == 1 and ends_in_armament(field):
             kept.append(replace(field, label=Label.NOTE))  # it describes the weapon above, and not the ship

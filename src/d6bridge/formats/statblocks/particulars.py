@@ -16,8 +16,9 @@ _MULTIPLIER = re.compile(
     rf"(?:class |x ?)?(?:(?:(?P<units>\d) )?(?P<part>[123]/[234])(?!\d)|(?P<whole>{NUMBER})|(?<=x)[li]\b)", re.I
 )
 _RANGE = rf"(?P<range> ?(?:-|to|or) ?{COUNT})?"
-_HEADS = re.compile(rf"(?<![\w/+#])(?P<count>{COUNT}){_RANGE}(?P<who>[^\d,;+]*+)", re.I)
+_HEADS = re.compile(rf"(?<![\w/+#])(?P<count>{NUMBER}(?= million)|{COUNT}){_RANGE}(?P<who>[^\d,;+]*+)", re.I)
 _SKELETON = re.compile(r"\b(?:skeleton|minimum)\D*+[\d,. ]*+(?:/ ?\+? ?\d++|D)?", re.I)
+_TOTAL = re.compile(r"total|=|includ|of whi?(?:ch|om)", re.I)
 _SOLDIERS = re.compile(r"troop|soldier|marine|infantry|commando|warrior|battle droid", re.I)
 _PRICE = re.compile(
     rf"(?P<figure>\d{{1,3}}(?:\.\d{{3}})++(?! ?[mb]il)|{NUMBER}) ?(?P<unit>[mb]il|[mk]\b|thousand)?(?P<state>\D*+)",
@@ -80,7 +81,7 @@ def _troops(troops: str, passengers: str, notes: Notes) -> int | None:
     groups = groups or [group for group in _HEADS.finditer(passengers) if _SOLDIERS.search(group["who"])]
     if any(group["range"] for group in groups):
         notes.assumed["troops"] = "The troops are given as a range, and the lower number is used."
-    return sum(read_count(group["count"]) for group in groups) if groups else None
+    return _headcount(groups)
 
 
 def _complement(text: str, notes: Notes) -> int | None:
@@ -93,7 +94,23 @@ def _complement(text: str, notes: Notes) -> int | None:
         notes.assumed["complement"] = "The crew is given as a range, and the lower number is used."
     if groups and not groups[0]["who"].strip(" :") and any("pilot" in group["who"].lower() for group in groups):
         del groups[1:]
-    return sum(read_count(group["count"]) for group in groups) if groups else None
+    return _headcount(groups)
+
+
+def _headcount(groups: list[re.Match[str]]) -> int | None:
+    """The sum of the groups, unless one of them is the total of the others."""
+    counts = [
+        round(read_numbers(group["count"])[0] * _WORTH["m"])
+        if group["who"].lower().startswith(" million") and group["count"][0].isdigit()
+        else read_count(group["count"])
+        for group in groups
+    ]
+    if not counts:
+        return None
+    first, last = groups[0], groups[-1]
+    is_bare = not first["who"].strip(" :=-") or not last["who"].strip(" .")  # any names go with the other numbers
+    has_total = _TOTAL.search(first.string) or (is_bare and len(counts[1:]) > 1 and counts[0] == max(counts))
+    return max(counts) if has_total and sum(counts) == 2 * max(counts) else sum(counts)
 
 
 def _cost(text: str, notes: Notes) -> int | None:

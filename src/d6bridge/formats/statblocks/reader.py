@@ -1,7 +1,7 @@
 """From pasted text to records, or to the reason that there are none."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from d6bridge.formats.statblocks import foundry
 from d6bridge.formats.statblocks.blocks import Block, split_blocks
 from d6bridge.formats.statblocks.characters import read_character
 from d6bridge.formats.statblocks.fields import Field, split_fields
+from d6bridge.formats.statblocks.grids import without_columns
 from d6bridge.formats.statblocks.labels import Label
 from d6bridge.formats.statblocks.lines import plain_lines
 from d6bridge.formats.statblocks.reading import Notes, Reading, cite
@@ -51,21 +52,31 @@ def read_stat_blocks(text: str) -> list[Reading]:
     return [replace(readings[0], unread=(*readings[0].unread, *refusals)), *readings[1:]]
 
 
-def _readers(text: str) -> Iterator[Callable[[], Reading]]:
+def _readers(text: str) -> list[Callable[[], Reading]]:
     """One for each block, and at least one."""
-    if (start := foundry.json_start(text)) is not None:
-        for actor in foundry.split_actors(text, start):
-            yield partial(foundry.read_actor, *actor)
-        return
     if _YAML_OPENING.match(text) and len(_YAML_KEY.findall(text)) >= _ENOUGH_YAML_KEYS:
         raise Unreadable("line 1: This is YAML, in which each project has its own layout. Paste the printed block.")
-    pasted = text.split("\n")
-    fields = split_fields(plain_lines(pasted))
+    exports = list(foundry.find_exports(text))
+    pasted = _blanked(text, [export.span for export in exports]).split("\n")
+    fields = split_fields(plain_lines(without_columns(pasted)))
     blocks = split_blocks(fields)
-    if not blocks:
+    if not blocks and not exports:
         raise Unreadable(_why_no_block(fields))
-    for block, source in zip(blocks, _sources(blocks, pasted), strict=True):
-        yield partial(_read_block, block, source)
+    by_line = [(export.line, partial(foundry.read_actor, export)) for export in exports]
+    by_line += [
+        (block.fields[0].line.number, partial(_read_block, block, source))
+        for block, source in zip(blocks, _sources(blocks, pasted), strict=True)
+    ]
+    return [read for _, read in sorted(by_line, key=lambda reader: reader[0])]
+
+
+def _blanked(text: str, spans: list[tuple[int, int]]) -> str:
+    """Only the line ends of each span are kept, so that the other lines keep their numbers."""
+    kept, at = [], 0
+    for start, end in spans:
+        kept += [text[at:start], "\n" * text.count("\n", start, end)]
+        at = end
+    return "".join([*kept, text[at:]])
 
 
 def _read_block(block: Block, source: str) -> Reading:

@@ -44,7 +44,7 @@ def read_ship(block: Block, notes: Notes) -> Sheet:
     found = outline(block.fields, notes)
     _refuse_ground_vehicle(found.own)
     given, craft, kind = (_value(found.own, label) for label in (Label.NAME, Label.CRAFT, Label.TYPE))
-    title = block.title.text if block.title else ""
+    title = values.without_section_number(block.title.text) if block.title else ""
     described = values.words_in(f"{craft} {kind} {_value(found.own, Label.SKILL)}")
     if title and craft and not given and not values.words_in(title) & described:
         notes.assumed["name"] = "The name is the line above the block, which may belong to the text before it."

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from d6bridge.dice.code import Code
+from d6bridge.formats.statblocks.labels import exact_label
 from d6bridge.formats.statblocks.lines import Line
-from d6bridge.formats.statblocks.values import DICE, code_of
+from d6bridge.formats.statblocks.values import CODE, DICE, code_of
 
 CORE_ATTRIBUTES = ("dexterity", "knowledge", "mechanical", "perception", "strength", "technical")
 ATTRIBUTES = (
@@ -23,17 +24,25 @@ _BLANKET = rf"(?:all (?:other )?(?:stats|attributes)(?: and skills)?|{_HEADING}a
 _OPENING = rf"(?:{_BLANKET}|(?:{'|'.join(ATTRIBUTES)})[:,]? ?)[0-9]{{1,2}} ?D(?![a-z])"
 _NAMED_OPENING = re.compile(rf"(?:{_HEADING}|(?P<name>[^:]{{1,100}}?)(?::|\.| -) ?)??(?={_OPENING})", re.I)
 _NEXT_PARAGRAPH = re.compile(rf"\. (?=[^.:]{{1,60}}+: (?:{_BLANKET}|dexterity |agility )[0-9])", re.I)
-_ENTRY = re.compile(rf"\([^()]{{0,200}}+\)|(?P<bonus>\+ ?)?{DICE}|\+ ?(?P<bare>[12])(?![\w%])(?= ?(?:[,;.\n]|$))", re.I)
+_FIRST_ATTRIBUTE = re.compile(rf"\b(?={_OPENING})", re.I)
+_FIRST_WORDS = re.compile(r"([^.:]{1,60}+)[.:] ")
+_ATTRIBUTE = re.compile(rf"\b({'|'.join(ATTRIBUTES)})[:,]? {{0,20}}+\d", re.I)
+_ENOUGH_FOR_A_PARAGRAPH = 3  # attributes
+_BRACKETED = r" ?[(\[](?P<aside>(?:[^()\[\]]|\([^()]{0,80}+\)){4,600}+)[)\]]"
+_ENTRY = re.compile(
+    rf"\([^()]{{0,200}}+\)|(?P<bonus>\+ ?)?{DICE}(?:{_BRACKETED})?|\+ ?(?P<bare>[12])(?![\w%])(?= ?(?:[,;.\n]|$))", re.I
+)
 BLANKET = re.compile(rf"{_BLANKET}{DICE}(?:,? except(?: for)?:?)?", re.I)
 
 
 class Entry(NamedTuple):
-    """A code, and all the text between it and the code before."""
+    """A code, all the text between it and the code before, and what is in brackets just after it."""
 
     lead: str
     code: Code
     is_bonus: bool
     start: int
+    aside: str
 
 
 def opens_attributes(text: str) -> re.Match[str] | None:
@@ -41,12 +50,30 @@ def opens_attributes(text: str) -> re.Match[str] | None:
     return _NAMED_OPENING.match(text)
 
 
+def attributes_in(text: str) -> set[str]:
+    return {ATTRIBUTES.get(name.lower(), name) for name in _ATTRIBUTE.findall(re.sub(r"\([^()]*+\)", "", text))}
+
+
+def _dice_first(line: Line) -> list[Line]:
+    """A paragraph that gives other fields before its attributes, cut so that the attributes open a line."""
+    first = _FIRST_ATTRIBUTE.search(line.text) if ":" in line.text else None
+    if not first or opens_attributes(line.text):
+        return [line]
+    fields, dice = line.text[: first.start()].strip(" .,;"), line.text[first.start() :]
+    if ":" not in fields or CODE.search(fields) or len(attributes_in(dice)) < _ENOUGH_FOR_A_PARAGRAPH:
+        return [line]
+    name = _FIRST_WORDS.match(fields)
+    if name and not exact_label(name[1]):
+        return [Line(line.number, f"{name[1]}: {dice}"), Line(line.number, fields[name.end() :])]
+    return [Line(line.number, fields), Line(line.number, dice)]
+
+
 def split_paragraphs(line: Line) -> list[Line]:
     """One line for each character, where several were pasted with no break between them."""
     after_first_name = max(0, line.text.find(":"))
     cuts = [0, *(found.end() for found in _NEXT_PARAGRAPH.finditer(line.text, after_first_name))]
     if len(cuts) == 1:
-        return [line]
+        return _dice_first(line)
     return [Line(line.number, line.text[start:end].strip()) for start, end in pairwise([*cuts, len(line.text)])]
 
 
@@ -56,5 +83,7 @@ def entries(text: str) -> Iterator[Entry]:
     for found in _ENTRY.finditer(text):
         code = Code(0, int(found["bare"])) if found["bare"] else code_of(found) if found["dice"] else None
         if code is not None:
-            yield Entry(text[previous : found.start()], code, found[0].startswith("+"), found.start())
+            yield Entry(
+                text[previous : found.start()], code, found[0].startswith("+"), found.start(), found["aside"] or ""
+            )
             previous = found.end()

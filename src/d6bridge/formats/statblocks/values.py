@@ -9,7 +9,7 @@ from d6bridge.rules.setup.sheets import Scale
 DICE = r"(?<![\d.])(?P<dice>[0-9]{1,3}) ?D6?(?![a-z0-9])(?:(?P<pips> ?\+ ?[0-9]{1,2}|-[0-9])(?![\dD]))?"
 CODE = re.compile(DICE, re.I)
 DICE_RANGE = re.compile(r"(?P<low>(?<!\d)\d{1,2}D(?:\+\d)?) ?(?:/|-|to) ?\dD(?:\+\d)?", re.I)
-NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,3}(?![0-9])|[0-9]{1,9}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6})"
+NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,15}(?:[.,][0-9]{1,6})?|\.[0-9]{1,6})"
 
 _NUMBER = re.compile(NUMBER)
 _BARE_PIPS = re.compile(r"([+-] ?[0-9]{1,2}|0)(?![\w.]| ?D\b)", re.I)
@@ -35,6 +35,10 @@ _ROMAN = re.compile(r"[IVX]+")
 _WORD_OR_MODEL = re.compile(r"[A-Z]{1,4}[-/]\d\w*+|[\w']++")
 _VOWEL = re.compile(r"[AEIOUY]")
 _NOT_A_TITLE = re.compile(r"[.,;!?]\"?$|: |^\W*$|^(?:game |ship )?stat(?:s|istics| block)\b|^(?:page )?\d+$", re.I)
+_SECTION_NUMBER = re.compile(
+    r"(?:(?:[A-Z]|\d++)(?:\.\d++)++|[A-Z]?\d{1,3}(?=[.)] )|\d{1,3}(?= - )|[IVX]{2,}+(?=\. )|[A-Z](?=\))"
+    r"|(?i:appendix|chapter|section|entry|npc) #?\w{1,3}(?:\.\d++)*+(?=[.:)]| -))[.:)]? (?:- )?(?=\w)"
+)
 _LONGEST_TITLE = 10  # words
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
@@ -43,7 +47,7 @@ _NUMBER_WORDS = {word: n for n, word in enumerate(f"{_UNITS} eighteen nineteen".
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
 _WORD = "|".join(_NUMBER_WORDS)
-COUNT = rf"(?:[0-9]{{1,3}}(?:[,.][0-9]{{3}})++|[0-9]{{1,6}}+|(?:{_WORD})(?:[ -](?:{_WORD}|hundred))?\b)"
+COUNT = rf"(?:[0-9]{{1,3}}(?:[,.][0-9]{{3}})++|[0-9]{{1,15}}+|(?:{_WORD})(?:[ -](?:{_WORD}|hundred))?\b)"
 
 
 def says_none(text: str) -> bool:
@@ -82,7 +86,7 @@ def read_code(text: str) -> Code | None:
 def read_count(text: str) -> int:
     """From a match of `COUNT`."""
     if text[0].isdigit():
-        return int(re.sub(r"\D", "", text)[:9])
+        return int(re.sub(r"\D", "", text)[:15])
     first, _, second = text.lower().replace("-", " ").partition(" ")
     count = _NUMBER_WORDS.get(first, 1)
     return count * 100 if second == "hundred" else count + _NUMBER_WORDS.get(second, 0)
@@ -126,6 +130,12 @@ def read_scale(text: str) -> Scale | None:
 def is_title(text: str) -> bool:
     short = len(text) <= MAX_NAME and text.count(" ") < _LONGEST_TITLE
     return short and not _NOT_A_TITLE.search(text) and not CODE.search(text)
+
+
+def without_section_number(title: str) -> str:
+    """Such as `3.` or `B.4 -`, which place a heading in its book."""
+    number = _SECTION_NUMBER.match(title)
+    return title[number.end() :] if number else title
 
 
 def words_in(text: str) -> set[str]:

@@ -24,15 +24,24 @@ _LEADING_COUNT = re.compile(rf"(?:\(|x ?)?({COUNT})(?:\)| ?x\b)?(?: -)? (?!mm\b|
 _TRAILING_COUNT = re.compile(rf" (?:\(x?|x ?)({COUNT})\)?(?=$| \()", re.I)
 _REMARK = re.compile(r"\([^()]*+\)?|,? (?:fire[- ]?)?linked\b.*", re.I)
 _LINKED = re.compile(r"\b(?:fire[- ]{0,2}link|linked\b)", re.I)
-_NOT_ALWAYS = re.compile(r"\b(?:can|may|not|non|or|if|when|optional\w*)\b[\w -]{0,24}link", re.I)
-_GROUP_SIZE = re.compile(rf"\b(?:groups?|sets?|banks?|batter(?:y|ies)) of ({COUNT})|\b(pair)", re.I)
-_GROUPS = re.compile(rf"\b(?:in|as|into) ({COUNT}) (?:groups|sets|banks|batteries)", re.I)
-_AMMO = re.compile(
-    rf"[(,;] ?(?:ammo:? ({COUNT})|({COUNT}) (?:\w+ ){{0,2}}?"
-    r"(?:missile|torpedo|rocket|bomb|mine|shot|round|charge|warhead|each|per\b))([^()]*)",
+_NOT_ALWAYS = re.compile(
+    r"\b(?:can|may|not|non|or|if|when|optional\w*)\b[\w -]{0,24}link"
+    r"|link(?:able|\w*+(?:\W{1,3}| is )(?:optional|capab|possible|available|or\b|if (?!not)|when|at will|as needed))",
     re.I,
 )
+_GROUP_SIZE = re.compile(rf"\b(?:groups?|sets?|banks?|batter(?:y|ies)) of ({COUNT})|\b(pair)", re.I)
+_GROUPS = re.compile(rf"\b(?:in|as|into) ({COUNT}) (?:groups|sets|banks|batteries)", re.I)
+_ROUNDS = r"miss[il]|torp|rocket|bomb|mine|shot|round|charge|warhead|salvo|voll[ei]y|reload"
+_STOWED = r"carried|loaded|stored|in stor|aboard|on ?board|total|magazine|each|per\b"
+_AMMO = re.compile(
+    rf"(?:[(,;\[]| -) ?(?:(?:ammo|carries|holds|magazine|payload|capacity)(?::| of)? ({COUNT})"
+    rf"|({COUNT})[ -](?:\w+ ){{0,2}}?(?:{_ROUNDS}|{_STOWED}))([^()]*)",
+    re.I,
+)
+_EACH_HAS = re.compile(rf"({COUNT}) (?:\w++ ){{0,3}}?\(?(?:each|per|apiece)\b", re.I)
+_SMALL_CRAFT = re.compile(r"star ?ship|space ?(?:transport|craft|ship)|freighter|small craft", re.I)
 _FOR_EACH = re.compile(r"\b(?:each|per|apiece)\b", re.I)
+_WHOLE_STORE = re.compile(r"total|carried", re.I)
 _HARM = re.compile(
     rf"(?P<penalty>(?<![\w)])[-+]|\bfor |\bby )?{DICE}(?P<duration> (?:second|minute|hour|day|round|turn|penalty))?",
     re.I,
@@ -189,6 +198,8 @@ class _WeaponReader:
         text = self._first(Label.SCALE) or (remark[0] if remark else "")
         if scale := values.read_scale(text):
             return scale
+        if _SMALL_CRAFT.match(text):
+            return "starfighter"
         if Label.SCALE in self.details:
             self._not_understood(Label.SCALE)
             self._assume("scale", "Its scale is not one that the battle has, so the ship's own is used.")
@@ -241,17 +252,19 @@ class _WeaponReader:
         """Shots for each gun. A heading's `(12 missiles)` is the whole store, unless it says `each`."""
         if Label.AMMO in self.details:
             text = self._first(Label.AMMO)
-            stated = re.match(COUNT, text, re.I)
-            shots, is_store = read_count(stated[0]) if stated else 0, "total" in text.lower()
+            stated = _EACH_HAS.search(text) or re.match(f"({COUNT})", text, re.I)
+            shots, is_store = read_count(stated[1]) if stated else 0, bool(_WHOLE_STORE.search(text))
         elif remark := _AMMO.search(self.heading):
             text = remark[0]
-            shots, is_store = read_count(remark[1] or remark[2]), not remark[1] and not _FOR_EACH.search(text)
+            shots, is_store = read_count(remark[1] or remark[2]), "ammo" not in text.lower()
         else:
             return None
         if not 1 <= shots <= _MAX_SHOTS:
             self._not_understood(Label.AMMO)
             return None
-        if count > 1 and not _FOR_EACH.search(text):
+        if _FOR_EACH.search(text):
+            return shots
+        if count > 1:
             self._assume(
                 "ammo", f"The {shots} shots are taken to be {'shared by the guns' if is_store else 'for each'}."
             )
