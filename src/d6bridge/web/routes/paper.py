@@ -5,13 +5,14 @@ from typing import get_args
 from starlette.requests import Request
 from starlette.responses import Response
 
-from d6bridge.rules import order_rules, stations
+from d6bridge.rules import stations
 from d6bridge.rules.campaign import repairs as refit
 from d6bridge.rules.crews import combined
 from d6bridge.rules.departments import boarding, hyperspace, power, repairs, sensors, shields
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.fire import volley
+from d6bridge.rules.orders import SLOT_STEPS
 from d6bridge.rules.procedures import hazards
 from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup import sheets
@@ -30,7 +31,7 @@ from d6bridge.web.routes.seat_rows import seat_rows
 _TABLES = {
     module.__name__.rpartition(".")[2]: module
     for module in (
-        *(boarding, combined, hazards, hyperspace, order_rules, paths, power, repairs),
+        *(boarding, combined, hazards, hyperspace, paths, power, repairs),
         *(sensors, sheets, shields, stations, terrain, volley),
     )
 }
@@ -52,7 +53,13 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
 async def rules_card(hub: Hub, actor: Actor, _: Request) -> Response:
     """By the settings of the battle on the table."""
     settings = hub.table.game.battle.settings if hub.table.game else Settings()
-    own = {"orders": ORDER_RULES.values(), "settings": settings, "refit": refit, "damage": tables()}
+    own = {
+        "orders": ORDER_RULES.values(),
+        "SLOT_STEPS": SLOT_STEPS,
+        "settings": settings,
+        "refit": refit,
+        "damage": tables(),
+    }
     return page_response(hub, actor, "rules", **own, **_TABLES)
 
 
