@@ -30,6 +30,7 @@ _TEXT_OR_COMMENT = re.compile(
 )
 _LONG_KEY = re.compile(rf"(?:\.[\w \t-]++){{{MAX_KEY_PARTS}}}")
 
+_DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")  # how PDFs and word processors' files begin
 _CODE_FENCE = re.compile(r"```\w*+\s*+")
 # `hull: 4D` and `squadrons 2` are mistyped keys, which must not be passed over as titles.
 _MISTYPED_KEY = re.compile(r"""\s*+(?:\w++\s*+:|[a-z_]++\s++(?:[-+\d"']|true$|false$))""")
@@ -45,6 +46,8 @@ def read_text(path: Path) -> str:
 
 def file_text(data: bytes, path: str) -> str:
     """A file's text, whether it was named on the command line or chosen on a page."""
+    if data.startswith(_DOCUMENTS):
+        raise Unreadable(f"{path} is a PDF or a document, not plain text. Open it, copy its text, and paste that.")
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(f"{path} is past the limit of {MAX_FILE_BYTES:,} bytes.")
     try:

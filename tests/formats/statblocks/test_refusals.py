@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from d6bridge.errors import Unreadable
 from d6bridge.formats.statblocks import MAX_TEXT, read_stat_blocks, summary
+from d6bridge.formats.toml import MAX_FILE_BYTES, file_text
 from d6bridge.rules.schema import from_plain, to_json, to_plain
 from tests.formats.statblocks.invented import HERON, MARLOW, PROSE, as_wiki, read
 from tests.formats.statblocks.test_characters import HOME_GAME, PRINTED
@@ -80,3 +81,11 @@ def test_any_text_gives_records_that_can_be_saved_or_a_refusal(text):
     for reading in readings:
         assert from_plain(to_plain(reading.record), type(reading.record)) == reading.record
         assert json.loads(to_json(summary(reading))) == summary(reading)
+
+
+@pytest.mark.parametrize(
+    "data", [b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n", b"%PDF-1.4\n" + b"0" * MAX_FILE_BYTES, b"PK\3\4\xff"], ids=len
+)
+def test_a_document_is_to_have_its_text_copied(data):
+    with pytest.raises(Unreadable, match="copy its text"):
+        file_text(data, "ships")
