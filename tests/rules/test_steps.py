@@ -63,9 +63,16 @@ def test_a_later_rule_cannot_repeat_a_shot(monkeypatch):
 def test_a_saved_answer_is_never_given_to_another_roll():
     battle = stored(waiting(Throw(total=10), shots=1))
     [hit] = battle.pending.asked
-    battle.pending = replace(battle.pending, asked=(replace(hit, what="A roll that today's rules do not have"),))
+    battle.pending = replace(battle.pending, asked=(replace(hit, kind="ram"),))
     battle, events = play(battle, Throw(total=99))
     assert (events, battle.pending.request.what, battle.ships["Birch"].damage) == ([], "To hit", {})
+
+
+def test_a_saved_answer_outlives_a_change_of_label():
+    battle = stored(waiting(Throw(total=10), shots=1))
+    battle.pending = replace(battle.pending, asked=(replace(battle.pending.asked[0], what="Gunnery"),))
+    [shot] = play(battle, Throw(total=99))[1][:1]
+    assert [(rolled.kind, rolled.roll.total) for rolled in shot.rolls[:2]] == [("to_hit", 10), ("damage", 99)]
 
 
 def test_a_format_1_step_goes_on_from_the_roll_that_it_waited_for():

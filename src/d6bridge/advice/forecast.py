@@ -27,7 +27,7 @@ from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.squadrons.flying import fly
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 from d6bridge.rules.turn import do_task, keep_records, slot_tasks
 from d6bridge.rules.units import Ship, Unit
 
@@ -90,6 +90,7 @@ class Rehearsal(StepContext):
 
     def roll(
         self,
+        kind: RollKind,
         what: str,
         unit: Unit,
         station: Station,
@@ -109,9 +110,9 @@ class Rehearsal(StepContext):
             chance = totals.at_least(needed or 0)
             self.planned.append(PlannedRoll(what, station, pool, needed, chance, totals.mean, alone, by_team=True))
             self._helpers = []
-        elif what == "Impact":
+        elif kind == "impact":
             self._impact = pool
-        elif what == "Resistance":  # to a mine, since no other harm is rehearsed
+        elif kind == "resistance":  # to a mine, since no other harm is rehearsed
             unhurt = hit_points(
                 self._impact.dice, self._impact.pips, pool.dice, pool.pips, wild, "bands" if unit.cockpit else "points"
             )
@@ -158,11 +159,11 @@ class Forecast:
             if (early := self._early_evasion()) and early.code != evasion.pool.code:
                 rehearsal.note("Evasion if fired on first", "pilot", early)
         for order in ship.budget.given["tactics"]:
-            pool = tactics_pool(battle, ship, "Deceive" if order.mode == "deceive" else "Anticipate")
+            pool = tactics_pool(battle, ship, "tactics", "Deceive" if order.mode == "deceive" else "Anticipate")
             if order.effective_mode == "deceive":
                 rehearsal.note("Deceive", order.by, pool, DECEIVE_DIFFICULTY)
             elif enemy := rival(battle, ship, order.effective_mode):
-                rehearsal.note(f"Outguess {enemy.name}", order.by, pool, against=tactics_pool(battle, enemy))
+                rehearsal.note(f"Outguess {enemy.name}", order.by, pool, against=tactics_pool(battle, enemy, "tactics"))
         keep_records(rehearsal, ship)
         return rehearsal.planned
 

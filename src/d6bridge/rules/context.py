@@ -16,7 +16,7 @@ from d6bridge.rules.pending import NO_NOTE, Request, RollNote, Task
 from d6bridge.rules.point_offers import offer_points
 from d6bridge.rules.pools.assists import Assists, assisted
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station, System
+from d6bridge.rules.stations import RollKind, Station, System
 from d6bridge.rules.units import Ship, Squadron, Unit
 
 Answer = tuple[Request | None, Throw]  # with the roll that it was given for, where that is known
@@ -58,6 +58,7 @@ class StepContext:
 
     def roll(
         self,
+        kind: RollKind,
         what: str,
         unit: Unit,
         station: Station,
@@ -72,16 +73,29 @@ class StepContext:
         if self.attended and pool.dice > 0:
             ship = unit.carrier if isinstance(unit, Squadron) else unit.name
             request = Request(
-                ship, station, what, pool, needed, note.detail, note.because, note.helps, adds_up=note.adds_up
+                ship,
+                station,
+                what,
+                pool,
+                needed,
+                note.detail,
+                note.because,
+                note.helps,
+                adds_up=note.adds_up,
+                kind=kind,
             )
-            rolled = self._at_the_table(request, unit, team or (self.step.real_dice and note.by_hand), note.backers)
+            rolled = self._at_the_table(
+                kind, request, unit, team or (self.step.real_dice and note.by_hand), note.backers
+            )
         else:
             rolled = throw(pool, battle.settings.wild, self._faces or self._open_faces())
         battle.rolls += 1
-        self._rolls += (Rolled(what, unit.side, rolled, needed, note.because),)
+        self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
         return rolled
 
-    def _at_the_table(self, request: Request, unit: Unit, by_hand: bool, backers: tuple[str, ...]) -> Roll:
+    def _at_the_table(
+        self, kind: RollKind, request: Request, unit: Unit, by_hand: bool, backers: tuple[str, ...]
+    ) -> Roll:
         """A roll that a player may throw, or spend points on."""
         wild, station = self.battle.settings.wild, request.station
         answer = self.ask(request) if by_hand and (request.ship, station) in self.step.hands else None
@@ -92,10 +106,14 @@ class StepContext:
             self.last_answered = rolled
         if not (self.step.offer_points and request.needed is not None and isinstance(unit, Ship)):
             return rolled
-        return offer_points(self, request.what, unit, station, rolled, request.needed, backers, adds_up=request.adds_up)
+        return offer_points(
+            self, kind, request.what, unit, station, rolled, request.needed, backers, adds_up=request.adds_up
+        )
 
-    def test(self, what: str, unit: Unit, station: Station, pool: Pool, needed: int, note: RollNote = NO_NOTE) -> bool:
-        return self.roll(what, unit, station, pool, needed, note=note).reaches(needed)
+    def test(
+        self, kind: RollKind, what: str, unit: Unit, station: Station, pool: Pool, needed: int, note: RollNote = NO_NOTE
+    ) -> bool:
+        return self.roll(kind, what, unit, station, pool, needed, note=note).reaches(needed)
 
     def roll_assisted(
         self,
@@ -111,7 +129,7 @@ class StepContext:
         """A crew's roll, with the pips that fit it."""
         pool = assisted(pool, assists.take(systems=systems))
         note = RollNote(detail, backers=assists.backers, adds_up=adds_up) if self.attended else NO_NOTE
-        return self.roll(what, assists.ship, station, pool, needed, note=note)
+        return self.roll(assists.kind, what, assists.ship, station, pool, needed, note=note)
 
     @property
     def has_answers(self) -> bool:

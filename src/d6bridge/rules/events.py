@@ -11,7 +11,7 @@ from d6bridge.dice.throw import Roll
 from d6bridge.rules.facts import adventure, departments, fire, movement, turn
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.schema import to_plain
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 
 if TYPE_CHECKING:
     AnyFact = Fact
@@ -33,6 +33,7 @@ class Rolled(Struct, frozen=True, omit_defaults=True, gc=False):
     roll: Roll
     needed: int | None
     because: Reasons = ()
+    kind: RollKind | None = None  # stored from format 3 on
 
 
 class Event(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -9,7 +9,7 @@ from msgspec.structs import force_setattr
 from d6bridge.errors import Unreadable, keyword
 from d6bridge.rules.schema import Count, Line, Name, Record
 from d6bridge.rules.setup.sheets import MAX_GUNS, Arc
-from d6bridge.rules.stations import RollKind, Station, System, spoken
+from d6bridge.rules.stations import AssistedRoll, Station, System, spoken
 
 if TYPE_CHECKING:
     from d6bridge.rules.crews.ledger import Ledger
@@ -38,7 +38,7 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
     do: Name
     to: Station | None = None
     skill: Literal["duty", "command"] = "duty"
-    roll: RollKind | None = None
+    roll: AssistedRoll | None = None
     system: System | None = None
     mode: Name | None = None
     target: Name | None = None

@@ -7,7 +7,7 @@ from msgspec import Struct
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.actions import Advance, Throw
 from d6bridge.rules.orders import Team
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 
 
 class RollNote(Struct, frozen=True, gc=False):
@@ -46,10 +46,11 @@ class Request(Struct, frozen=True, omit_defaults=True):
     helps: str = ""
     offer: PointOffer | None = None
     adds_up: bool = False
+    kind: RollKind | None = None  # stored from format 3 on
 
     def is_same_roll(self, other: "Request") -> bool:
-        keys = ("ship", "station", "what", "pool", "needed", "offer")
-        return all(getattr(self, key) == getattr(other, key) for key in keys)
+        keys = ("ship", "station", "pool", "needed", "offer")
+        return self.kind in (None, other.kind) and all(getattr(self, key) == getattr(other, key) for key in keys)
 
 
 class Task(Struct, frozen=True, tag="task", gc=False):

@@ -10,7 +10,7 @@ from d6bridge.dice.pool import FORCE_POINT, MAX_CHARACTER_POINTS, Effort, Pool
 from d6bridge.dice.throw import Roll, seeded_faces, throw
 from d6bridge.rules.pending import PointOffer, Request
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 from d6bridge.rules.units import Ship
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ MOST_CRAFT_POINTS = 2  # on a small craft's skill roll; a dodge can take the usu
 
 def offer_points(
     context: StepContext,
+    kind: RollKind,
     what: str,
     ship: Ship,
     station: Station,
@@ -49,7 +50,9 @@ def offer_points(
             if not 0 < needed - rolled.total <= POINT_REACH * left:
                 break
             offer = PointOffer(name, rolled.total, left)
-            answer = context.ask(Request(ship.name, post, what, POINT_DIE, needed, offer=offer, adds_up=adds_up))
+            answer = context.ask(
+                Request(ship.name, post, what, POINT_DIE, needed, offer=offer, adds_up=adds_up, kind=kind)
+            )
             if not answer.point:
                 break
             ship.pay(name, Effort(1))

@@ -1,4 +1,4 @@
-"""The tables of the bridge (section 3): the stations, and what each may assist."""
+"""The tables of the bridge (section 3): the stations, the kinds of roll, and what each station may assist."""
 
 from collections.abc import Sequence
 from typing import Literal, get_args
@@ -9,10 +9,17 @@ BridgeStation = Literal[
 TurretSeat = Literal["gunnery_2", "gunnery_3", "gunnery_4", "gunnery_5", "gunnery_6"]  # a small craft's other gunners
 Station = Literal[BridgeStation, TurretSeat]
 System = Literal["weapons", "shields", "engines", "thrusters", "sensors", "comms", "hull", "bridge", "hyperdrive"]
-RollKind = Literal[
+AssistedRoll = Literal[
     "to_hit", "evasion", "maneuver", "transfer", "repair", "overload", "backup", "shut_down", "scan", "decipher",
     "punch_through", "brace",
 ]  # fmt: skip
+SkillRoll = Literal[
+    AssistedRoll, "asteroids", "ram", "astrogation", "jam", "distress", "initiative", "tactics", "hail", "resolve"
+]
+# Each pool of these kinds is one unit's own, and passes through `pools.modifiers`.
+UnitRoll = Literal[SkillRoll, "damage", "resistance"]
+# What rules, forecasts and waiting rolls match on. A roll's label is only words.
+RollKind = Literal[UnitRoll, "help", "size", "impact", "boarding"]
 
 
 STATIONS: tuple[Station, ...] = get_args(BridgeStation)
@@ -38,7 +45,7 @@ POWERED: tuple[System, ...] = ("weapons", "shields", "engines", "thrusters", "se
 REPAIRABLE: tuple[System, ...] = (*POWERED, "hull", "hyperdrive")
 
 # For a transfer or a repair, the systems that it must concern.
-ASSISTS: dict[Station, dict[RollKind, tuple[System, ...]]] = {
+ASSISTS: dict[Station, dict[AssistedRoll, tuple[System, ...]]] = {
     "pilot": {"evasion": (), "maneuver": (), "transfer": ("engines", "thrusters"), "repair": ("engines", "thrusters")},
     "gunnery": {"to_hit": (), "transfer": ("weapons",), "repair": ("weapons",)},
     "shields": {"brace": (), "overload": (), "backup": (), "shut_down": (), "transfer": ("shields",)},

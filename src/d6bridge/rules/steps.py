@@ -63,7 +63,7 @@ def preview_pending(battle: Battle) -> Battle:
     context.agenda += agenda
     with suppress(Unreadable):  # faces that no longer fit their pool
         paused, events = _run(context, 0)
-        if (new := paused.pending) and new.request.is_same_roll(old.request) and not context.has_answers:
+        if (new := paused.pending) and old.request.is_same_roll(new.request) and not context.has_answers:
             paused.pending = replace(new, events_told=len(context.events) - len(events))
             return paused
     start.pending = Pending(old.step, (), old.request, 0, (Task("restart"), *agenda))

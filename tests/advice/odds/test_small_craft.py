@@ -16,7 +16,7 @@ def shots_at_a_craft(shots):
     forecast = Forecast(with_assumed_orders(duel(CRAFT, CRAFT), "blue"), "Ash", Plan((fire,)))
     [volley] = forecast.volleys
     dodge = evasion_of(forecast.battle, volley.target).pool.code
-    pools = volley.attack.code, volley.difficulty, volley.damage.code, resist_pool(volley).code
+    pools = volley.attack.code, volley.difficulty, volley.damage.code, resist_pool(forecast.battle, volley).code
     return forecast.odds(volley), attack_odds(*pools, dodge=dodge)
 
 

@@ -50,7 +50,7 @@ class Estimate(Struct, eq=False, gc=False):
         settings = battle.settings
         shots = shots_ready(battle, volley.attacker, volley.battery)
         rules = (volley.dodge, settings.wild, settings.margin_damage, effect_of(volley))
-        return Estimate(volley, resist_pool(volley), evasion, shots, rules)
+        return Estimate(volley, resist_pool(battle, volley), evasion, shots, rules)
 
     def best(
         self,

@@ -68,7 +68,10 @@ def _is_obstacle(battle: Battle, ship: Ship, circle: Terrain) -> bool:
     """Asteroids are one only to a pilot who would probably hit them."""
     if circle.kind not in ("planet", "mines", "asteroids") or is_inside(circle, ship):
         return False
-    return circle.kind != "asteroids" or average(piloting_pool(battle, ship)) < ASTEROID_DIFFICULTY[circle.density]
+    return (
+        circle.kind != "asteroids"
+        or average(piloting_pool(battle, ship, "asteroids")) < ASTEROID_DIFFICULTY[circle.density]
+    )
 
 
 def _past(ship: Ship, goal: Placed, obstacles: list[Terrain]) -> float:

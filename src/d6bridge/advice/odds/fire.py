@@ -69,7 +69,7 @@ def fire_odds(battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
         for shot in range(volley.shots):
             margins = _margins(battle, volley, needed, volley.assist) if volley.assist and not shot else plain
             unscathed = unscathed * margins[:, 0]
-            done = _after_shot(done, margins, volley, battle.settings.wild, shields, most)
+            done = _after_shot(battle, done, margins, volley, shields, most)
     points = Distribution(0, done.sum(axis=0))
     return FireOdds(max(0.0, float(weights.sum() - unscathed.sum())), points, points.at_least(most) if lethal else 0.0)
 
@@ -85,7 +85,7 @@ def _at_small_craft(battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
         for shot in range(volley.shots):
             margins = _margins(battle, volley, needed, 0 if shot else volley.assist)
             table = _points_table(
-                _key(volley.damage), _key(resist_pool(volley)), wild, "bands", margins.shape[1], len(BANDS)
+                _key(volley.damage), _key(resist_pool(battle, volley)), wild, "bands", margins.shape[1], len(BANDS)
             )
             outcomes = np.zeros_like(no_worse_than)
             outcomes[:, 0], outcomes[:, 1 : 1 + table.shape[1]] = margins[:, 0], margins[:, 1:] @ table[1:]
@@ -167,9 +167,11 @@ def _margins(battle: Battle, volley: Volley, needed: Totals, assist: int) -> Cha
     return margins.astype(np.float64, copy=False)
 
 
-def _after_shot(done: Chances, margins: Chances, volley: Volley, wild: Wild, shields: int, most: int) -> Chances:
+def _after_shot(battle: Battle, done: Chances, margins: Chances, volley: Volley, shields: int, most: int) -> Chances:
+    wild = battle.settings.wild
+
     def spread(stripped: int) -> Chances:
-        resist, effect = resist_pool(volley, stripped), effect_of(volley)
+        resist, effect = resist_pool(battle, volley, stripped), effect_of(volley)
         return margins @ _points_table(_key(volley.damage), _key(resist), wild, effect, margins.shape[1], most)
 
     width = done.shape[1]

@@ -54,7 +54,7 @@ def ventures(known: Battle, ahead: Battle, name: str) -> Iterator[Venture]:
 def _ram(known: Battle, ship: Ship, target: Ship) -> tuple[float, str]:
     if not is_touching(ship, target):
         return 0, f"{target.name} is out of reach, unless it comes closer first."
-    pool, closing = piloting_pool(known, ship), closing_speed(ship, target)
+    pool, closing = piloting_pool(known, ship, "ram"), closing_speed(ship, target)
     beaten_by = distribution(pool, known.settings.wild) - evasion_distribution(known, target)
     dealt, taken = ram_damage(ship, target, closing).code, ram_damage(target, ship, closing).code
     return beaten_by.at_least(0) * (

@@ -111,7 +111,7 @@ def _board(context: StepContext, ship: Ship) -> None:
         return
     if ship.hidden:
         reveal(context, ship)
-    led = team and roll_team(context, "Boarding", ship, station, team, Pool(0, 0), LEAD_DIFFICULTY)
+    led = team and roll_team(context, "boarding", "Boarding", ship, station, team, Pool(0, 0), LEAD_DIFFICULTY)
     boarding = boarding_of(ship, target, team, battle.boardings, bool(led and led.reaches(LEAD_DIFFICULTY)))
     battle.boardings += (replace(boarding, at_table=context.step.boardings_at_table),)
     target.hold()
@@ -126,7 +126,7 @@ def fight_aboard(context: StepContext, target: Ship) -> None:
         return
     note = RollNote(f"The fight aboard {target.name}")
     rolls = [
-        context.roll("Boarding action", side, side.crew.in_command, pool, note=note).total
+        context.roll("boarding", "Boarding action", side, side.crew.in_command, pool, note=note).total
         for side, pool in zip((ship, target), loss_pools(boarding), strict=True)
     ]
     boarding = after_round(boarding, rolls[0], rolls[1])

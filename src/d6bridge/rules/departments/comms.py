@@ -39,7 +39,7 @@ def punch_through(context: StepContext, ship: Ship) -> None:
         return
     station: Station = "sensors" if ship.cockpit else "comms"
     rolled = context.roll_assisted(
-        Assists(ship, "punch_through"), "Punch through", station, signal_pool(battle, ship, "comms"), jamming
+        Assists(ship, "punch_through"), "Punch through", station, signal_pool(battle, ship, "punch_through"), jamming
     )
     ship.jammed = not rolled.reaches(jamming)
     if ship.jammed:
@@ -57,7 +57,7 @@ def jam_is_stale(battle: Battle, ship: Ship) -> bool:
 
 
 def jamming_pool(battle: Battle, ship: Ship) -> Pool:
-    pool = signal_pool(battle, ship, "comms")
+    pool = signal_pool(battle, ship, "jam")
     return pool.plus("jammed last turn too", STALE_JAM) if jam_is_stale(battle, ship) else pool
 
 
@@ -65,7 +65,7 @@ def _jam(context: StepContext, ship: Ship) -> None:
     if ship.hidden:
         reveal(context, ship)
     for _ in ship.budget.given["jam"]:
-        total = context.roll("Jamming", ship, "comms", jamming_pool(context.battle, ship)).total
+        total = context.roll("jam", "Jamming", ship, "comms", jamming_pool(context.battle, ship)).total
         ship.jamming, ship.last_jam = max(total, ship.jamming or 0), context.battle.turn
         context.emit_private(Jammed(ship.name, ship.jamming), "comms", ship)
 
@@ -76,7 +76,7 @@ def _decipher(context: StepContext, ship: Ship) -> None:
         target = battle.ship(str(order.target))
         if not can_target(ship, target):
             continue
-        pool, detail = signal_pool(battle, ship, "comms"), f"{target.name}'s cipher"
+        pool, detail = signal_pool(battle, ship, "decipher"), f"{target.name}'s cipher"
         if ship.jamming is not None and not battle.format_1_step:
             pool = pool.plus("our own jamming", OWN_JAMMING)
         if broken := context.roll_assisted(assists, "Decipher", "comms", pool, DECIPHER_DIFFICULTY, detail).reaches(

@@ -45,7 +45,7 @@ def _fly_course(context: StepContext, ship: Ship) -> None:
     turn, speed = flyable(battle, ship, *planned_course(battle, ship))
     if needed := maneuver_difficulty(ship, turn, speed):
         roll = context.roll_assisted(
-            Assists(ship, "maneuver"), "Maneuver", "pilot", piloting_pool(battle, ship), needed
+            Assists(ship, "maneuver"), "Maneuver", "pilot", piloting_pool(battle, ship, "maneuver"), needed
         )
         rolled = Maneuvered(roll.reaches(needed))
         if not rolled.success:

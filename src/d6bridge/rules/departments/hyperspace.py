@@ -48,9 +48,9 @@ def _plot(context: StepContext, ship: Ship) -> None:
     station = order.by if ship.cockpit else "pilot"
     pool, short = astrogation_pool(context.battle, ship, station), needed - ship.jump_plot
     if team := ship.plan.team_for("plot_jump"):
-        rolled = roll_team(context, "Astrogation", ship, station, team, pool, short, ADDING_UP)
+        rolled = roll_team(context, "astrogation", "Astrogation", ship, station, team, pool, short, ADDING_UP)
     else:
-        rolled = context.roll("Astrogation", ship, station, pool, short, note=ADDING_UP)
+        rolled = context.roll("astrogation", "Astrogation", ship, station, pool, short, note=ADDING_UP)
     ship.jump_plot = min(needed, ship.jump_plot + max(0, rolled.total))
     context.emit_private(JumpPlotted(ship.name, ship.jump_plot, needed), station, ship)
 

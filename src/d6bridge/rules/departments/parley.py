@@ -16,12 +16,13 @@ from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.pools.craft_actions import action_penalty
+from d6bridge.rules.pools.modifiers import modifiers_on
 from d6bridge.rules.pools.points import effort_for, pay_effort
-from d6bridge.rules.pools.skills import rulings
 from d6bridge.rules.procedures.status import change_status, reveal
 from d6bridge.rules.setup.adventure import Resolve
 from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import SkillRoll
 from d6bridge.rules.units import Ship, Unit, can_target
 
 # A captain is beaten with so much of the hull gone, in a fight that is at least so uneven.
@@ -60,7 +61,7 @@ def is_shaken(ship: Ship) -> bool:
     return ship.resolve != "fanatic" and _hurt(ship, BREAKING_POINT[ship.resolve][0])
 
 
-def _command_pool(ship: Ship, what: str) -> Pool:
+def _command_pool(battle: Battle, ship: Ship, kind: SkillRoll, what: str) -> Pool:
     """The roll of whoever is in command, with any points that they have set aside for it."""
     station = ship.crew.in_command
     if ship.cockpit:
@@ -70,7 +71,7 @@ def _command_pool(ship: Ship, what: str) -> Pool:
         person, code = ship.officers.get(station, ""), ship.bridge.command(station)
     own = Pool.personal("command", code, effort_for(ship, person, what))
     busy = action_penalty(ship, person) if ship.cockpit else ()
-    return Pool.of(own.ratings, own.modifiers + busy + rulings(ship, station), own.character_points)
+    return Pool.of(own.ratings, own.modifiers + busy + modifiers_on(battle, ship, kind, station), own.character_points)
 
 
 def hail_pools(known: Battle, ship: Ship, target: Ship) -> tuple[Pool, Pool] | None:
@@ -84,8 +85,10 @@ def hail_pools(known: Battle, ship: Ship, target: Ship) -> tuple[Pool, Pool] | N
     odds = odds_against(known, seen)
     if not (steps := sum(odds >= step for step in HAIL_ODDS)):
         return None
-    ours = _command_pool(ship, "Hail").plus("the odds of the fight", Code(steps - 1))
-    return ours, _command_pool(target, "Resolve").plus(f"{target.resolve} resolve", STUBBORNNESS[target.resolve])
+    ours = _command_pool(known, ship, "hail", "Hail").plus("the odds of the fight", Code(steps - 1))
+    return ours, _command_pool(known, target, "resolve", "Resolve").plus(
+        f"{target.resolve} resolve", STUBBORNNESS[target.resolve]
+    )
 
 
 def _hail(context: StepContext, ship: Ship) -> None:
@@ -98,9 +101,9 @@ def _hail(context: StepContext, ship: Ship) -> None:
     played = any(name == target.name for name, _ in context.step.hands)
     gives_in = False
     if not played and (pools := hail_pools(seen_by(context.battle, ship.side), ship, target)):
-        needed = context.roll("Resolve", target, target.crew.in_command, pools[1]).total
+        needed = context.roll("resolve", "Resolve", target, target.crew.in_command, pools[1]).total
         note = RollNote(target.name, backers=(ship.officers.get(station, ""),))
-        gives_in = context.test("Hail", ship, station, pools[0], needed, note)
+        gives_in = context.test("hail", "Hail", ship, station, pools[0], needed, note)
         for captain, what in ((ship, "Hail"), (target, "Resolve")):
             pay_effort(captain, captain.officers.get(captain.crew.in_command, ""), what)
     context.emit(Hailed(ship.name, target.name, gives_in, played), ship, target, station=order.by)
@@ -115,12 +118,12 @@ def to_hurry(battle: Battle, ship: Ship) -> list[Unit]:
 
 
 def _call_for_help(context: StepContext, ship: Ship) -> None:
-    [order], pool = ship.budget.given["distress"], signal_pool(context.battle, ship, "comms")
+    [order], pool = ship.budget.given["distress"], signal_pool(context.battle, ship, "distress")
     if ship.jammed:
         context.emit_private(Attempted(ship.name, order, False, "It is jammed."), order.by, ship)
         return
     station = order.by if ship.cockpit else "comms"
-    heard = context.test("Distress call", ship, station, pool, DISTRESS_DIFFICULTY)
+    heard = context.test("distress", "Distress call", ship, station, pool, DISTRESS_DIFFICULTY)
     context.emit_private(Attempted(ship.name, order, heard), station, ship)
     for friend in to_hurry(context.battle, ship) if heard else ():
         friend.arrives, friend.hurried = friend.arrives - 1, True

@@ -99,7 +99,7 @@ def _reroute(context: StepContext, ship: Ship) -> None:
         elif objection := transfer_objection(ship, order, capped=not context.battle.format_1_step):
             context.emit_private(Attempted(ship.name, order, False, objection), "engineering", ship)
         else:
-            pool, needed = crew_pool(context.battle, ship, "engineering", "repair"), transfer_difficulty(order)
+            pool, needed = crew_pool(context.battle, ship, "engineering", "transfer"), transfer_difficulty(order)
             systems = map(system_of, order.take + order.give)
             rolled = context.roll_assisted(assists, "Power transfer", "engineering", pool, needed, str(order), systems)
             if done := rolled.reaches(needed):

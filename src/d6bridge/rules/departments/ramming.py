@@ -50,7 +50,9 @@ def _ram(context: StepContext, ship: Ship) -> None:
     if ship.hidden:
         reveal(context, ship)
     needed, closing = evasion_total(context, target), closing_speed(ship, target)
-    struck = context.test("Ram", ship, "pilot", piloting_pool(context.battle, ship), needed, RollNote(target.name))
+    struck = context.test(
+        "ram", "Ram", ship, "pilot", piloting_pool(context.battle, ship, "ram"), needed, RollNote(target.name)
+    )
     context.emit(Rammed(ship.name, target.name, struck, closing), ship, target, station="pilot")
     for one, other in ((ship, target), (target, ship)) if struck else ():
         blow = Blow(other, "front", "impact", one.sheet.scale, attacker=one)

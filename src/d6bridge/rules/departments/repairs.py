@@ -62,7 +62,7 @@ def damage_control(context: StepContext, ship: Ship) -> None:
         cost, progress, systems = repair_cost(part), ship.repairs.get(part, 0), [system_of(part)]
         if team:
             pool = assisted(pool, assists.take(systems=systems))
-            rolled = roll_team(context, what, ship, "engineering", team, pool, cost - progress, ADDING_UP)
+            rolled = roll_team(context, "repair", what, ship, "engineering", team, pool, cost - progress, ADDING_UP)
         else:
             rolled = context.roll_assisted(
                 assists, what, "engineering", pool, cost - progress, systems=systems, adds_up=True
@@ -92,7 +92,7 @@ def _generator_is_failing(_: Battle, ship: Ship) -> bool:
 def _stop_generator(context: StepContext, ship: Ship) -> None:
     [order] = ship.budget.given["stop_generator"]
     pool = crew_pool(context.battle, ship, order.by, "repair")
-    if stopped := context.test("Generator", ship, order.by, pool, GENERATOR_DIFFICULTY):
+    if stopped := context.test("repair", "Generator", ship, order.by, pool, GENERATOR_DIFFICULTY):
         ship.doom, ship.frozen_until = None, CONTROLS_DEAD
     context.emit_private(Attempted(ship.name, order, stopped), order.by, ship)
 

@@ -22,7 +22,7 @@ from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.setup.sheets import Arc
 from d6bridge.rules.space.terrain import around, cover, holds_lock, is_behind_planet
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import LEADERS, Station
+from d6bridge.rules.stations import LEADERS, SkillRoll, Station
 from d6bridge.rules.units import Scan, Ship, can_target, names
 
 
@@ -36,11 +36,10 @@ SWEEP_DIFFICULTY = {15: EASY, 35: MODERATE, 75: DIFFICULT}  # by range
 RUNNING_SILENT, BEHIND_PLANET, AMONG_ASTEROIDS, IN_NEBULA = 15, 10, 20, 5
 
 
-def signal_pool(battle: Battle, ship: Ship, station: Station) -> Pool:
-    """For `sensors` or `comms`, whose equipment has the name of its station."""
-    pool = crew_pool(
-        battle, ship, "sensors" if ship.cockpit else station, "sensors" if station == "sensors" else "communications"
-    )
+def signal_pool(battle: Battle, ship: Ship, kind: SkillRoll) -> Pool:
+    """A roll of the sensors or the comms, whose equipment has the name of its station."""
+    station: Station = "sensors" if kind == "scan" else "comms"
+    pool = crew_pool(battle, ship, "sensors" if ship.cockpit else station, kind)
     return pool.plus("power", Code(extra_power(ship, station))).plus("damage", Code(-ship.damage.get(station, 0)))
 
 
@@ -63,7 +62,7 @@ def _scan(context: StepContext, ship: Ship) -> None:
     # A ship shows its weak points to one scan a turn, and to none in the turn of its first lock.
     studied = set(ship.weak_points)
     for order in ship.budget.given["scan"]:
-        target, pool = battle.ship(order.target) if order.target else None, signal_pool(battle, ship, "sensors")
+        target, pool = battle.ship(order.target) if order.target else None, signal_pool(battle, ship, "scan")
         if target is None:
             found = _found(battle, ship, context.roll_assisted(assists, "Sweep", "sensors", pool, None))
             context.emit_private(Swept(ship.name, bool(found)), "sensors", ship)

@@ -42,7 +42,7 @@ def overload_station(ship: Ship) -> Station | None:
 
 
 def _easy_roll(context: StepContext, what: str, ship: Ship, assists: Assists) -> bool:
-    pool = crew_pool(context.battle, ship, "shields", "shields")
+    pool = crew_pool(context.battle, ship, "shields", assists.kind)
     return context.roll_assisted(assists, what, "shields", pool, SWITCH_DIFFICULTY).reaches(SWITCH_DIFFICULTY)
 
 
@@ -55,7 +55,7 @@ def _brace(context: StepContext, ship: Ship) -> None:
     [order] = ship.budget.given["brace"]
     if ship.frozen_until:
         return
-    pool, needed = crew_pool(context.battle, ship, "shields", "shields"), brace_difficulty(order.arcs)
+    pool, needed = crew_pool(context.battle, ship, "shields", "brace"), brace_difficulty(order.arcs)
     if worked := context.roll_assisted(Assists(ship, "brace"), "Angling", "shields", pool, needed, str(order)).reaches(
         needed
     ):
@@ -92,7 +92,7 @@ def check_overloads(context: StepContext, ship: Ship) -> None:
             continue
         holds, lost = False, 0
         if station:
-            pool = crew_pool(context.battle, ship, station, "shields")
+            pool = crew_pool(context.battle, ship, station, "overload")
             holds = context.roll_assisted(assists, f"Overload, {part}", station, pool, needed).reaches(needed)
         if not holds:
             ship.routes = tuple(route for route in ship.routes if route[1] != part)

@@ -30,7 +30,7 @@ def _use_tactics(context: StepContext, ship: Ship) -> None:
         if order.effective_mode != "deceive":
             _anticipate(context, ship, order)
         elif not deceived:
-            deceived = roll_tactics(context, ship, "Deceive", DECEIVE_DIFFICULTY).reaches(DECEIVE_DIFFICULTY)
+            deceived = roll_tactics(context, ship, "tactics", "Deceive", DECEIVE_DIFFICULTY).reaches(DECEIVE_DIFFICULTY)
             context.emit_private(Deceived(ship.name, deceived), order.by, ship)
     if deceived:
         battle.phase = "redeclare"
@@ -47,8 +47,8 @@ def _anticipate(context: StepContext, ship: Ship, order: Order) -> None:
     if enemy is None:
         context.emit_private(Outguessed(ship.name, None, False), order.by, ship)
         return
-    needed = roll_tactics(context, enemy, "Resist tactics").total
-    if won := roll_tactics(context, ship, "Anticipate", needed).reaches(needed):
+    needed = roll_tactics(context, enemy, "tactics", "Resist tactics").total
+    if won := roll_tactics(context, ship, "tactics", "Anticipate", needed).reaches(needed):
         swap = {ship.name: enemy.name, enemy.name: ship.name}
         battle.order = tuple(swap.get(name, name) for name in battle.order)
     context.emit(Outguessed(ship.name, enemy.name, won), ship, enemy, station=order.by)

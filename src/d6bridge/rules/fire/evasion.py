@@ -9,7 +9,7 @@ from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.pools.assists import Assists, assisted
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import SkillRoll, Station
 from d6bridge.rules.units import Ship, Unit
 
 
@@ -18,8 +18,8 @@ class Evasion(NamedTuple):
     pool: Pool
 
 
-def piloting_pool(battle: Battle, unit: Unit) -> Pool:
-    return crew_pool(battle, unit, "pilot", "piloting", ("maneuverability", maneuverability(unit)))
+def piloting_pool(battle: Battle, unit: Unit, kind: SkillRoll) -> Pool:
+    return crew_pool(battle, unit, "pilot", kind, ("maneuverability", maneuverability(unit)))
 
 
 def can_evade(unit: Unit) -> bool:
@@ -32,17 +32,17 @@ def evasion_of(battle: Battle, unit: Unit) -> Evasion | None:
         return None
     if not isinstance(unit, Ship):
         if not (carrier := battle.command_ship(unit)):
-            return Evasion("combat", piloting_pool(battle, unit))
+            return Evasion("combat", piloting_pool(battle, unit, "evasion"))
         assists = Assists(carrier, "evasion")
         if any(battle.squadrons[name].evasion is not None for name in carrier.squadrons if name != unit.name):
             assists.named_only()
-        return Evasion("combat", assisted(piloting_pool(battle, unit), assists.take(squadron=unit.name)))
+        return Evasion("combat", assisted(piloting_pool(battle, unit, "evasion"), assists.take(squadron=unit.name)))
     budget = unit.budget
     declared = budget.given["evade"]
     spare = budget.spare["captain"] or budget.spare["first_officer"] or budget.spare["pilot"]
     if not (declared or (spare and unit.plan.auto_evade)):
         return None
-    pool = assisted(piloting_pool(battle, unit), Assists(unit, "evasion").take())
+    pool = assisted(piloting_pool(battle, unit, "evasion"), Assists(unit, "evasion").take())
     if not declared:
         return Evasion("combat", pool.plus("not declared", Code(-1)))
     return Evasion("full" if declared[0].mode == "full" else "combat", pool)

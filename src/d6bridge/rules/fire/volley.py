@@ -14,6 +14,7 @@ from d6bridge.rules.damage.condition import extra_power, ionized
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.geometry import Placed, distance, within
 from d6bridge.rules.orders import Team
+from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon
 from d6bridge.rules.space.terrain import cover, in_sight
@@ -151,13 +152,15 @@ def build_volley(
     seat: Station = "gunnery",
 ) -> Volley:
     """Work out the pools of a volley that is known to bear and to be in range."""
-    bonus = _guns_term(guns)
+    bonus, seat = _guns_term(guns), seat if isinstance(attacker, Ship) else "wing"
+    for_range = difficulty - cover(battle.terrain, target) if battle.terrain else difficulty
+    aim = AimedAt(target, "short" if for_range <= EASY else "medium" if for_range <= MODERATE else "long")
     smaller_by = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
 
     fire_control: Term = ("fire control", ionized(attacker, battery.weapon.fire_control))
     if attacker.routes and extra_power(attacker, "sensors") < 0:
         fire_control = ("fire control (sensors underpowered)", NO_DICE)
-    crew = crew_pool(battle, attacker, seat, "gunnery", fire_control)
+    crew = crew_pool(battle, attacker, seat, "to_hit", fire_control, aim=aim)
     aiming = (() if team else bonus) + crew.modifiers
     command_ship = battle.command_ship(attacker)
     locked = command_ship is attacker and isinstance(attacker, Ship) and target.name in attacker.locks
@@ -182,10 +185,12 @@ def build_volley(
         force += (("weak point", Code(weakness)),)
     if smaller_by < 0:
         force += (("scale", Code(-smaller_by)),)
-    damage = Pool.of((("damage", ionized(attacker, battery.damage)),), force)
+    damage = Pool.of(
+        (("damage", ionized(attacker, battery.damage)),), force + modifiers_on(battle, attacker, "damage", seat, aim)
+    )
     dodge = max(0, -smaller_by)
     volley = Volley(attacker, battery, guns, target, arc, difficulty, shots, attack, damage, dodge, system, 0, team)
-    volley.seat = seat if isinstance(attacker, Ship) else "wing"
+    volley.seat = seat
     return volley
 
 
@@ -194,8 +199,8 @@ def blow_of(volley: Volley) -> Blow:
     return Blow(volley.target, volley.arc, battery.weapon.kind, battery.scale, volley.system, volley.attacker)
 
 
-def resist_pool(volley: Volley, stripped: int = 0) -> Pool:
-    return resistance(blow_of(volley), stripped)
+def resist_pool(battle: Battle, volley: Volley, stripped: int = 0) -> Pool:
+    return resistance(battle, blow_of(volley), stripped)
 
 
 def can_be_aimed_at(target: Unit, system: System | None) -> bool:

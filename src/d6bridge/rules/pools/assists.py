@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import ASSISTS, RollKind, System, acting_for
+from d6bridge.rules.stations import ASSISTS, AssistedRoll, System, acting_for
 from d6bridge.rules.units import Ship
 
 
 class Assists:
     """The pips that officers have promised for one kind of roll. Each goes to the first roll that fits it."""
 
-    __slots__ = ("_taken", "_unused", "ship")
+    __slots__ = ("_taken", "_unused", "kind", "ship")
 
-    def __init__(self, ship: Ship, kind: RollKind) -> None:
-        self.ship = ship
+    def __init__(self, ship: Ship, kind: AssistedRoll) -> None:
+        self.ship, self.kind = ship, kind
         self._taken: list[Order] = []
         self._unused = [order for order in ship.budget.given["assist"] if order.roll == kind]
 

@@ -4,10 +4,11 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.crews.budget import in_force
 from d6bridge.rules.pools.craft_actions import action_penalty
+from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.points import own_pool
 from d6bridge.rules.setup.sheets import Skill
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import SkillRoll, Station
 from d6bridge.rules.units import Ship, Unit
 
 MAX_ION_PENALTY = 3
@@ -17,27 +18,42 @@ AWAY: Term = ("officer away on a team", Code(-1))
 _BATTERED: tuple[tuple[Term, ...], ...] = ((), *((("hull damage", Code(-dice)),) for dice in (1, 2, 3)))
 
 
-def crew_pool(battle: Battle, unit: Unit, station: Station, skill: Skill, *equipment: Term) -> Pool:
+_SKILLS: dict[Skill, tuple[SkillRoll, ...]] = {
+    "gunnery": ("to_hit",),
+    "piloting": ("evasion", "maneuver", "asteroids", "ram"),
+    "shields": ("brace", "overload", "backup", "shut_down"),
+    "sensors": ("scan",),
+    "communications": ("jam", "decipher", "punch_through", "distress"),
+    "repair": ("repair", "transfer"),
+    "astrogation": ("astrogation",),
+}
+SKILL_OF = {kind: skill for skill, kinds in _SKILLS.items() for kind in kinds}
+
+
+def crew_pool(
+    battle: Battle, unit: Unit, station: Station, kind: SkillRoll, *equipment: Term, aim: AimedAt | None = None
+) -> Pool:
     """The roll of a department's crew or, on a small craft, of whoever is in the seat."""
+    skill = SKILL_OF[kind]
+    added = modifiers_on(battle, unit, kind, station if isinstance(unit, Ship) else "wing", aim)
     if unit.cockpit and isinstance(unit, Ship) and (person := unit.cockpit.person(station)) in unit.aboard:
         own = own_pool(unit, person, skill)
-        return Pool.of((*own.ratings, *equipment), own.modifiers + rulings(unit, station))
-    return Pool.of(((skill, unit.sheet.crew.skill(skill)), *equipment), crew_modifiers(battle, unit, station))
+        return Pool.of((*own.ratings, *equipment), own.modifiers + added)
+    return Pool.of(((skill, unit.sheet.crew.skill(skill)), *equipment), _crew_modifiers(battle, unit, station) + added)
 
 
-def crew_modifiers(battle: Battle, unit: Unit, station: Station) -> tuple[Term, ...]:
+def _crew_modifiers(battle: Battle, unit: Unit, station: Station) -> tuple[Term, ...]:
     """What applies to every skill roll of a department, and never to damage or hull rolls."""
     if isinstance(unit, Ship):
         if unit.cockpit:
-            return action_penalty(unit, unit.cockpit.person(station)) + rulings(unit, station)
-        ship: Ship | None = unit
+            return action_penalty(unit, unit.cockpit.person(station))
         terms = _duty(unit, station) + hull_penalty(unit) + (HARRIED,) * unit.harried
     else:
         ship, station = battle.command_ship(unit), "wing"
         terms = _duty(ship, station) if ship and station in ship.budget.commanded else ()
     if unit.ion != (0, 0):
         terms += (("ionized", Code(-ion_penalty(unit))),)
-    return terms + rulings(ship, station) if ship and ship.modifiers else terms
+    return terms
 
 
 def _duty(ship: Ship, station: Station) -> tuple[Term, ...]:
@@ -62,7 +78,3 @@ def quarters_lost(ship: Ship, more: int = 0) -> int:
 
 def hull_penalty(ship: Ship) -> tuple[Term, ...]:
     return _BATTERED[quarters_lost(ship)] if ship.damage else ()
-
-
-def rulings(ship: Ship, station: Station) -> tuple[Term, ...]:
-    return tuple((ruling.reason, ruling.code) for ruling in ship.modifiers if ruling.station in (None, station))

@@ -16,7 +16,7 @@ def evasion_total(context: StepContext, unit: Unit) -> int:
     if unit.evasion is None:
         unit.evasion = 0
         if evasion := evasion_of(context.battle, unit):
-            rolled = context.roll("Evasion", unit, helm_of(unit), evasion.pool)
+            rolled = context.roll("evasion", "Evasion", unit, helm_of(unit), evasion.pool)
             unit.evasion = max(0, rolled.total)
             result = EvasionRolled(evasion.mode, unit.evasion)
             context.emit(Evaded(unit.name), unit, station=helm_of(unit), result=result, result_for=(unit.side,))
@@ -30,8 +30,8 @@ def better_dodge(context: StepContext, craft: Ship, at_least: int) -> Rolled | N
         return None
     pool = replace(evasion.pool, character_points=craft.dodge_points)
     rolled = Roll(pool, context.battle.settings.wild, (), craft.evasion)
-    bettered = offer_points(context, "Evasion", craft, "pilot", rolled, at_least, dodge=True)
+    bettered = offer_points(context, "evasion", "Evasion", craft, "pilot", rolled, at_least, dodge=True)
     if bettered is rolled:
         return None
     craft.evasion, craft.dodge_points = bettered.total, bettered.pool.character_points
-    return Rolled("Evasion", craft.side, bettered, at_least)
+    return Rolled("Evasion", craft.side, bettered, at_least, kind="evasion")

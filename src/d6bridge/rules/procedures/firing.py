@@ -85,7 +85,7 @@ def _shoot(context: StepContext, volley: Volley, shots: range) -> None:
         pool = volley.damage
         if (extra := margin_dice(margin)) and context.battle.settings.margin_damage:
             pool = pool.plus("margin", Code(extra))
-        damage = context.roll("Damage", attacker, volley.seat, pool, note=note)
+        damage = context.roll("damage", "Damage", attacker, volley.seat, pool, note=note)
         result, witnesses = land_blow(context, blow, damage, attacker.name)
         context.emit(fact, *about, station=volley.seat, result=result, result_for=witnesses)
         if result is not NO_DAMAGE and check_destroyed(context, target):
@@ -104,13 +104,13 @@ def _roll_to_hit(
     """What a hit beat its number by, or None for a miss."""
     attacker, target = volley.attacker, volley.target
     if volley.dodge:
-        small = context.roll("Scale", target, helm_of(target), dodge_pool(volley)).total
+        small = context.roll("size", "Scale", target, helm_of(target), dodge_pool(volley)).total
         needed, because = needed + small, (*because, ("its small size", small))
     pool, note = assisted(volley.attack, volley.assist) if shot == 1 else volley.attack, replace(note, because=because)
     if volley.team and isinstance(attacker, Ship):
-        attack = roll_team(context, "To hit", attacker, volley.seat, volley.team, pool, needed, note)
+        attack = roll_team(context, "to_hit", "To hit", attacker, volley.seat, volley.team, pool, needed, note)
     else:
-        attack = context.roll("To hit", attacker, volley.seat, pool, needed, note=note)
+        attack = context.roll("to_hit", "To hit", attacker, volley.seat, pool, needed, note=note)
     if target.cockpit and context.step.offer_points and attack.reaches(needed):
         needed += _dodge_further(context, volley, attack.total - needed)
     return attack.total - needed if attack.reaches(needed) else None

@@ -36,8 +36,8 @@ def run_hazards(context: StepContext, unit: Unit, start: Placed) -> None:
         if not unit.fighting:
             return
         if circle.kind == "asteroids":
-            pool, needed = piloting_pool(context.battle, unit), ASTEROID_DIFFICULTY[circle.density]
-            through = context.test("Asteroids", unit, helm_of(unit), pool, needed)
+            pool, needed = piloting_pool(context.battle, unit, "asteroids"), ASTEROID_DIFFICULTY[circle.density]
+            through = context.test("asteroids", "Asteroids", unit, helm_of(unit), pool, needed)
             context.emit_private(Navigated(unit.name, str(circle), through), helm_of(unit), unit)
             if through:
                 continue

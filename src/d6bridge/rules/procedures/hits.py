@@ -4,7 +4,7 @@ from d6bridge.dice.pool import Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage import bands, points
-from d6bridge.rules.damage.blow import Blow, resistance
+from d6bridge.rules.damage.blow import Blow, resistance, resisting_station
 from d6bridge.rules.damage.condition import cannot_move
 from d6bridge.rules.damage.parts import change_damage
 from d6bridge.rules.facts.adventure import Collided
@@ -13,18 +13,16 @@ from d6bridge.rules.facts.fire import NO_DAMAGE
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.procedures.status import check_destroyed
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
 
 
 def land_blow(context: StepContext, blow: Blow, damage: Roll, hit_by: str) -> tuple[Fact, tuple[str, ...]]:
     """Roll the target's resistance and apply the difference. Returns what it did, and the sides that learn of it."""
     target = blow.target
-    station: Station = "shields" if isinstance(target, Ship) else "wing"
-    if target.cockpit and station not in target.cockpit.stations:
-        station = "pilot"
     note = RollNote(f"Hit by {hit_by}") if context.attended else NO_NOTE
-    resisted = context.roll("Resistance", target, station, resistance(blow), note=note)
+    resisted = context.roll(
+        "resistance", "Resistance", target, resisting_station(target), resistance(context.battle, blow), note=note
+    )
     beaten_by = damage.total - resisted.total if damage.pool.dice > 0 else -1
     strike = bands.strike if target.cockpit else points.strike
     result = strike(context.battle, blow, beaten_by, context.random_below)
@@ -35,7 +33,9 @@ def land_blow(context: StepContext, blow: Blow, damage: Roll, hit_by: str) -> tu
 
 def collide(context: StepContext, blow: Blow, damage: Pool, fact: Collided) -> None:
     """Damage that no gun did."""
-    rolled = context.roll("Impact", blow.attacker or blow.target, "pilot", damage, note=RollNote(by_hand=False))
+    rolled = context.roll(
+        "impact", "Impact", blow.attacker or blow.target, "pilot", damage, note=RollNote(by_hand=False)
+    )
     result, witnesses = land_blow(context, blow, rolled, fact.by)
     context.emit(
         fact, blow.target, *filter(None, [blow.attacker]), station="pilot", result=result, result_for=witnesses

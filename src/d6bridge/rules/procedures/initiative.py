@@ -9,13 +9,14 @@ from d6bridge.rules.crews.bridge import lowered
 from d6bridge.rules.facts.turn import InitiativeRolled, SlotTaken
 from d6bridge.rules.knowledge import deciphering
 from d6bridge.rules.pending import NO_NOTE, RollNote
+from d6bridge.rules.pools.modifiers import modifiers_on
 from d6bridge.rules.pools.points import own_pool, pay_effort
-from d6bridge.rules.pools.skills import rulings
 from d6bridge.rules.state import OPEN_SLOT, Battle
+from d6bridge.rules.stations import SkillRoll
 from d6bridge.rules.units import Ship
 
 
-def tactics_pool(battle: Battle, ship: Ship, what: str | None = None) -> Pool:
+def tactics_pool(battle: Battle, ship: Ship, kind: SkillRoll = "initiative", what: str | None = None) -> Pool:
     """The roll of whoever has the captain's powers. A nameless first officer is a die worse than the captain."""
     station = ship.crew.in_command
     if ship.cockpit:
@@ -28,9 +29,8 @@ def tactics_pool(battle: Battle, ship: Ship, what: str | None = None) -> Pool:
         pool = Pool.of((("tactics", ship.tactics if station == "captain" else lowered(ship.tactics, ONE_DIE)),))
     if ship.deciphered and deciphering(battle, ship):
         pool = pool.plus("deciphered orders", ONE_DIE)
-    if ship.modifiers:
-        for reason, code in rulings(ship, station):
-            pool = pool.plus(reason, code)
+    for reason, code in modifiers_on(battle, ship, kind, station):
+        pool = pool.plus(reason, code)
     return pool
 
 
@@ -42,10 +42,10 @@ def _pilot_pool(ship: Ship) -> Pool:
     return Pool.of(((f"{pilot.name}'s {best.source}", best.code),))
 
 
-def roll_tactics(context: StepContext, ship: Ship, what: str, needed: int | None = None) -> Roll:
+def roll_tactics(context: StepContext, ship: Ship, kind: SkillRoll, what: str, needed: int | None = None) -> Roll:
     station = ship.crew.in_command
     note = RollNote(backers=(ship.officers[station],)) if station in ship.officers else NO_NOTE
-    rolled = context.roll(what, ship, station, tactics_pool(context.battle, ship, what), needed, note=note)
+    rolled = context.roll(kind, what, ship, station, tactics_pool(context.battle, ship, kind, what), needed, note=note)
     if ship.efforts and station not in ship.bridge.disabled:
         pay_effort(ship, ship.officers.get(station, ""), what)
     return rolled
@@ -58,7 +58,7 @@ def roll_initiative(context: StepContext) -> None:
     totals = {}
     for ship in ships:
         if not ship.hidden:
-            totals[ship.name] = total = roll_tactics(context, ship, "Initiative").total
+            totals[ship.name] = total = roll_tactics(context, ship, "initiative", "Initiative").total
             context.emit(InitiativeRolled(ship.name, total), ship, station=ship.crew.in_command)
     tied = len(set(totals.values())) < len(totals)
     battle.waiting = tuple(sorted(totals, key=lambda name: (-totals[name], context.random_below(10**6) if tied else 0)))

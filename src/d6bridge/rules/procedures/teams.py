@@ -10,12 +10,13 @@ from d6bridge.rules.orders import Team
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.pools.points import pay_effort
 from d6bridge.rules.pools.teams import TEAM_ROLL, team_pools
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 from d6bridge.rules.units import Ship
 
 
 def roll_team(
     context: StepContext,
+    kind: RollKind,
     what: str,
     ship: Ship,
     station: Station,
@@ -30,12 +31,12 @@ def roll_team(
     helping = RollNote(note.detail or what, helps=leader)
     bonus = 0
     for name, bare in helpers.items():
-        helped = context.roll(f"{name} helps", ship, posts.get(name, station), bare, team=True, note=helping)
+        helped = context.roll("help", f"{name} helps", ship, posts.get(name, station), bare, team=True, note=helping)
         bonus += helper_dice(helped.total)
     pool = leader_pool(pool, len(helpers), bonus)
     led = f"{what}, led by {leader}"
     rolled = context.roll(
-        led, ship, posts.get(leader, station), pool, needed, team=True, note=replace(note, backers=(leader,))
+        kind, led, ship, posts.get(leader, station), pool, needed, team=True, note=replace(note, backers=(leader,))
     )
     for name in team.members:
         pay_effort(ship, name, TEAM_ROLL)

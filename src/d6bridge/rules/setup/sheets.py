@@ -13,6 +13,7 @@ from d6bridge.rules.schema import Name, Record
 
 Arc = Literal["front", "left", "right", "back"]
 Scale = Literal["character", "speeder", "walker", "starfighter", "capital"]
+Range = Literal["short", "medium", "long"]
 WeaponKind = Literal["gun", "ion", "tractor"]
 Skill = Literal["gunnery", "piloting", "shields", "sensors", "communications", "repair", "astrogation"]
 

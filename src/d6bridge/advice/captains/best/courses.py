@@ -13,6 +13,7 @@ from d6bridge.advice.odds.fire import hit_points
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.damage.blow import Blow, resistance
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import ARC_BEARING, Pose, bearing, distance, signed_angle, within
 from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY, MINE_DAMAGE, collision_damage, hazards_on
 from d6bridge.rules.setup.adventure import Terrain
@@ -83,8 +84,8 @@ class CourseOption(Struct, eq=False):
 
 def hazard_harm(situation: Situation, hazards: Sequence[Terrain], run: float, duty: Code = NO_DICE) -> float:
     """The mean points that asteroids and mines would take."""
-    ship, pool, harm = situation.ship, situation.piloting, 0.0
-    resist = resistance(Blow(ship, "front", "impact", ship.sheet.scale))
+    ship, pool, harm = situation.ship, piloting_pool(situation.battle, situation.ship, "asteroids"), 0.0
+    resist = resistance(situation.battle, Blow(ship, "front", "impact", ship.sheet.scale))
     for circle in hazards:
         chance, damage = 1.0, MINE_DAMAGE
         if circle.kind == "asteroids":
@@ -177,7 +178,7 @@ class _Search:
     def _judge(self, course: Course) -> list[CourseOption]:
         if (options := self._judged.get(course)) is not None:
             return options
-        ship, pool = self.ship, self.situation.piloting
+        ship, pool = self.ship, self.situation.steering
         options = self._judged[course] = self._if_made(course)
         if not is_stuck(ship) and (difficulty := maneuver_difficulty(ship, *course)):
             risk = 1 - steady_chance(pool.dice, pool.pips, self.situation.wild, difficulty)

@@ -139,7 +139,7 @@ class LineOfFire:
 
     def _defences(self, arc: Arc) -> tuple[int, int, int]:
         if (defences := self._by_arc.get(arc)) is None:
-            pool = resistance(Blow(self._target, arc, "gun", self._target.sheet.scale))
+            pool = resistance(self._battle, Blow(self._target, arc, "gun", self._target.sheet.scale))
             defences = self._by_arc[arc] = (pool.dice, pool.pips, shield_points(self._target, arc))
         return defences
 
@@ -149,7 +149,9 @@ class LineOfFire:
         if (laid := self._laid[battery]) is None:
             return None
         volley = replace(laid.volley, arc=struck, difficulty=difficulty)
-        return replace(laid, volley=volley, resist=laid.resist if struck == laid.volley.arc else resist_pool(volley))
+        return replace(
+            laid, volley=volley, resist=laid.resist if struck == laid.volley.arc else resist_pool(self._battle, volley)
+        )
 
     def _lay(self, battery: Battery, struck: Arc, difficulty: int) -> Estimate | None:
         if not (guns := working_guns(self.attacker, battery)):

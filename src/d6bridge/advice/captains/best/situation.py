@@ -69,8 +69,9 @@ class Situation:
         self.ship = ship = replace(self.real, plan=_ALL_COMMANDED, bridge=_AMPLE_BRIDGE, routes=(), locks={}, braced=())
         self.battle = replace(known, ships=known.ships | {name: ship})
         self.wild = known.settings.wild
-        self.piloting = piloting_pool(self.battle, ship)
-        self.evasion: Dodging = (self.piloting.dice, self.piloting.pips, False)
+        self.evading = piloting_pool(self.battle, ship, "evasion")
+        self.steering = piloting_pool(self.battle, ship, "maneuver")
+        self.evasion: Dodging = (self.evading.dice, self.evading.pips, False)
 
         enemies = known.enemies(ship)
         ships, squadrons = (

@@ -63,9 +63,7 @@ class Hand:
         self.duties = [order for order in (*fight.intent.orders, *self._emergency()) if order.by in self.seats]
         self._scan = self._possible_scan()
         self._prying = (
-            signal_pool(fight.known, ship, "sensors")
-            if self._scan and target and fight.needs_weak_point(target)
-            else None
+            signal_pool(fight.known, ship, "scan") if self._scan and target and fight.needs_weak_point(target) else None
         )
         self.chores = list(self._chores())[:MOST_CHORES]
         self.guns = [] if ship.frozen_until else self._guns([m for m in ship.cockpit.mounts if m.seat in self.seats])
@@ -101,8 +99,8 @@ class Hand:
 
     def worth(self, choice: Choice) -> float:
         fight, price = self.fight, self._price(choice)
-        piloting = fight.piloting - Code(price)
-        fails = 1 - _chance(piloting, self._maneuver) if self._maneuver else 0
+        piloting = fight.evading - Code(price)
+        fails = 1 - _chance(fight.steering - Code(price), self._maneuver) if self._maneuver else 0
         # After a failed maneuver the guns may still bear, unless the turn was a hard one.
         dealt = self._fire(choice)[0] * (1 - (fails if abs(self.course[0]) > 2 * FREE_TURN else fails / 2))
         taken = self._taken(choice.evasion, piloting if choice.evasion else None)
@@ -147,7 +145,7 @@ class Hand:
     def _outflies(self) -> bool:
         target = self.target
         rival = target.sheet.crew.skill("piloting") + maneuverability(target) if target and target.cockpit else None
-        return self.flies and rival is not None and average(self.fight.piloting) > average(rival) + DIE
+        return self.flies and rival is not None and average(self.fight.steering) > average(rival) + DIE
 
     def _guns(self, mounts: list[Mount]) -> list[Gun]:
         """Those that have a shot at the target or, failing that, at the nearest foe that any can hurt."""

@@ -57,10 +57,11 @@ class Dogfight:
         enemies = sorted(known.enemies(ship), key=lambda enemy: round(distance(ship, enemy), 3))
         self.foes = [foe for place, foe in enumerate(enemies) if place < FOES_WEIGHED or foe.name == intent.target]
         self.places = {foe.name: where_in_our_slot(known, ship, foe) for foe in self.foes}
-        self.piloting = piloting_pool(known, self.ship).code
+        self.evading = piloting_pool(known, self.ship, "evasion").code
+        self.steering = piloting_pool(known, self.ship, "maneuver").code
         self.has_turret = any(len(battery.arcs) > 1 for battery in ship.sheet.batteries.values())
         # One that is too clumsy to come about does better to stand and shoot.
-        self.is_fighter = not self.has_turret and average(self.piloting) >= TURN_DIFFICULTY[180]
+        self.is_fighter = not self.has_turret and average(self.steering) >= TURN_DIFFICULTY[180]
         self._shots: dict[tuple[Mount, str, Arc], PlannedShot] = {}
 
     def shot(self, mount: Mount, foe: Unit, at: Pose | None) -> PlannedShot | None:
@@ -144,7 +145,7 @@ class Dogfight:
             False,
             volley.dodge,
             volley.damage.code,
-            resist_pool(volley).code,
+            resist_pool(self.known, volley).code,
             "craft" if target.cockpit else "ship" if isinstance(target, Ship) else "squadron",
             settings.wild,
             settings.margin_damage,

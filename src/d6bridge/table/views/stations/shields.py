@@ -56,5 +56,5 @@ def panel(console: Console, station: Station) -> Shields:
 def _chances(console: Console) -> list[float]:
     orders = (*(o for o in console.plan.orders if o.do != "brace"), Order("shields", "brace", arcs=("front",)))
     ship = replace(console.ship, plan=replace(console.plan, orders=orders))
-    pool = assisted(crew_pool(console.known, ship, "shields", "shields"), Assists(ship, "brace").take())
+    pool = assisted(crew_pool(console.known, ship, "shields", "brace"), Assists(ship, "brace").take())
     return [pool_chance(pool, console.known.settings.wild, needed) for needed in BRACE_DIFFICULTY]

@@ -6,7 +6,6 @@ from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, J
 from d6bridge.advice.captains.best.jobs.sensors import lock_worth
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.steady import steady_contest
-from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.comms import CIPHER_TURNS, DECIPHER_DIFFICULTY, jamming_against, jamming_pool
 from d6bridge.rules.departments.parley import DISTRESS_DIFFICULTY, hail_pools, to_hurry
 from d6bridge.rules.departments.sensors import signal_pool
@@ -28,8 +27,7 @@ _HELP_PUNCH = Order("comms", "assist", roll="punch_through")
 
 
 def comms_jobs(situation: Situation, course: CourseOption) -> list[Job]:
-    pool = signal_pool(situation.battle, situation.ship, "comms")
-    jobs = (job(situation, course, pool) for job in (_jamming_or_listening, _punching_through, _hailing, _calling))
+    jobs = (job(situation, course) for job in (_jamming_or_listening, _punching_through, _hailing, _calling))
     return [*map(_if_commanded, filter(None, jobs)), *filter(None, [_linking(situation, course)])]
 
 
@@ -37,9 +35,9 @@ def _if_commanded(job: Job) -> Job:
     return lambda support: job(support) if support.commanded else [NOTHING]
 
 
-def _jamming_or_listening(situation: Situation, course: CourseOption, pool: Pool) -> Job:
+def _jamming_or_listening(situation: Situation, course: CourseOption) -> Job:
     """One job, since a ship that jams can hardly decipher."""
-    jobs = list(filter(None, (_jamming(situation, course), _deciphering(situation, course, pool))))
+    jobs = list(filter(None, (_jamming(situation, course), _deciphering(situation, course))))
     return lambda support: [NOTHING, *(option for job in jobs for option in job(support) if option.orders)]
 
 
@@ -52,7 +50,7 @@ def _jamming(situation: Situation, course: CourseOption) -> Job | None:
         or any(friend.budget.given["jam"] for friend in battle.friends(situation.ship))
     ):
         return None
-    prize, theirs, pool = 0.0, signal_pool(battle, ships[0], "comms"), jamming_pool(battle, situation.ship)
+    prize, theirs, pool = 0.0, signal_pool(battle, ships[0], "jam"), jamming_pool(battle, situation.ship)
     for foe, salvo in course.coming:
         if isinstance(foe.unit, Ship):
             prize += foe.attention * BROKEN_LOCK * (salvo.hurt(LOCK, force=weak_points) - salvo.nominal)
@@ -66,16 +64,17 @@ def _jamming(situation: Situation, course: CourseOption) -> Job | None:
     return job
 
 
-def _punching_through(situation: Situation, course: CourseOption, pool: Pool) -> Job | None:
+def _punching_through(situation: Situation, course: CourseOption) -> Job | None:
     """The jamming that stands now is the best guess at what we will meet."""
     jamming = jamming_against(situation.known, situation.real)
     if jamming is None or not (course.foe and course.salvo):
         return None
     prize = lock_worth(course.foe, course.salvo) + SCATTERED * course.taken * bool(situation.real.squadrons)
+    pool = signal_pool(situation.battle, situation.ship, "punch_through")
     return lambda support: attempts(situation, support, prize, pool, jamming, (), _HELP_PUNCH)
 
 
-def _deciphering(situation: Situation, course: CourseOption, pool: Pool) -> Job | None:
+def _deciphering(situation: Situation, course: CourseOption) -> Job | None:
     if not (course.foe and isinstance(course.foe.unit, Ship)):
         return None
     foe, turn = course.foe, situation.known.turn
@@ -87,6 +86,7 @@ def _deciphering(situation: Situation, course: CourseOption, pool: Pool) -> Job 
         else 0
     )
     prize = turns * (KNOWING_ORDERS * (course.dealt + course.taken) + STILL_THERE * aim)
+    pool = signal_pool(situation.battle, situation.ship, "decipher")
     order, assist = Order("comms", "decipher", target=course.target), Order("comms", "assist", roll="decipher")
 
     def job(support: CommandSupport) -> list[Option]:
@@ -97,7 +97,7 @@ def _deciphering(situation: Situation, course: CourseOption, pool: Pool) -> Job 
     return job
 
 
-def _hailing(situation: Situation, course: CourseOption, _: Pool) -> Job | None:
+def _hailing(situation: Situation, course: CourseOption) -> Job | None:
     options = [NOTHING]
     for foe in situation.foes:
         if isinstance(foe.unit, Ship) and (pools := hail_pools(situation.known, situation.real, foe.unit)):
@@ -108,10 +108,10 @@ def _hailing(situation: Situation, course: CourseOption, _: Pool) -> Job | None:
     return (lambda _: options) if len(options) > 1 else None
 
 
-def _calling(situation: Situation, _: CourseOption, pool: Pool) -> Job | None:
+def _calling(situation: Situation, _: CourseOption) -> Job | None:
     if not to_hurry(situation.known, situation.real):
         return None
-    call = (Order("comms", "distress"),)
+    call, pool = (Order("comms", "distress"),), signal_pool(situation.battle, situation.ship, "distress")
     return lambda support: [NOTHING, Option(A_TURN_SOONER * odds(situation, pool, support, DISTRESS_DIFFICULTY), call)]
 
 

@@ -78,7 +78,7 @@ def power_worth(situation: Situation, course: CourseOption, part: str, dice: int
 def _shielding(situation: Situation, course: CourseOption, arc: Arc, dice: int) -> float:
     holds = 1.0
     if dice > 0:
-        pool = shields_pool(situation)
+        pool = shields_pool(situation, "overload")
         holds = steady_chance(pool.dice, pool.pips, situation.wild, OVERLOAD_DIFFICULTY[dice])
     saved = sum(
         threat.weight * (threat.salvo.nominal - threat.salvo.hurt(armour=dice)) * (1 if threat.this_turn else holds)
@@ -145,6 +145,7 @@ def repair_choice(situation: Situation, course: CourseOption) -> tuple[str | Non
 def engineering_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     ship = situation.real
     pool = crew_pool(situation.battle, situation.ship, "engineering", "repair")
+    rerouting = crew_pool(situation.battle, situation.ship, "engineering", "transfer")
     transfers = _transfers(situation, course)
     routed = {part for route in ship.routes for part in route}
     as_routed = sum(power_worth(situation, course, part, extra_power(ship, part)) for part in sorted(routed))
@@ -162,7 +163,7 @@ def engineering_jobs(situation: Situation, course: CourseOption) -> list[Job]:
             Option(roll * (1 + more), reset + (extra_repair,) * more) for more in range(not reset, most_repairs + 1)
         ]
         for gain, order in transfers:
-            tries = attempts(situation, support, gain, pool, transfer_difficulty(order), (order,), _HELP_TRANSFER)
+            tries = attempts(situation, support, gain, rerouting, transfer_difficulty(order), (order,), _HELP_TRANSFER)
             options += [Option(as_it_is + option.worth, option.orders) for option in tries]
         return options
 
@@ -172,7 +173,11 @@ def engineering_jobs(situation: Situation, course: CourseOption) -> list[Job]:
         jobs.append(
             lambda support: (
                 [NOTHING]
-                + [Option(stake[0] * odds(situation, shields_pool(situation), support, stake[1]), take_over)]
+                + [
+                    Option(
+                        stake[0] * odds(situation, shields_pool(situation, "overload"), support, stake[1]), take_over
+                    )
+                ]
                 * support.commanded
             )
         )

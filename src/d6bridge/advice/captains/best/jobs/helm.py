@@ -30,13 +30,13 @@ _HELP_EVADE, _HELP_STEER = Order("pilot", "assist", roll="evasion"), Order("pilo
 
 def spoilt_aim(situation: Situation, duty: Code) -> Code:
     """A full evasion adds to our own gunners' numbers; the mean of its roll stands in for it here."""
-    pool = situation.piloting
+    pool = situation.evading
     return Code(0, -round(steady_mean(pool.dice + duty.dice, pool.pips + duty.pips, situation.wild)))
 
 
 def pilot_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     threats = [threat for threat in course.threats if threat.this_turn and threat.salvo.estimates]
-    pool, foe, salvo = situation.piloting, course.foe, course.salvo
+    pool, foe, salvo = situation.evading, course.foe, course.salvo
 
     def harm(evasion: Dodging) -> float:
         """A ship that is crippled before its slot also loses the salvo that it would have fired."""
@@ -87,12 +87,12 @@ def pilot_jobs(situation: Situation, course: CourseOption) -> list[Job]:
 
 def captain_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     battle, ship = situation.known, situation.real
-    chief, pool = ship.bridge.in_command, tactics_pool(battle, ship)
+    chief, pool = ship.bridge.in_command, tactics_pool(battle, ship, "tactics")
     options = [NOTHING]
     if ship.declared:  # the tactical phase is already under way
         return []
     if enemy := rival(battle, ship, "earlier"):
-        theirs = tactics_pool(battle, enemy)
+        theirs = tactics_pool(battle, enemy, "tactics")
         chance = steady_contest(pool.dice, pool.pips, theirs.dice, theirs.pips, situation.wild)
         options.append(Option(chance * FIRST_BLOW * course.taken, (Order(chief, "tactics", mode="earlier"),)))
     if rival(battle, ship, "later"):

@@ -32,7 +32,7 @@ def lock_worth(foe: Foe, salvo: Salvo, more_weak_points: int = 0) -> float:
 
 
 def sensors_jobs(situation: Situation, course: CourseOption) -> list[Job]:
-    pool = signal_pool(situation.battle, situation.ship, "sensors")
+    pool = signal_pool(situation.battle, situation.ship, "scan")
     if not (course.foe and course.salvo):
         return [partial(_sweeping, situation, pool)]
     sights = [(course.foe, course.salvo, 1.0)]

@@ -25,6 +25,7 @@ from d6bridge.rules.orders import Order
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import ARCS, Arc
 from d6bridge.rules.space.paths import FREE_TURN, end_of, top_speed
+from d6bridge.rules.stations import AssistedRoll
 from d6bridge.rules.units import Ship
 
 SWERVE = 0.2  # the chance that a foe whose course is not known goes to one side of our guess, and as much to the other
@@ -34,8 +35,8 @@ RESTING_ARC = 0.1  # for each point of a whole arc that is down for nothing
 _HELP_BRACE = Order("shields", "assist", roll="brace")
 
 
-def shields_pool(situation: Situation) -> Pool:
-    return crew_pool(situation.battle, situation.ship, "shields", "shields")
+def shields_pool(situation: Situation, kind: AssistedRoll) -> Pool:
+    return crew_pool(situation.battle, situation.ship, "shields", kind)
 
 
 def overload_stake(situation: Situation, course: CourseOption, ship: Ship) -> tuple[float, int] | None:
@@ -63,8 +64,8 @@ def _bracing_worths(situation: Situation, course: CourseOption) -> dict[Arc, flo
     return saved
 
 
-def _angling(situation: Situation, course: CourseOption, pool: Pool) -> Job:
-    saved = _bracing_worths(situation, course)
+def _angling(situation: Situation, course: CourseOption) -> Job:
+    saved, pool = _bracing_worths(situation, course), shields_pool(situation, "brace")
     likeliest = sorted((arc for arc in ARCS if arc not in situation.real.down), key=lambda arc: -grade(saved[arc]))
     count = max(1, sum(grade(worth) > 0 for worth in saved.values())) + situation.thorough
     picks = [tuple(arc for arc in ARCS if arc in likeliest[:many]) for many in range(1, min(count, len(likeliest)) + 1)]
@@ -80,18 +81,19 @@ def _angling(situation: Situation, course: CourseOption, pool: Pool) -> Job:
 
 
 def shields_jobs(situation: Situation, course: CourseOption) -> list[Job]:
-    ship, pool = situation.real, shields_pool(situation)
+    ship = situation.real
     jobs: list[Job] = []
     if "shields" in ship.bridge.disabled or not ship.sheet.shield_points:
         return jobs
-    jobs.append(_angling(situation, course, pool))
+    jobs.append(_angling(situation, course))
 
     def easy_roll(prize: float, order: Order, support: CommandSupport) -> list[Option]:
-        assist = Order("shields", "assist", roll="backup" if order.do == "backup" else "shut_down")
+        kind: AssistedRoll = "backup" if order.do == "backup" else "shut_down"
+        pool, assist = shields_pool(situation, kind), Order("shields", "assist", roll=kind)
         return [NOTHING, *attempts(situation, support, prize, pool, SWITCH_DIFFICULTY, (order,), assist)]
 
     if stake := overload_stake(situation, course, ship):
-        help_hold = Order("shields", "assist", roll="overload")
+        pool, help_hold = shields_pool(situation, "overload"), Order("shields", "assist", roll="overload")
         jobs.append(lambda support: attempts(situation, support, stake[0], pool, stake[1], (), help_hold))
     exposure = dict.fromkeys(SHIELD, 0.0)
     for threat in course.threats:
