@@ -266,12 +266,11 @@ def test_a_side_knows_enough_to_work_out_its_own_pools(number):
 
 @every_battle
 def test_no_side_learns_a_hidden_name_or_the_seed(number):
-    log = []
+    """What it saw before a ship was hidden, it still knows."""
     for _, battle, events in history(number)[1]:
-        log += events
         for side in ("blue", "red", None):
             hidden = hidden_from(battle, side)
-            heard = [heard_by(event, side, hidden) for event in log[-len(events) - 30 :]]
+            heard = [heard_by(event, side, hidden) for event in events]
             known = to_json([seen_by(battle, side), heard]).decode()
             assert not [secret for secret in (*hidden, str(SEED)) if secret in known]
         if battle.pending:

@@ -105,7 +105,8 @@ def look(rig, person):
     if person is not rig.gm:
         side, scenario = game.side_of(person.actor.id), game.journal.scenario
         unknown = [u.name for u in game.battle.units() if (u.hidden or u.status == "absent") and u.side != side]
-        told = " ".join([scenario.briefing, *(tip.text for tip in scenario.tip)])
+        seen = [name for event in rig.events() if event.audience is None for name in event.about]
+        told = " ".join([scenario.briefing, *(tip.text for tip in scenario.tip), *seen])
         secrets = [name for name in unknown if name not in told] + [str(game.battle.seed), scenario.notes[:40]]
         assert not [
             shown[max(0, at - 150) : at + 50] for secret in secrets if secret and (at := shown.find(secret)) >= 0

@@ -185,8 +185,13 @@ def _foreign_squadron(squadron: Squadron) -> Squadron:
 
 
 def heard_by(event: Event, side: str | None, hidden: Collection[str]) -> Event | None:
-    """As much of an event as a side knows, if any."""
-    if (event.audience is not None and side not in event.audience) or any(name in hidden for name in event.about):
+    """As much of an event as a side knows, if any. What it has once seen it still knows, whatever is hidden later.
+
+    Format 1 did not note who could see a ship at the time, so its events go by what is `hidden` now.
+    """
+    if event.audience is not None and side not in event.audience:
+        return None
+    if event.fact is None and any(name in hidden for name in event.about):
         return None
     knows_result = side in event.effect_for
     return Event(

@@ -29,7 +29,7 @@ from d6bridge.rules.stations import Station
 from d6bridge.table.battle.seating import SlotChoice
 from d6bridge.table.campaign.commands import CampaignCommand, LeadersCommand
 from d6bridge.table.combined.task_commands import PlayerTaskCommand, TaskCommand
-from d6bridge.table.drafts.edits import Edit
+from d6bridge.table.drafts.edits import Edit, SetOrders
 
 _Stations = Annotated[tuple[Station, ...], Meta(max_length=20)]
 
@@ -58,8 +58,11 @@ class Suggest(Record, frozen=True, tag="suggest"):
 
 
 class Ready(Record, frozen=True, tag="ready"):
+    """Any `orders` are given first, as part of the same tap."""
+
     ship: Name
     ready: bool = True
+    orders: Annotated[tuple[SetOrders, ...], Meta(max_length=20)] = ()
 
 
 class RollTheRest(Record, frozen=True, tag="roll_the_rest"):

@@ -30,7 +30,7 @@ from d6bridge.table.campaign.shelf import Campaigns
 from d6bridge.table.combined import task_commands
 from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.commands import Command
-from d6bridge.table.confirmations import doubt_about
+from d6bridge.table.confirmations import Tap, doubt_about, doubt_about_second_tap
 from d6bridge.table.people import GAMEMASTER, WATCHER, Actor, NotYours, Stale, Unsure
 from d6bridge.table.staleness import scopes_changed, scopes_of
 
@@ -70,6 +70,7 @@ class Table:
                 self.game = self._load(self.battles.open(self.lobby.battle))
         except Damaged as error:
             self.unopened = str(error)
+        self._last_taps: dict[str | None, Tap] = {}
         self._changed_at: dict[object, int] = {"everything": self.lobby.version}
 
     def player(self, token: str | None) -> Actor:
@@ -126,12 +127,16 @@ class Table:
         if any(self._changed_at.get(scope, 0) > seen for scope in watched) or seen > self.lobby.version:
             raise Stale("That had already changed, so nothing was done. Look again.")
         before = self.game
+        tap = Tap(command, before.battle.turn if before else 0, perf_counter())
+        if sure is False and (doubt := doubt_about_second_tap(self._last_taps.get(actor.id), tap)):
+            raise Unsure(doubt)
         with self._committing(own):
             if before and sure is not None and isinstance(command, commands.Overriding):
                 self.game = without_waiting_rolls(before)  # the rules allow no override in the middle of a step
             self._carry_out(actor, command, sure)
-            if sure is False and before and self.game and (doubt := doubt_about(command, before, self.game)):
+            if sure is False and before and self.game and (doubt := doubt_about(command, actor, before, self.game)):
                 raise Unsure(doubt)
+        self._last_taps[actor.id] = tap
 
     def do_chores(self, seconds: float = 0) -> bool:
         """Do the next thing that needs nobody, and any that follow within `seconds`. Returns whether there was one.

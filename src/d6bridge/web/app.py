@@ -33,6 +33,7 @@ from d6bridge.web.routes import (
     odds,
     paper,
     playback,
+    sample,
 )
 from d6bridge.web.security.access import Access
 from d6bridge.web.security.guard import Guard
@@ -73,6 +74,7 @@ def create_app(
             *live_link.ROUTES,
             *live_pages.ROUTES,
             *playback.ROUTES,
+            *sample.ROUTES,
             *odds.ROUTES,
             *log.ROUTES,
             *first_page.ROUTES,

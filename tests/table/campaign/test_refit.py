@@ -81,6 +81,18 @@ def test_character_points_are_added_one_at_a_time_after_a_failure(battered):
     assert battered.now == before
 
 
+def test_points_come_back_with_a_roll_that_is_corrected(battered):
+    task = battered.begin_repair("hull")
+    leader, points = task.chief.name, battered.points(task.chief.name)
+    for helper in task.helpers:
+        battered.gm.do("roll_for", name=helper.name, dice={"total": 9})
+    battered.gm.do("roll_for", name=leader, dice={"total": task.difficulty - 4})
+    battered.gm.do("push_repair", dice={"faces": [2]})
+    battered.gm.do("take_back_for", name=leader)
+    battered.gm.do("roll_for", name=leader, dice={"total": task.difficulty})
+    assert battered.points(leader) == points and "hull" not in battered.now.ship[0].damage
+
+
 def test_a_leader_cannot_be_given_points_that_they_lack(battered):
     battered.begin_repair("hull")
     with pytest.raises(Forbidden, match="does not have 5"):

@@ -3,7 +3,9 @@
 import pytest
 
 from d6bridge.errors import Forbidden
+from d6bridge.rules.setup.people import Character
 from d6bridge.table.people import NotYours, Unsure
+from tests.table.campaign.voyage import Voyage
 
 
 def members(person):
@@ -60,12 +62,58 @@ def test_a_team_that_is_too_large_says_why_and_cannot_roll(rig):
     assert rig.gm.send("use_best_team").status_code == 422
 
 
-def test_bringing_a_party_keeps_those_who_joined(rig):
-    rig.player("Ada").do("enlist", skill="4D")
-    for skill in ("repair", "gunnery"):
-        rig.gm.do("load_party", party="Lantern crew", skill=skill)
-    assert members(rig.gm)["Ada"]["player"] == "Ada"
+def test_those_who_joined_stay_but_their_dice_serve_only_the_skill_that_they_were_given_for(rig):
+    ada = rig.player("Ada")
+    ada.do("enlist", skill="4D")
+    rig.gm.do("load_party", party="Lantern crew", skill="repair")
+    rig.gm.do("set_task", name="Fix the door")
     assert len(members(rig.gm)) == len(rig.table.task.party) + 1
+    rig.gm.do("load_party", party="Lantern crew", skill="blaster")
+    assert "Ada" not in members(rig.gm) and "Still to give their dice for blaster: Ada" in ada.get("/team").text
+    ada.do("enlist", skill="2D")
+    rig.gm.do("set_task", skill="repair")
+    assert (members(ada)["Ada"]["skill"], members(ada)["Ada"]["player"]) == ("4D", "Ada")
+    reyl = rig.table.catalog.find(Character, "Sunniva Reyl")
+    assert members(ada)[reyl.name]["skill"] == str(reyl.skill("repair"))
+
+
+def test_a_task_with_no_skill_goes_by_its_name(rig):
+    rig.gm.do("set_task", name="Repair")
+    rig.player("Ada").do("enlist", skill="4D")
+    rig.gm.do("set_task", name="Blaster")
+    assert not members(rig.gm)
+
+
+def test_a_wrong_claim_is_taken_back_by_its_player_or_the_gamemaster(rig):
+    ada, bo = rig.player("Ada"), rig.player("Bo")
+    rig.gm.do("load_party", party="Lantern crew", skill="repair")
+    for freeing in (ada, rig.gm):
+        ada.do("claim", name="Sunniva Reyl")
+        with pytest.raises(NotYours):
+            bo.do("claim", name="Sunniva Reyl", mine=False)
+        freeing.do("claim", name="Sunniva Reyl", mine=False)
+        assert members(bo)["Sunniva Reyl"]["player"] is None
+
+
+def test_the_leaders_points_can_be_changed_until_their_roll_and_again_if_it_is_corrected(rig):
+    for name, command in (("A", "4D"), ("B", "2D")):
+        rig.gm.do("enlist", name=name, skill="3D", command=command)
+    rig.gm.do("roll_for", name="B")
+    rig.gm.do("set_task", character_points=2)
+    rig.gm.do("roll_for", name="A", dice={"total": 14})
+    with pytest.raises(Forbidden):
+        rig.gm.do("set_task", character_points=0)
+    rig.gm.do("take_back_for", name="A")
+    rig.gm.do("set_task", character_points=0)
+    assert not rig.table.task.pool_due("A").character_points
+
+
+def test_a_campaigns_people_can_be_brought(rig):
+    voyage = Voyage(rig)
+    voyage.start()
+    assert voyage.name in rig.gm.get("/gm/team").text
+    rig.gm.do("load_party", party=voyage.name, skill="repair")
+    assert tuple(members(rig.gm)) == voyage.now.people
 
 
 def test_enlisting_under_a_listed_name_overwrites_nobody(rig):

@@ -2,6 +2,9 @@
 
 import pytest
 
+from d6bridge.table import confirmations
+from d6bridge.table.people import Unsure
+
 
 def is_ready(person):
     return person.view()["status"]["drafting"][0]["ready"]
@@ -90,3 +93,18 @@ def test_ready_stays_when_the_captain_betters_the_odds_and_comes_off_when_they_f
     assert is_ready(gunner) and is_ready(scanner)
     captain.do("drop_order", ship="Lantern", order={"by": "captain", "do": "boost", "to": "gunnery"})
     assert (is_ready(gunner), is_ready(scanner)) == (False, True)
+
+
+def test_a_second_tap_on_ready_is_asked_about_before_it_readies_the_next_turn(ambush, monkeypatch):
+    monkeypatch.setattr(confirmations, "SECOND_TAP_SECONDS", 1000)
+    ada = ambush.player("Ada", "pilot")
+    ambush.until_due()
+    course = {"type": "set_orders", "ship": "Lantern", "station": "pilot", "turn": 20, "speed": 1}
+    ada.do("ready", sure=False, ship="Lantern", orders=[course])
+    assert ambush.declared().turn == 20
+    with pytest.raises(Unsure, match="turn 1 has been played"):
+        ada.do("ready", sure=False, ship="Lantern", orders=[course])
+    assert (ambush.battle.turn, ambush.plan().turn) == (2, 0)
+    ada.do("set_course", sure=False, ship="Lantern", turn=5)
+    ada.do("ready", sure=False, ship="Lantern")
+    assert ambush.battle.turn == 3

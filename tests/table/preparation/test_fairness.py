@@ -43,11 +43,14 @@ def test_a_study_answers_what_ifs_and_opens_its_samples(running):
     assert gm.try_job("simulate", scenario="Ambush", question="command", side="red").status_code == 422
     assert gm.try_job("open_sample", trial=2, battle=0).status_code == 400
 
-    gm.job("open_sample", trial=1, battle=2)
-    assert (running.battle.name, running.game.position, len(running.battle.ships)) == ("Duel, sample 3", 0, 3)
-    while running.game.position < running.game.length:
-        assert gm.post("/api/gm/act", seen=running.version, command={"type": "redo"}).is_success
-    assert running.battle == fairness.replay_sample(study.trials[1], 2)[1][-1][1]
+    before = running.stored()
+    page = gm.job("open_sample", trial=1, battle=2)["page"]
+    last = len(fairness.sample_turns(study.trials[1], 2))
+    assert f"Duel, sample 3: turn 1 of {last}" in gm.get(page).text
+    assert "The battle is over" in gm.get(f"{page}&turn={last}").text
+    assert gm.get(page.replace("sample", "sample/playback")).json()["frames"]
+    assert gm.get(f"{page}&turn={last + 1}").status_code == 400
+    assert not running.watcher.get(page).is_success and running.stored() == before
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from d6bridge.table.people import Unsure
 from tests.table.rig import PUBLIC_PAGES, convoy, ship
 from tests.table.samples import STATION_COMMANDS
 
@@ -39,12 +40,51 @@ def test_a_hidden_ship_the_seed_and_the_secret_are_in_no_payload(rig):
     assert "Nightjar" in ada.get("/").text
 
 
-def test_a_ship_that_is_hidden_later_leaves_the_log_and_the_drafts(ambush):
+def test_a_ship_that_is_hidden_later_leaves_the_plot_and_the_drafts_but_not_the_past(ambush):
     ada = ambush.player("Ada", None)
     ambush.play_turn()
     ada.do("set_target", ship="Lantern", target="Cinder")
+
+    def past():
+        log = ada.get("/log.md").text.partition("## Turn 2")[0]
+        return log, ada.get("/playback", turn=1).json(), ada.station("gunnery").get("results")
+
+    before = past()
     ambush.gm.do("hide", ship="Cinder")
-    assert "Cinder" not in all_sent_to(ada)
+    assert past() == before and "Cinder" in before[0]
+    view = ada.view()
+    now = [view["units"], [(station["plan"], station["orders"]) for station in view["stations"]]]
+    assert "Cinder" not in json.dumps(now)
+    ambush.play_turn()
+    assert "Cinder" not in ada.get("/log", turn=2).text + ada.get("/playback", turn=2).text
+
+
+def test_a_ships_number_does_not_betray_a_hidden_sister(ambush):
+    for hidden in (True, False, False):
+        ambush.gm.do("reinforce", sheet="Wren corvette", side="red", hidden=hidden)
+    names = [unit["name"] for unit in ambush.watcher.view()["units"] if "Wren" in unit["name"]]
+    assert names == ["Wren corvette", "Wren corvette 2"]
+
+    name = ambush.gm.job("new_scenario")["names"][0]
+    for side in ("red", "red", "blue"):
+        ambush.gm.job("add_ship", scenario=name, sheet="Wren corvette", side=side)
+    ambush.gm.job("amend", scenario=name, unit="Wren corvette", path=["hidden"], value=True)
+    ships = ambush.start(name).battle.ships
+    assert [name for name, ship in ships.items() if ship.hidden] == ["Wren corvette 3"]
+
+
+def test_the_gamemaster_is_asked_before_a_player_loses_seats_or_is_shown_secrets(escorted):
+    escorted.player("Ada", "pilot")
+    before = escorted.stored()
+    for kind, fields, question in (
+        ("move_player", {"player": "Ada", "side": "red"}, "takes pilot on Lantern from Ada.*hidden ships.*The TV"),
+        ("configure", {"shared_side": "red"}, "all that red knows"),
+        ("dismiss", {"player": "Ada"}, "takes pilot"),
+        ("stand", {"ship": "Lantern", "station": "pilot"}, "takes pilot"),
+    ):
+        with pytest.raises(Unsure, match=question):
+            escorted.gm.do(kind, sure=False, **fields)
+    assert escorted.stored() == before
 
 
 @pytest.mark.slow

@@ -36,6 +36,10 @@ def game_after(game: Game, actor: Actor, command: commands.GameCommand, sure: bo
             after = seats.sit(game, actor, command)
         case commands.Stand():
             after = seats.stand(game, actor, command)
+        case commands.Ready() if command.orders:
+            for orders in command.orders:
+                game = game_after(game, actor, replace(orders, ship=command.ship))
+            return game_after(game, actor, replace(command, orders=()))
         case _:
             after = _drafted(game, actor, command)
     return rechecked(game, after, command.ship)

@@ -96,7 +96,8 @@ def begin(table: Table, campaign: Campaign, command: commands.BeginRepair, sure:
     members = hands(campaigns.people(campaign), campaigns.sheets(vessel)[vessel.sheet])
     task, claims = best_task(members, repair.difficulty, wild_die(table))[0], _claims(table)
     players = {member.name: claims[member.name] for member in members if member.name in claims}
-    table.task = replace(task, name=f"Mend {vessel.name}'s {repair.system.lower()}"[:MAX_NAME], players=players)
+    name = f"Mend {vessel.name}'s {repair.system.lower()}"[:MAX_NAME]
+    table.task = replace(task, name=name, skill="repair", players=players)
     campaigns.show(campaign.name, Mending(vessel.name, repair.system, repair.short_of_parts))
 
 
@@ -132,9 +133,8 @@ def carry_out(table: Table, actor: Actor, command: commands.RepairCommand, sure:
         case commands.PushRepair():
             real = checked(command.dice, POINT_DIE, "explode", sure).read(POINT_DIE, "explode")
             rolled = task.rolls[task.chief.name].with_point(real or throw(POINT_DIE, "explode", faces_from(None)))
-            task = replace(
-                task, character_points=task.character_points + 1, rolls=task.rolls | {task.chief.name: rolled}
-            )
+            points, rolls = task.character_points + 1, task.rolls | {task.chief.name: rolled}
+            task = replace(task, character_points=points, pushed=task.pushed + 1, rolls=rolls)
             _unsettle(campaigns, task)
         case commands.RollRepair():
             while name := next(unplayed_rolls(task), None):
@@ -182,7 +182,11 @@ def follow(table: Table, before: TeamTask, command: object) -> None:
         return
     if mending.result and isinstance(command, task_commands.TakeBackFor):
         _unsettle(campaigns, task)
-    elif not task.members or task.name != before.name or (mending.result and not task.rolls):
+    elif (
+        not task.members
+        or (task.name, task.skill) != (before.name, before.skill)
+        or (mending.result and not task.rolls)
+    ):
         campaigns.show(showing.campaign)  # the task has been put to another use
     elif job := job_under_way(campaigns):
         if task.chief.name != before.chief.name:

@@ -13,21 +13,27 @@ from d6bridge.dice.pool import MODERATE, Effort, Pool, Wild
 from d6bridge.dice.throw import Roll, faces_from, throw
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.crews.combined import Member, choose_leader
-from d6bridge.rules.setup.people import MAX_PARTY, Party
+from d6bridge.rules.setup.people import MAX_PARTY, Character, Party
 from d6bridge.table import commands
 from d6bridge.table.combined import task_commands
 from d6bridge.table.people import Actor, NotYours, Unsure
 from d6bridge.table.real_dice import checked
 
+UNNAMED = "Combined action"
+SKILLS_REMEMBERED = 20
+
 
 class TeamTask(Struct, frozen=True, omit_defaults=True):
     """`helping` names the team, which the leader is always on. `players` gives a player's id by character.
 
-    `party` names the members who came with a party, and `by_hand` those whose rolls were real dice.
+    `party` names the members who came with the party `brought`. The others gave their own dice, which are `set_aside`
+    while the task calls for something else. `by_hand` are those whose rolls were real dice, and `pushed` the leader's
+    Character Points that were spent after the roll.
     """
 
-    name: str = "Combined action"
+    name: str = UNNAMED
     difficulty: int = MODERATE
     limit: int = 0
     fire: bool = False
@@ -41,6 +47,22 @@ class TeamTask(Struct, frozen=True, omit_defaults=True):
     rolls: dict[str, Roll] = {}
     party: tuple[str, ...] = ()
     by_hand: tuple[str, ...] = ()
+    skill: str = ""
+    brought: str = ""
+    set_aside: dict[str, tuple[Member, ...]] = {}
+    pushed: int = 0
+
+    @property
+    def calls_for(self) -> str:
+        """What the members' dice are for, if anyone has said."""
+        return (self.skill or self.name * (self.name != UNNAMED)).casefold()
+
+    @property
+    def awaited(self) -> list[Member]:
+        """Those who joined an earlier task, and have no dice for this one."""
+        listed = {member.name.casefold() for member in self.members}
+        earlier = {member.name.casefold(): member for members in self.set_aside.values() for member in members}
+        return [member for name, member in earlier.items() if name not in listed]
 
     @property
     def chief(self) -> Member:
@@ -104,25 +126,25 @@ def task_after(
         case task_commands.TakeBackFor():
             return _taken_back(task, _own_character(task, actor, command.name))
         case task_commands.Claim():
-            if task.players.get(task.member(command.name).name, actor.id) != actor.id:
-                raise NotYours(f"Someone else is rolling for {command.name}.")
-            return replace(task, players=task.players | {command.name: str(actor.id)})
+            return _claimed(task, actor, command)
         case task_commands.ClearRolls():
-            return replace(task, rolls={}, by_hand=())
-    if task.rolls:
+            return replace(_unpushed(task), rolls={}, by_hand=())
+    if task.rolls and not _is_leaders_choice(task, command):
         raise Forbidden(
             "The dice are already rolling. The gamemaster can clear the rolls to change the task or the team."
         )
     match command:
         case task_commands.SetTask():
-            task = replace(task, **commands.changes_in(command))
+            task = _with_own_dice(task, replace(task, **commands.changes_in(command)))
+            if command.skill and task.brought:
+                task = _with_party(task, _party(catalog, task.brought).members(command.skill))
             Effort(task.character_points, task.force_point)
             if task.leader:
                 task.member(task.leader)
             return task
         case task_commands.LoadParty():
-            party = catalog.find(Party, command.party).members(command.skill)
-            return _with_party(replace(task, name=command.skill.capitalize()), party)
+            after = replace(task, name=command.skill.capitalize(), skill=command.skill, brought=command.party)
+            return _with_party(_with_own_dice(task, after), _party(catalog, command.party).members(command.skill))
         case task_commands.Enlist():
             return _enlisted(task, actor, command, sure)
         case task_commands.SetHelping():
@@ -131,13 +153,58 @@ def task_after(
         case task_commands.Discharge():
             members = tuple(member for member in task.members if member.name != command.name)
             players = {name: id for name, id in task.players.items() if name != command.name}
-            return replace(
-                task, members=members, players=players, leader="" if task.leader == command.name else task.leader
-            )
+            set_aside = {
+                skill: tuple(member for member in earlier if member.name != command.name)
+                for skill, earlier in task.set_aside.items()
+            }
+            leader = "" if task.leader == command.name else task.leader
+            return replace(task, members=members, players=players, leader=leader, set_aside=set_aside)
         case task_commands.UseBestTeam():
             if not task.members:
                 raise Forbidden("There is nobody to make a team of yet.")
             return _with_best_team(replace(task, leader=task.member(command.leader).name) if command.leader else task)
+
+
+def _is_leaders_choice(task: TeamTask, command: task_commands.TaskCommand) -> bool:
+    """Points can be spent, or kept after all, until the leader has rolled."""
+    only_points = commands.changes_in(command).keys() <= {"character_points", "force_point"}
+    return isinstance(command, task_commands.SetTask) and only_points and task.chief.name not in task.rolls
+
+
+def _claimed(task: TeamTask, actor: Actor, command: task_commands.Claim) -> TeamTask:
+    if not command.mine:
+        name = _own_character(task, actor, command.name)
+        return replace(task, players={who: id for who, id in task.players.items() if who != name})
+    if task.players.get(task.member(command.name).name, actor.id) != actor.id:
+        raise NotYours(f"Someone else is rolling for {command.name}.")
+    return replace(task, players=task.players | {command.name: str(actor.id)})
+
+
+def parties_in(catalog: Catalog) -> list[str]:
+    """What can be brought to a task. A campaign that has been played comes first."""
+    played = catalog.shelf.names(Campaign) if catalog.shelf else []
+    return list(dict.fromkeys([*played, *catalog.own_first(Party)]))
+
+
+def _party(catalog: Catalog, name: str) -> Party:
+    is_played = catalog.shelf and name.casefold() in map(str.casefold, catalog.shelf.names(Campaign))
+    if not is_played:
+        return catalog.find(Party, name)
+    campaign = catalog.find(Campaign, name)
+    return Party(tuple(campaign.as_played(catalog.find(Character, each)) for each in campaign.people), campaign.name)
+
+
+def _with_own_dice(before: TeamTask, after: TeamTask) -> TeamTask:
+    """Dice that were given for one skill are not rolled for another. They come back if that one does."""
+    was, now = before.calls_for, after.calls_for
+    if was in ("", now) or (not before.skill and after.skill and now in was):
+        return after
+    set_aside = before.set_aside | {was: tuple(each for each in before.members if each.name not in before.party)}
+    members = (*(each for each in before.members if each.name in before.party), *set_aside.pop(now, ()))
+    members = tuple({member.name.casefold(): member for member in members}.values())
+    leader = after.leader if any(member.name == after.leader for member in members) else ""
+    latest = dict([(skill, earlier) for skill, earlier in set_aside.items() if earlier][-SKILLS_REMEMBERED:])
+    return replace(after, members=members, set_aside=latest, leader=leader)
 
 
 def _with_best_team(task: TeamTask) -> TeamTask:
@@ -152,7 +219,7 @@ def _with_party(task: TeamTask, party: Sequence[Member]) -> TeamTask:
     members = (*party, *(member for member in task.members if member.name.casefold() not in replaced))
     _require_room(members)
     claims = {name.casefold(): id for name, id in task.players.items()}
-    players = {member.name: id for member in members if (id := claims.get(member.name.casefold()))}
+    players = {member.name: id for member in (*members, *task.awaited) if (id := claims.get(member.name.casefold()))}
     return _with_best_team(replace(task, leader="", members=members, players=players, party=names))
 
 
@@ -197,4 +264,9 @@ def _taken_back(task: TeamTask, name: str) -> TeamTask:
     if not task.can_take_back(name):
         raise Forbidden("Only real dice can be taken back, and the leader's before a helper's.")
     rolls = {who: roll for who, roll in task.rolls.items() if who != name}
-    return replace(task, rolls=rolls, by_hand=tuple(who for who in task.by_hand if who != name))
+    return replace(_unpushed(task), rolls=rolls, by_hand=tuple(who for who in task.by_hand if who != name))
+
+
+def _unpushed(task: TeamTask) -> TeamTask:
+    """Points that were spent on a roll are given back with it."""
+    return replace(task, character_points=task.character_points - task.pushed, pushed=0)

@@ -15,6 +15,7 @@ class SetTask(Record, frozen=True, tag="set_task"):
     """What is left out stays as it is. A `limit` of 0 is none, and an empty `leader` the best Command."""
 
     name: Name | None = None
+    skill: Name | None = None
     difficulty: Annotated[int, Meta(ge=0, le=MAX_DIFFICULTY)] | None = None
     limit: Annotated[int, Meta(ge=0, le=MAX_PARTY)] | None = None
     fire: bool | None = None
@@ -25,6 +26,8 @@ class SetTask(Record, frozen=True, tag="set_task"):
 
 
 class LoadParty(Record, frozen=True, tag="load_party"):
+    """A party or, with its people as they now are, a campaign."""
+
     party: Name
     skill: Name
 
@@ -53,9 +56,10 @@ class UseBestTeam(Record, frozen=True, tag="use_best_team"):
 
 
 class Claim(Record, frozen=True, tag="claim"):
-    """Say which of the task's characters is yours."""
+    """Say which of the task's characters is yours, or that it is not. The gamemaster may free anyone's."""
 
     name: Name
+    mine: bool = True
 
 
 class RollFor(Record, frozen=True, tag="roll_for"):

@@ -1,5 +1,6 @@
 """The builder's edits to a scenario, each giving a new one."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -52,6 +53,8 @@ def rebuilt(scenario: Scenario, job: jobs.BuildJob, catalog: Catalog) -> tuple[S
             after = amended(scenario, job.unit, job.path, job.value)
             if job.unit and job.path in (("party",), ("bridge",)) and _has_only_its_party(scenario, job.unit, catalog):
                 after = _with_party_seated(after, job.unit, catalog)
+            if job.unit and job.path in (("hidden",), ("arrives",)):
+                after = _numbered_as_seen(after, job.unit)
             what = " ".join(spoken(key) for key in job.path if isinstance(key, str)) + f" of {job.unit}" * bool(
                 job.unit
             )
@@ -119,6 +122,17 @@ def _following(
     )
     ships = (replace(ship, carrier=next(iter(now((ship.carrier or "",), units)), None)) for ship in scenario.ship)
     return replace(scenario, ship=tuple(ships), objective=tuple(objectives), players=now(scenario.players, sides))
+
+
+def _numbered_as_seen(scenario: Scenario, unit: str) -> Scenario:
+    """Of ships named for one class, those in sight have the lowest numbers, or a gap would betray the others."""
+    sheet = next((ship.sheet for ship in scenario.ship if ship.name == unit), "")
+    ships = [ship for ship in scenario.ship if re.fullmatch(rf"{re.escape(sheet)}( \d+)?", ship.name)]
+    ships.sort(key=lambda ship: (len(ship.name), ship.name))
+    in_turn = sorted(ships, key=lambda ship: (ship.hidden, ship.arrives))
+    names = {ship.name: place.name for ship, place in zip(in_turn, ships, strict=True)}
+    renamed = tuple(replace(ship, name=names.get(ship.name, ship.name)) for ship in scenario.ship)
+    return _following(replace(scenario, ship=renamed), units=names)
 
 
 def _has_only_its_party(scenario: Scenario, unit: str, catalog: Catalog) -> bool:

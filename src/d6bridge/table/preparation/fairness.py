@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from d6bridge.advice.autoplay import Step, fight
+from d6bridge.advice.autoplay import fight
 from d6bridge.advice.captains import Captain
 from d6bridge.advice.simulator import battle_seed, process_pool
 from d6bridge.advice.studies import Study, Trial
@@ -16,12 +16,13 @@ from d6bridge.errors import Forbidden, Unreadable
 from d6bridge.formats import toml
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.deployment import start
+from d6bridge.rules.events import Event
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.scenario import Scenario
-from d6bridge.rules.state import Battle
-from d6bridge.store.battles import Battles, Journal
 from d6bridge.store.library import Library
 from d6bridge.table.preparation.workshop import Done
+from d6bridge.table.views.turns import TurnView, turn_between
+from d6bridge.table.views.viewpoint import Viewpoint
 
 MOST_BATTLES = 100_000
 MOST_WORKERS = 8
@@ -46,7 +47,7 @@ class Cancel(Record, frozen=True, tag="cancel"):
 
 
 class OpenSample(Record, frozen=True, tag="open_sample"):
-    """Put battle number `battle` of trial number `trial` on the table, to step through with redo."""
+    """Look at battle number `battle` of trial number `trial`, in private. The table is not touched."""
 
     trial: Annotated[int, Meta(ge=0)]
     battle: Annotated[int, Meta(ge=0, le=MOST_BATTLES)]
@@ -154,19 +155,14 @@ def _still_about(study: BackgroundStudy | None, scenario: Scenario) -> Backgroun
     return study
 
 
-def replay_sample(trial: Trial, number: int) -> tuple[Battle, list[Step]]:
-    opening = start(trial.scenario, battle_seed(trial.seed, number))
-    opening.name = f"{trial.scenario.name}, sample {number + 1}"
-    return opening, list(fight(opening, trial.captains))
-
-
-def store_sample(battles: Battles, scenario: Scenario, opening: Battle, steps: list[Step]) -> Journal:
-    """Each ship's slot is a named step, and the battle is left at its opening."""
-    journal, before = battles.create(scenario, opening), opening
-    for action, after, events in steps:
-        what = {"initiative": "initiative and orders", "records": "repairs"}.get(before.phase)
-        what = f"{before.waiting[0]} acts" if before.phase == "resolve" else what
-        journal.append(before, action, after, events, what and f"Turn {before.turn}: {what}")
-        before = after
-    journal.move_to(0, opening)
-    return journal
+def sample_turns(trial: Trial, number: int) -> list[TurnView]:
+    """One of a trial's battles, fought again."""
+    before = start(trial.scenario, battle_seed(trial.seed, number))
+    turns: list[TurnView] = []
+    told: list[Event] = []
+    for _, after, events in fight(before, trial.captains):
+        told += events
+        if after.turn != before.turn or after.phase == "over":
+            turns.append(turn_between(before, after, told, Viewpoint(everything=True), before.turn))
+            before, told = after, []
+    return turns

@@ -26,16 +26,19 @@ def last_finished(battle: Battle) -> int:
 
 
 def turn_view(game: Game, viewpoint: Viewpoint, turn: int) -> TurnView:
-    """A ship that has been hidden since is left out of it."""
     steps = list(game.journal.events(1, game.position, turn))
     first, last = (steps[0][0] - 1, steps[-1][0]) if steps else (game.position, game.position)
-    hidden = hidden_to(game.battle, viewpoint)
-    before, after = (as_seen(game.journal.battle_at(position), viewpoint) for position in (first, last))
+    events = heard([event for _, events in steps for event in events], viewpoint, hidden_to(game.battle, viewpoint))
+    return turn_between(game.journal.battle_at(first), game.journal.battle_at(last), events, viewpoint, turn)
+
+
+def turn_between(before: Battle, after: Battle, events: list[Event], viewpoint: Viewpoint, turn: int) -> TurnView:
+    before, after = as_seen(before, viewpoint), as_seen(after, viewpoint)
     return TurnView(
         turn,
-        [unit for unit in unit_views(before, viewpoint) if unit.name not in hidden],
-        [unit for unit in unit_views(after, viewpoint) if unit.name not in hidden],
+        unit_views(before, viewpoint),
+        unit_views(after, viewpoint),
         zone_views(after, viewpoint),
-        heard([event for _, events in steps for event in events], viewpoint, hidden),
-        {name: ship.squadrons for name, ship in after.ships.items()},
+        events,
+        {name: ship.squadrons for name, ship in (before.ships | after.ships).items()},
     )

@@ -4,9 +4,9 @@ from markupsafe import Markup
 
 from d6bridge.advice.studies import Study, Trial
 from d6bridge.formats.charts import trial_chart
-from d6bridge.rules.setup.people import Party
 from d6bridge.table.battle.flow import slot_choice
 from d6bridge.table.battle.game import Game
+from d6bridge.table.combined.task import parties_in
 from d6bridge.table.drafts.drafting import seats_with
 from d6bridge.table.people import WATCHER, Actor
 from d6bridge.table.views.crews import crew_views
@@ -62,7 +62,7 @@ class Regions:
         return self._heading(game, WATCHER, status_of(self.table, game, WATCHER)) | self.field.tv(game)
 
     def team(self, actor: Actor) -> Page:
-        parties = self.table.catalog.names(Party) if actor.is_gamemaster else []
+        parties = parties_in(self.table.catalog) if actor.is_gamemaster else []
         return {
             "task": self._memo.render("parts/task", actor, view=self.views.task(actor), actor=actor, parties=parties)
         }

@@ -109,10 +109,8 @@ async def prepare(hub: Hub, _: Actor, request: Request) -> Response:
                 hub.study.stop()
             return json_response({})
         case fairness.OpenSample():
-            trial = fairness.trial_of(hub.study, command.trial)
-            opening, steps = await run_in_threadpool(fairness.replay_sample, trial, command.battle)
-            table.open(partial(fairness.store_sample, table.battles, trial.scenario, opening, steps))
-            return json_response({"page": "/gm"})
+            fairness.trial_of(hub.study, command.trial)
+            return json_response({"page": f"/gm/sample?trial={command.trial}&battle={command.battle}"})
         case jobs.RenameBattle() | jobs.DeleteBattle():
             change_stored_battle(table, command)
             return json_response({"page": "/gm/battles"})
