@@ -25,6 +25,9 @@ from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.stations.teams import WHOLE_TURN
 from d6bridge.web.links import entry_page, link
+from d6bridge.web.plot.drawing import stars
+from d6bridge.web.plot.hulls import drawing_of
+from d6bridge.web.plot.marks import WINGMAN
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +73,10 @@ _templates.globals |= {
     "MAKESHIFT_TOOLS": MAKESHIFT_TOOLS,
     "MAX_CHARACTER_POINTS": MAX_CHARACTER_POINTS,
     "SHORT_OF_PARTS": SHORT_OF_PARTS,
+    "STARS": stars(),
+    "WINGMAN": WINGMAN,
     "course_text": course_text,
+    "drawing_of": drawing_of,
     "qr_code": qr_code,
     "link": link,
     "entry_page": entry_page,

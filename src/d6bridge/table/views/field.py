@@ -16,6 +16,7 @@ from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import spoken, title
 from d6bridge.rules.units import Ship, Squadron, Unit
+from d6bridge.table.views.designs import Design, design_of
 from d6bridge.table.views.notes import alarms, condition, notes
 from d6bridge.table.views.viewpoint import Viewpoint
 
@@ -59,6 +60,7 @@ class UnitView(Struct, frozen=True, omit_defaults=True):
     status: str
     hull_points: int
     ranges: tuple[float, ...]
+    design: Design
     ours: bool = False
     fixed: bool = False
     hidden: bool = False
@@ -124,6 +126,7 @@ def _unit_view(seen: Battle, unit: Unit, viewpoint: Viewpoint, side_number: int)
         status=unit.status,
         hull_points=unit.hull_points,
         ranges=main_guns.weapon.ranges if main_guns else (),
+        design=design_of(unit.sheet),
         ours=unit.side == viewpoint.side,
         fixed=not unit.sheet.space,
         hidden=unit.hidden,

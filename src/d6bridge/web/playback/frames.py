@@ -16,8 +16,10 @@ from d6bridge.table.views.field import UnitView
 from d6bridge.table.views.turns import TurnView
 from d6bridge.web.playback.beats import Beat, beats
 from d6bridge.web.playback.effects import Effect, Painter, Sound
+from d6bridge.web.plot.camera import Lens, framed, sizes
 from d6bridge.web.plot.labels import Box
-from d6bridge.web.plot.layout import Mark, Plot, framed, is_present, laid_out
+from d6bridge.web.plot.layout import Plot, is_present, laid_out
+from d6bridge.web.plot.marks import Mark
 from d6bridge.web.render import element_id, render
 
 LONGEST_MS = 15_000
@@ -101,7 +103,9 @@ class _Board:
             name: replace(unit, status="fighting", docked=False) for name, unit in self.final.items()
         } | self.now
         places = [unit for unit in (*view.before, *view.after) if is_present(unit)]
-        self.frame = framed(places, view.zones, len({unit.name for unit in places}))
+        lens = Lens.for_crowd({unit.name: unit for unit in places}.values())
+        self.frame = framed(places, lens)
+        self.sizes = sizes(self.first.values(), self.frame, lens)
         self.covered: set[str] = set()
 
     def knows(self, beat: Beat) -> bool:
@@ -110,14 +114,14 @@ class _Board:
     def pieces(self) -> list[_Piece]:
         changed = {name: unit for name, unit in self.final.items() if self._look(unit) == "last"}
         return [
-            _Piece(_mark(unit), _mark(changed[name]) if name in changed else None, name in self.now)
+            _Piece(self._mark(unit), self._mark(changed[name]) if name in changed else None, name in self.now)
             for name, unit in self.first.items()
         ]
 
     def plot(self) -> Plot:
         shown = [unit for unit in self.now.values() if is_present(unit)]
         named = shown if len(shown) <= _MOST_NAMED else [unit for unit in shown if unit.name in self.ours]
-        return laid_out(self.frame, [_mark(unit) for unit in named], self.zones)
+        return laid_out(self.frame, [self._mark(unit) for unit in named], self.zones)
 
     def ending(self) -> _Scene:
         """Whatever no fact accounted for, such as a ship that the gamemaster moved, ends where it really is."""
@@ -208,9 +212,8 @@ class _Board:
         """Which of its piece's markers shows a unit, if either does."""
         return None if not is_present(unit) else "first" if unit.status == self.first[unit.name].status else "last"
 
-
-def _mark(unit: UnitView) -> Mark:
-    return Mark(unit, unit.x, -unit.y)
+    def _mark(self, unit: UnitView) -> Mark:
+        return Mark(unit, unit.x, -unit.y, self.sizes[unit.name])
 
 
 def _placed(x: float, y: float, heading: float) -> str:

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import floor
+from textwrap import wrap
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from d6bridge.formats.charts import shortened
-
-MOST_LETTERS = 22
+LONGEST_LINE = 22  # in letters; a longer name takes more lines
 
 _SIDES = ((0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
-_REMOVES = (0, 1.3, 2.6, 4)  # how far from its marker a label may stand, in its own heights
+_REMOVES = (0, 1.3, 2.6, 4, 6, 8)  # how far from its marker a label may stand, in its own heights
 _MOST_LED = 24  # more leader lines than this would be a tangle
-_LINE_HEIGHT = 1.3
+_LINE_HEIGHT = 1.25
+_NOTE_SIZE = 0.66
 
 
 class Box(NamedTuple):
@@ -26,6 +26,10 @@ class Box(NamedTuple):
     @staticmethod
     def around(x: float, y: float, half_width: float, half_height: float) -> "Box":
         return Box(x - half_width, y - half_height, x + half_width, y + half_height)
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     def overlaps(self, other: "Box") -> bool:
         return (
@@ -42,30 +46,33 @@ class Box(NamedTuple):
 
 
 class Wish(NamedTuple):
-    """A label that is wanted beside whatever fills `radius` round a point. `unit` is the one that it names, if any."""
+    """A label that is wanted `beside` something. `unit` is the one that it names, if any, and `note` goes beneath."""
 
     text: str
-    x: float
-    y: float
-    radius: float
+    beside: Box
     size: float
     style: str
     unit: str | None = None
+    note: str = ""
+
+
+class Line(NamedTuple):
+    """It is drawn exactly `width` wide, whatever the font. `y` is from the top of its label."""
+
+    text: str
+    y: float
+    size: float
+    width: float
+    is_note: bool
 
 
 class Label(NamedTuple):
-    """It is drawn exactly `width` wide, whatever the font. One that stands off has a `leader` line from its marker."""
+    """One that stands off has a `leader` line from what it names."""
 
     wish: Wish
-    text: str
-    x: float
-    y: float
-    width: float
+    lines: list[Line]
+    box: Box
     leader: tuple[float, float, float, float] | None
-
-    @property
-    def box(self) -> Box:
-        return Box.around(self.x, self.y, (self.width + self.wish.size * 0.3) / 2, self.wish.size * _LINE_HEIGHT / 2)
 
 
 @lru_cache(maxsize=32)  # most steps of a turn move nothing
@@ -84,15 +91,26 @@ def placed(wishes: tuple[Wish, ...], markers: tuple[Box, ...], frame: Box) -> li
 
 
 def _places(wish: Wish, removes: Iterable[float]) -> Iterator[Label]:
-    text = shortened(wish.text, MOST_LETTERS)
-    width = text_width(text, wish.size)
-    half_width, half_height = width / 2 + wish.size * 0.2, wish.size * (_LINE_HEIGHT / 2 + 0.02)
+    lines = list(_lines(wish))
+    half_width = max(line.width for line in lines) / 2 + wish.size * 0.15
+    half_height = sum(line.size for line in lines) * _LINE_HEIGHT / 2
+    (left, top, right, bottom), (middle_x, middle_y) = wish.beside, wish.beside.centre
     for remove in removes:
-        gap = wish.radius + remove * wish.size
+        gap = (remove + 0.05) * wish.size
         for east, south in _SIDES:
-            x, y = wish.x + east * gap, wish.y + south * gap
-            leader = (wish.x + east * wish.radius * 0.7, wish.y + south * wish.radius * 0.7, x, y) if remove else None
-            yield Label(wish, text, x + east * half_width, y + south * half_height, width, leader)
+            x, y = middle_x + east * ((right - left) / 2 + gap), middle_y + south * ((bottom - top) / 2 + gap)
+            start = middle_x + east * (right - left) * 0.35, middle_y + south * (bottom - top) * 0.35
+            box = Box.around(x + east * half_width, y + south * half_height, half_width, half_height)
+            yield Label(wish, lines, box, (*start, x, y) if remove or (east and south and wish.unit) else None)
+
+
+def _lines(wish: Wish) -> Iterator[Line]:
+    top = 0.0
+    for words, share in ((wish.text, 1), (wish.note, _NOTE_SIZE)):
+        size = wish.size * share
+        for text in wrap(words, int(LONGEST_LINE / share)):
+            yield Line(text, top + size * _LINE_HEIGHT / 2, size, text_width(text, size), share < 1)
+            top += size * _LINE_HEIGHT
 
 
 def text_width(text: str, size: float) -> float:
@@ -103,7 +121,7 @@ def _letter_width(letter: str) -> float:
     """Near enough, in ems, for a sans-serif font."""
     if combining(letter):
         return 0
-    if letter in "mwMW@…" or east_asian_width(letter) in "WF":
+    if letter in "mwMW@" or east_asian_width(letter) in "WF":
         return 0.92
     return 0.33 if letter in " fijlrtI.,:;'!|()-" else 0.7 if letter.isupper() else 0.59
 

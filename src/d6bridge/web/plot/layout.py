@@ -1,67 +1,27 @@
-"""Laying out the tactical plot. SVG's y runs down the page, so north is negative here."""
+"""Laying out the plot: a frame, the ships in it, and their names."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import ceil, floor, hypot
+from math import hypot
 from typing import NamedTuple
 
-from d6bridge.rules.geometry import Placed
+from d6bridge.rules.geometry import Placed, Pose, distance
 from d6bridge.table.views.field import UnitView, ZoneView
+from d6bridge.web.plot.camera import Frame, Lens, framed, nearest_enemy, sizes, that_matter
 from d6bridge.web.plot.labels import Box, Label, Wish, placed
+from d6bridge.web.plot.marks import Mark, parted
 
-LEAST_SPAN = 36
-ASPECT = 1.5
-ON_A_PHONE = 1.7  # how much larger its labels are drawn
-
-_RADIUS = {"ship": 1.4, "craft": 1.1, "squadron": 0.85}  # of a marker, in the plot's scale
-_PHONE_MARKERS = 1.3  # as in plot.css
-
-
-Shape = tuple[tuple[float, float], ...]
-
-_SHIP: Shape = ((0, -1.1), (0.72, 0.85), (0.3, 0.62), (0, 0.8), (-0.3, 0.62), (-0.72, 0.85))
-_CRAFT: Shape = ((0, -0.75), (0.22, 0), (0.64, 0.52), (-0.64, 0.52), (-0.22, 0))
-_STATION: Shape = ((0, -0.95), (0.82, -0.48), (0.82, 0.48), (0, 0.95), (-0.82, 0.48), (-0.82, -0.48))
-_SQUADRON = [((x, y), (x + 0.3, y + 0.55), (x - 0.3, y + 0.55)) for x, y in ((0, -0.8), (-0.5, 0), (0.5, 0))]
-_WRECK: list[Shape] = [((-0.6, -0.6), (0.6, 0.6)), ((0.6, -0.6), (-0.6, 0.6))]
-
-
-class Frame(NamedTuple):
-    """`scale` is the size of a marker, and `grid` the gap between lines, in space units."""
-
-    left: float
-    top: float
-    width: float
-    height: float
-    scale: float
-    grid: int
-
-    @property
-    def box(self) -> Box:
-        return Box(self.left, self.top, self.left + self.width, self.top + self.height)
-
-
-class Mark(NamedTuple):
-    """`beyond` is the true distance of a unit that is drawn on the rim of a close-up."""
-
-    unit: UnitView
-    x: float
-    y: float
-    focus: bool = False
-    beyond: int | None = None
-
-    @property
-    def path(self) -> str:
-        return "".join(f"M{' '.join(f'{x:g} {y:g}' for x, y in shape)}z" for shape in outline(self.unit))
+ON_A_PHONE = 1.6  # how much larger its labels are drawn
 
 
 class Plot(NamedTuple):
-    """A narrow screen shows `phone_labels`, which are larger, in place of `labels`."""
+    """A narrow screen shows `phone_labels`, which are larger, in place of `labels`, if it has any."""
 
     frame: Frame
     marks: list[Mark]
     zones: Sequence[ZoneView]
     labels: list[Label]
     phone_labels: list[Label]
+    rings: bool = False
 
 
 def is_present(unit: UnitView) -> bool:
@@ -71,34 +31,44 @@ def is_present(unit: UnitView) -> bool:
     return unit.kind != "squadron" and unit.status in ("destroyed", "surrendered", "captured")
 
 
-def outline(unit: UnitView) -> Sequence[Shape]:
-    """A unit's marker, in the plot's scale and heading north."""
-    if unit.status == "destroyed":
-        return _WRECK
-    if unit.kind == "squadron":
-        return _SQUADRON
-    return [_STATION if unit.fixed else _CRAFT if unit.kind == "craft" else _SHIP]
+def overview(units: Sequence[UnitView], focus: Sequence[str], zones: Sequence[ZoneView] = ()) -> Plot:
+    """Everything, for one who may move it about: the ships, the terrain, and faintly what is still to come."""
+    shown = _shown(units)
+    lens = Lens.for_crowd(shown)
+    edges = [
+        Pose(zone.x + edge * zone.radius, zone.y + edge * zone.radius, 0) for zone in zones for edge in (-0.5, 0.5)
+    ]
+    frame = framed([*shown, *edges], lens, least=36)
+    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)._replace(rings=True)
 
 
-def overview(units: Sequence[UnitView], focus: Collection[str], zones: Sequence[ZoneView] = ()) -> Plot:
-    """All that is in the fight, and faintly what is known to be coming."""
-    shown = [unit for unit in units if is_present(unit) or (unit.arrives and not unit.docked)]
-    marks = [Mark(unit, unit.x, -unit.y, unit.name in focus) for unit in shown]
-    return laid_out(framed(shown, zones, len(shown)), marks, zones)
+def action(units: Sequence[UnitView], focus: Sequence[str], zones: Sequence[ZoneView] = ()) -> Plot:
+    """The fight that the ships in focus are in, filling the frame."""
+    shown = _shown(units)
+    lens = Lens.for_crowd(shown)
+    frame = framed(that_matter(shown, focus, zones), lens)
+    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)._replace(rings=True)
 
 
-def framed(places: Sequence[Placed], zones: Sequence[ZoneView], crowd: int) -> Frame:
-    """A frame round these, which moves only in half steps of the grid. A larger crowd is drawn smaller."""
-    points = [(place.x, -place.y) for place in places]
-    points += [(zone.x + edge, -zone.y + edge) for zone in zones for edge in (-0.7 * zone.radius, 0.7 * zone.radius)]
-    xs, ys = zip(*points or [(0, 0)], strict=True)
-    span = max(LEAST_SPAN, (max(xs) - min(xs)) / ASPECT, max(ys) - min(ys))
-    grid = next((gap for gap in (10, 20, 50, 100, 200, 500) if span / gap <= 12), 10 ** len(str(int(span / 12))))
-    step = grid / 2
-    height = ceil(span * 1.25 / step + 0.5) * step
-    x, y = (floor((max(values) + min(values)) / 2 / step + 0.5) * step for values in (xs, ys))
-    scale = height / (24 if crowd < 10 else 27 if crowd < 40 else 54)
-    return Frame(x - height * ASPECT / 2, y - height / 2, height * ASPECT, height, scale, grid)
+def scene(
+    units: Sequence[UnitView],
+    ship: str,
+    zones: Sequence[ZoneView] = (),
+    *,
+    about: Collection[str] = (),
+    places: Collection[Placed] = (),
+    aspect: float = 2,
+) -> Plot:
+    """For a small screen: one ship, those that it is `about` or else its nearest enemy, and some `places`."""
+    own = next(unit for unit in units if unit.name == ship)
+    shown = [unit for unit in units if is_present(unit) and unit is not own]
+    others = [unit for unit in shown if unit.name in about] or [*filter(None, [nearest_enemy(own, shown)])]
+    lens = Lens(1 / 13, 0.27 / max(1, len(others)) ** 0.3, aspect)
+    frame = framed([own, *others, *places], lens, least=12)
+    near = [unit for unit in shown if unit not in others and unit.kind != "squadron" and frame.shows(unit.x, -unit.y)]
+    cast = [own, *others, *sorted(near, key=lambda unit: distance(own, unit))[:3]]
+    marks = marked(cast, frame, sizes(cast, frame, lens), [ship])
+    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale), [])
 
 
 def close_up(units: Sequence[UnitView], ship: str, reach: float, zones: Sequence[ZoneView] = ()) -> Plot:
@@ -106,50 +76,76 @@ def close_up(units: Sequence[UnitView], ship: str, reach: float, zones: Sequence
     centre = next(unit for unit in units if unit.name == ship)
     rim = max(4, reach) * 1.18
     half = rim * 1.25
-    marks = []
-    for unit in units:
-        if unit is centre or (
-            unit.status == "fighting" and is_present(unit) and not (unit.kind == "squadron" and unit.ours)
-        ):
-            east, north = unit.x - centre.x, unit.y - centre.y
-            gap = hypot(east, north)
-            shrink = min(1, rim / gap) if gap else 1
-            beyond = round(gap) if shrink < 1 else None
-            marks.append(Mark(unit, centre.x + east * shrink, -centre.y - north * shrink, unit is centre, beyond))
     wide = half * 1.6  # so that the names of those on the rim have room outside it
-    frame = Frame(centre.x - wide, -centre.y - half, 2 * wide, 2 * half, half / 12, 5)
-    return laid_out(frame, marks, zones, steering=True)
+    frame = Frame(centre.x - wide, -centre.y - half, 2 * wide, 2 * half, half / 12)
+    fighting = (unit for unit in units if unit.status == "fighting" and is_present(unit) and unit is not centre)
+    shown = [centre, *(unit for unit in fighting if not (unit.kind == "squadron" and unit.ours))]
+    size, marks = sizes(shown, frame, Lens(1 / 24, 0.09)), []
+    for unit in shown:
+        east, north = unit.x - centre.x, unit.y - centre.y
+        gap = hypot(east, north)
+        shrink = min(1, rim / gap) if gap else 1
+        x, y = centre.x + east * shrink, -centre.y - north * shrink
+        marks.append(Mark(unit, x, y, size[unit.name], unit is centre, round(gap) if shrink < 1 else None))
+    course = [Box.around(centre.x, -centre.y, *[frame.height / 3.4] * 2)] * all(mark.beyond for mark in marks[1:])
+    taken = [marks[0].box, *course]
+    wide_labels, narrow = (_labels(frame, marks[1:], zones, frame.scale * each, taken) for each in (1, ON_A_PHONE))
+    return Plot(frame, marks, zones, wide_labels, narrow)
 
 
-def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], *, steering: bool = False) -> Plot:
-    def labels(size: float, markers: float) -> list[Label]:
-        radii = {kind: radius * frame.scale * markers for kind, radius in _RADIUS.items()}
-        named = [mark for mark in marks if not (steering and mark.focus)]
-        wishes = [*_names(named, radii, size), *_notes(frame, [] if steering else marks, zones, size * 0.72)]
-        taken = [Box.around(mark.x, mark.y, *[radii[mark.unit.kind]] * 2) for mark in marks]
-        if steering and all(mark.beyond for mark in named):  # keep the course clear
-            taken += [Box.around(mark.x, mark.y, *[frame.height / 3.4] * 2) for mark in marks if mark.focus]
-        return placed(tuple(wishes), tuple(taken), frame.box)
+def marked(units: Sequence[UnitView], frame: Frame, size: dict[str, float], focus: Collection[str] = ()) -> list[Mark]:
+    """The largest first, so that none hides a smaller. A ship that is fighting outside the frame sits on its rim."""
+    centre = next((unit for unit in units if unit.name in focus), Pose(frame.box.centre[0], -frame.box.centre[1], 0))
+    inside, outside = [], []
+    for unit in sorted(units, key=lambda unit: -size[unit.name]):
+        if frame.shows(unit.x, -unit.y):
+            inside.append(Mark(unit, unit.x, -unit.y, size[unit.name], unit.name in focus))
+        elif unit.status == "fighting" and unit.kind != "squadron":
+            beyond = round(distance(centre, unit))
+            outside.append(Mark(unit, *frame.on_rim(unit.x, -unit.y), frame.scale, beyond=beyond))
+    return parted(inside + outside)
 
-    return Plot(frame, marks, zones, labels(frame.scale, 1), labels(frame.scale * ON_A_PHONE, _PHONE_MARKERS))
+
+def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView]) -> Plot:
+    wide, narrow = (_labels(frame, marks, zones, frame.scale * each) for each in (1, ON_A_PHONE))
+    return Plot(frame, marks, zones, wide, narrow)
 
 
-def _names(marks: list[Mark], radii: dict[str, float], size: float) -> Iterator[Wish]:
+def _shown(units: Sequence[UnitView]) -> list[UnitView]:
+    return [unit for unit in units if is_present(unit) or (unit.arrives and not unit.docked)]
+
+
+def _labels(
+    frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], size: float, taken: Sequence[Box] = ()
+) -> list[Label]:
+    """Names have their classes beneath them, unless that would leave some ship with no name at all."""
+    ruler = Box(
+        frame.left, frame.top + frame.height - 1.6 * frame.scale, frame.left + frame.width / 5, frame.box.bottom
+    )
+    boxes = (*(mark.box for mark in marks), ruler, *taken)
+    names, notes = list(_names(marks, size)), list(_notes(frame, zones, size * 0.72))
+    if len(marks) < 30:
+        labels = placed((*names, *notes), boxes, frame.box)
+        if sum(label.wish.style.endswith("name") for label in labels) == sum(w.style.endswith("name") for w in names):
+            return labels
+    return placed((*(name._replace(note="") for name in names), *notes), boxes, frame.box)
+
+
+def _names(marks: list[Mark], size: float) -> Iterator[Wish]:
     """Those that matter most choose their places first."""
     for mark in sorted(marks, key=lambda m: (not m.focus, m.unit.status != "fighting", m.unit.kind == "squadron")):
         unit = mark.unit
         minor = unit.kind == "squadron" or unit.status != "fighting"
-        text = f"{unit.name} · {mark.beyond}" if mark.beyond else unit.name
+        text = f"{unit.name} · {mark.beyond} away" if mark.beyond else unit.name
         text += f" (turn {unit.arrives})" if unit.arrives else " (hidden)" if unit.hidden and not minor else ""
         style = f"side-{unit.side_number} {'minor' if minor else 'name'}"
-        yield Wish(text, mark.x, mark.y, radii[unit.kind], size * (0.78 if minor else 1), style, unit.name)
+        note = "" if minor or mark.beyond or unit.sheet in unit.name else unit.sheet
+        yield Wish(text, mark.box, size * (0.74 if minor or mark.beyond else 1), style, unit.name, note)
 
 
-def _notes(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], size: float) -> Iterator[Wish]:
+def _notes(frame: Frame, zones: Sequence[ZoneView], size: float) -> Iterator[Wish]:
     for zone in zones:
-        yield Wish(zone.label, zone.x, -zone.y, zone.radius * 0.4, size, "faint")
-    yield Wish(f"grid: {frame.grid} units", frame.left + size / 2, frame.top + frame.height, size / 2, size, "faint")
-    for mark in marks:
-        if mark.focus and mark.unit.status == "fighting":
-            for name, reach in zip(("short", "medium", "long"), mark.unit.ranges, strict=False):
-                yield Wish(name, mark.x, mark.y - reach, 0, size, "faint")
+        if frame.shows(zone.x, -zone.y):
+            yield Wish(zone.label, Box.around(zone.x, -zone.y, *[zone.radius * 0.4] * 2), size, "faint")
+        elif zone.source == "goal":
+            yield Wish(f"to the {zone.label}", Box.around(*frame.on_rim(zone.x, -zone.y), 0, 0), size, "goal")

@@ -3,23 +3,34 @@
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
-from math import ceil, cos, radians, sin
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from d6bridge.web.plot.layout import Frame, Mark, Plot, outline
+from d6bridge.web.plot.camera import Frame
+from d6bridge.web.plot.drawing import Point, Tone, turned
+from d6bridge.web.plot.layout import Plot
+from d6bridge.web.plot.marks import WINGMAN, Mark
 
 WIDTH = 1200
 
 _OVERSAMPLING = 2  # Pillow does not smooth shapes, so they are drawn large and scaled down
-_VOID, _GRID, _INK, _DIM = "#0a1120", "#1a2940", "#e6edf5", "#9db0c6"
+_VOID, _INK, _DIM = "#0a1120", "#e6edf5", "#9db0c6"
 _SIDES = ("#6fc3ff", "#ff8f7d", "#b9e06b", "#d5a6ff", "#ffe27a", "#6fe6d8")
 _ZONES = {"nebula": "#b07cf0", "planet": "#4f86a8", "gravity_well": "#8fa2ff", "mines": "#ff9b8f", "goal": "#7ee0a6"}
+# Each tone is so much of the side's colour, mixed with another, as in plot.css.
+_TONES: dict[Tone, tuple[float, str]] = {
+    "flame": (0, "#9fd4ff"),
+    "frame": (0.2, "#1a2232"),
+    "hull": (0.55, "#1c2536"),
+    "paint": (1, "#000"),
+    "deck": (0.5, "#8792a6"),
+    "tower": (0.22, "#e2e8f2"),
+    "gun": (0, "#121a29"),
+}
 
 
 def png(plot: Plot) -> bytes:
     canvas = _Canvas(plot.frame)
-    canvas.grid()
     for zone in plot.zones:
         (x, y), reach = canvas.at(zone.x, -zone.y), zone.radius * canvas.zoom
         colour = _ZONES.get(zone.kind, "#b9a58a")
@@ -30,10 +41,9 @@ def png(plot: Plot) -> bytes:
     for label in plot.labels:
         if line := label.leader:
             canvas.pen.line((*canvas.at(*line[:2]), *canvas.at(*line[2:])), _DIM, 2)
-        size = label.wish.size * canvas.zoom
-        size *= min(1, label.width * canvas.zoom / max(1, _font(round(size)).getlength(label.text)))
-        colour = _INK if label.wish.unit else _DIM
-        canvas.pen.text(canvas.at(label.x, label.y), label.text, colour, _font(max(1, int(size))), "mm")
+        for text in label.lines:
+            canvas.write(text.text, label.box.centre[0], label.box.top + text.y, text.size, text.width, text.is_note)
+    canvas.ruler()
     file = BytesIO()
     canvas.image.reduce(_OVERSAMPLING).save(file, "PNG")
     return file.getvalue()
@@ -48,21 +58,32 @@ class _Canvas:
     def at(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.frame.left) * self.zoom, (y - self.frame.top) * self.zoom
 
-    def grid(self) -> None:
-        (left, top, right, bottom), gap = self.frame.box, self.frame.grid
-        for x in range(ceil(left / gap) * gap, ceil(right), gap):
-            self.pen.line((*self.at(x, top), *self.at(x, bottom)), _GRID, 2)
-        for y in range(ceil(top / gap) * gap, ceil(bottom), gap):
-            self.pen.line((*self.at(left, y), *self.at(right, y)), _GRID, 2)
+    def write(self, text: str, x: float, y: float, size: float, width: float, is_faint: bool) -> None:
+        pixels = size * self.zoom
+        pixels *= min(1, width * self.zoom / max(1, _font(round(pixels)).getlength(text)))
+        self.pen.text(self.at(x, y), text, _DIM if is_faint else _INK, _font(max(1, int(pixels))), "mm")
+
+    def ruler(self) -> None:
+        scale, units = self.frame.scale, self.frame.ruler
+        x, y = self.frame.left + scale / 2, self.frame.box.bottom - scale / 2
+        self.pen.line((*self.at(x, y), *self.at(x + units, y)), _DIM, 3)
+        self.write(f"{units} units", x + units / 2, y - scale / 2, scale * 0.6, units, True)
 
     def marker(self, mark: Mark) -> None:
-        unit, angle = mark.unit, radians(mark.unit.heading)
-        across, along = self.frame.scale * cos(angle), self.frame.scale * sin(angle)
-        colour = _SIDES[unit.side_number] if unit.status == "fighting" else _DIM
-        for shape in outline(unit):
-            points = [self.at(mark.x + x * across - y * along, mark.y + x * along + y * across) for x, y in shape]
-            self.pen.polygon(points, None if unit.side_number % 2 else colour)
-            self.pen.line([*points, points[0]], colour, 6, "curve")
+        unit = mark.unit
+        side = ImageColor.getrgb(_SIDES[unit.side_number] if unit.status == "fighting" else "#5b6678")
+        places: list[Point] = [*mark.formation] if unit.kind == "squadron" else [(0, 0)]
+        shrink = WINGMAN if unit.kind == "squadron" else 1
+        for tone, (share, other) in _TONES.items():
+            colour = tuple(
+                round(a * share + b * (1 - share)) for a, b in zip(side, ImageColor.getrgb(other), strict=True)
+            )
+            for shape in mark.drawing.shapes.get(tone, ()) if tone != "flame" or unit.status == "fighting" else ():
+                for across, along in places:
+                    points = (((across + x * shrink) * mark.zoom, (along + y * shrink) * mark.zoom) for x, y in shape)
+                    self.pen.polygon(
+                        [self.at(*turned(point, unit.heading, mark.x, mark.y)) for point in points], colour
+                    )
 
 
 @cache

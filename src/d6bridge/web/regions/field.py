@@ -13,7 +13,7 @@ from d6bridge.table.views.field import UnitView, zone_views
 from d6bridge.table.views.results import station_results
 from d6bridge.table.views.turns import last_finished
 from d6bridge.table.views.viewpoint import Viewpoint, followed, viewpoint_of
-from d6bridge.web.plot.layout import overview
+from d6bridge.web.plot.layout import action, overview
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
@@ -53,9 +53,9 @@ class FieldRegions:
     def _everywhere(self, game: Game, actor: Actor, most_lines: int) -> dict[str, str]:
         viewpoint, ours = viewpoint_of(game, actor), followed(game, actor)
         units, steps = self.views.plotted(game, viewpoint), self.views.log(game, viewpoint)
-        # The range rings go round one ship only: the first that is followed, or else the first of all.
         fighting = [unit.name for unit in _ours_first(units) if unit.status == "fighting"]
-        ringed = [name for name in ours if name in fighting][:1] or fighting[:1]
+        focus = [name for name in ours if name in fighting] or fighting[:1]
+        layout = overview if viewpoint.everything else action
         drag = {"type": "place"} if viewpoint.everything else None
         posts = tuple(
             (ship, station) for ship in game.ships_of(actor.id) for station in game.stations_of(actor.id, ship)
@@ -65,9 +65,9 @@ class FieldRegions:
         zones = zone_views(game.battle, viewpoint)
         return {
             "plot": self._memo.get(
-                ("plot", viewpoint, *ringed),
+                ("plot", viewpoint, *focus),
                 (units, zones),
-                lambda: render("parts/plot", plot=overview(units, ringed, zones), helm=None, drag=drag),
+                lambda: render("parts/plot", plot=layout(units, focus, zones), helm=None, drag=drag),
             ),
             "recap": self._memo.get(
                 ("recap", viewpoint, ours, posts, most_lines),

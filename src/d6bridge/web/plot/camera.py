@@ -1,0 +1,107 @@
+"""What the plot looks at, and how large it draws the ships. SVG's y runs down the page, so north is negative here."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from d6bridge.rules.geometry import Placed, Pose, distance
+from d6bridge.table.views.field import UnitView, ZoneView
+from d6bridge.web.plot.drawing import Point
+from d6bridge.web.plot.labels import Box
+
+ASPECT = 1.6
+LEAST_HEIGHT = 16
+
+_ALWAYS_NEAR = 90  # a battle that fits in a frame of this height is shown whole
+
+
+class Lens(NamedTuple):
+    """`letters` is the height of a name, and `largest` half the length of the longest ship, as shares of the frame."""
+
+    letters: float
+    largest: float
+    aspect: float = ASPECT
+
+    @staticmethod
+    def for_crowd(units: Collection[UnitView]) -> "Lens":
+        """The more ships there are, the smaller each is drawn."""
+        crowd = sum(0.3 if unit.kind == "squadron" else 1 for unit in units)
+        return Lens(1 / (24 if crowd < 8 else 30 if crowd < 40 else 54), 0.2 / max(1, crowd / 2) ** 0.36)
+
+
+class Frame(NamedTuple):
+    """In space units. `scale` is the height of a name."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+    scale: float
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.left + self.width, self.top + self.height)
+
+    @property
+    def ruler(self) -> int:
+        """A round distance, for the bar that gives the scale."""
+        power: int = 10 ** (len(str(int(self.width / 6))) - 1)
+        return max(step * power for step in (1, 2, 5) if step * power <= max(1, self.width / 6))
+
+    def shows(self, x: float, y: float) -> bool:
+        return self.box.holds(Box.around(x, y, self.scale, self.scale))
+
+    def on_rim(self, x: float, y: float) -> Point:
+        """Where the way to a point outside the frame leaves it."""
+        middle_x, middle_y = self.box.centre
+        reach_x, reach_y = self.width / 2 - 1.3 * self.scale, self.height / 2 - 1.3 * self.scale
+        shrink = 1 / max(abs(x - middle_x) / reach_x, abs(y - middle_y) / reach_y)
+        return middle_x + (x - middle_x) * shrink, middle_y + (y - middle_y) * shrink
+
+
+def framed(places: Collection[Placed], lens: Lens, least: float = LEAST_HEIGHT) -> Frame:
+    """The smallest frame that has these places in it, with room for a ship and its name at each."""
+    xs, ys = [place.x for place in places] or [0], [-place.y for place in places] or [0]
+    across, down = lens.aspect - 2 * (lens.largest + 3 * lens.letters), 1 - 2 * (lens.largest + lens.letters)
+    height = max(least, (max(xs) - min(xs)) / across, (max(ys) - min(ys)) / down)
+    width = height * lens.aspect
+    return Frame(
+        (max(xs) + min(xs) - width) / 2, (max(ys) + min(ys) - height) / 2, width, height, height * lens.letters
+    )
+
+
+def nearest_enemy(unit: UnitView, units: Sequence[UnitView]) -> UnitView | None:
+    """A ship, if there is one."""
+    enemies = (other for other in units if other.side != unit.side and other.status == "fighting")
+    return min(enemies, key=lambda other: (other.kind == "squadron", distance(unit, other)), default=None)
+
+
+def that_matter(units: Sequence[UnitView], focus: Collection[str], zones: Sequence[ZoneView]) -> list[Placed]:
+    """The ships in focus and their nearest enemies, and then whatever else is near enough not to shrink them much."""
+    fighting = [unit for unit in units if unit.status == "fighting"] or list(units)
+    ships = [unit for unit in fighting if unit.kind != "squadron"] or fighting
+    ours = [unit for unit in ships if unit.name in focus]
+    if not ours:
+        return [*fighting]
+    chosen: list[Placed] = [*ours, *filter(None, (nearest_enemy(unit, fighting) for unit in ours))]
+    lens = Lens.for_crowd(fighting)
+    most = max(_ALWAYS_NEAR, 2 * framed(chosen, lens).height)
+    others: list[Placed] = [*fighting, *(Pose(zone.x, zone.y, 0) for zone in zones if zone.source == "goal")]
+    if framed(others, lens).height <= most:
+        return others
+    for other in sorted(others, key=lambda other: distance(ours[0], other)):
+        if framed([*chosen, other], lens).height <= most:
+            chosen.append(other)
+    return chosen
+
+
+def sizes(units: Collection[UnitView], frame: Frame, lens: Lens) -> dict[str, float]:
+    """Half the length at which each is drawn. True to scale, a corvette beside a battleship would be a speck."""
+    longest = max((unit.design.length_m for unit in units), default=1)
+    largest = frame.height * lens.largest * min(1, longest / 1500) ** 0.07
+    least = min(frame.scale * 0.9, largest * 0.4)
+    return {
+        unit.name: least * 1.25
+        if unit.kind == "squadron"
+        else max(least, largest * (0.1 + 0.9 * (unit.design.length_m / longest) ** 0.6))
+        for unit in units
+    }
