@@ -5,7 +5,19 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ("dice", "captains", "simulator", "table", "playback", "large", "limits", "rulings", "scenarios", "craft")
+PARTS = (
+    "dice",
+    "captains",
+    "simulator",
+    "table",
+    "playback",
+    "large",
+    "limits",
+    "rulings",
+    "scenarios",
+    "scenes",
+    "craft",
+)
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

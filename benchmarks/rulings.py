@@ -9,7 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from benchmarks.measure import lines_of, report
-from benchmarks.ships import mirror, real_ships
+from benchmarks.ships import is_warship, mirror, real_ships
 from d6bridge import Advance, Declare, fight, load_scenario, play, start
 from d6bridge.advice.autoplay import TURN_LIMIT, decide
 from d6bridge.advice.forecast import with_assumed_orders
@@ -90,11 +90,6 @@ def declared(scenario, seed):
 def ending(scenario, seed):
     *_, last = fight(start(scenario, seed))
     return last.battle.turn, last.battle.winner
-
-
-def is_warship(sheet):
-    guns = [battery for battery in sheet.batteries.values() if battery.weapon.kind == "gun"]
-    return sheet.scale == "capital" and any(battery.scale == "capital" for battery in guns)
 
 
 def report_duels(what, sheets, pool):

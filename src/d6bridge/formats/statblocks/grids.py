@@ -13,9 +13,9 @@ Split = Callable[[str], list[str]]
 _LONGEST_ROW = 2000  # characters
 _ENOUGH_HEADINGS = 3
 _RAGGED = 3  # characters by which a column's edge may wander
-_RULE = re.compile(r"[\s|:+=-]*+")
+_RULE = re.compile(r"[\s|:+=,;\"-]*+")
 _SPLITS: tuple[Split, ...] = (
-    lambda row: re.split(r"\|\|?|!!", row.strip().strip("|!")),
+    lambda row: re.split(r"\|\||!!" if re.search(r" \|\| |!!", row) else r"\|", row.lstrip("!")),
     lambda row: row.split("\t"),
     lambda row: next(csv.reader([row], skipinitialspace=True)),
     lambda row: next(csv.reader([row], delimiter=";", skipinitialspace=True)),
@@ -26,7 +26,7 @@ _CELL = re.compile(r"(?<=  )\S")
 
 
 def without_columns(pasted: list[str]) -> list[str]:
-    return _without_gear_column(_with_labelled_rows(pasted))
+    return _without_gear_column(_with_labelled_rows([line.replace("\xa0", " ") for line in pasted]))
 
 
 def _with_labelled_rows(pasted: list[str]) -> list[str]:
@@ -38,7 +38,7 @@ def _with_labelled_rows(pasted: list[str]) -> list[str]:
         if table and _RULE.fullmatch(row):
             continue
         cells = _cells(table[0], row) if table else []
-        if table and len(cells) == len(table[1]) and CODE.search(row):
+        if table and len(cells) >= max(_ENOUGH_HEADINGS, len(table[1]) // 2) and CODE.search(row):
             lines[top] = "Weapons:" if _lists_weapons(table[1]) else ""
             lines[at] = _labelled(table[1], cells)
         else:
@@ -47,7 +47,7 @@ def _with_labelled_rows(pasted: list[str]) -> list[str]:
 
 
 def _cells(split: Split, row: str) -> list[str]:
-    return [cell.strip(" *:'") for cell in split(row)] if len(row) <= _LONGEST_ROW else []
+    return [cell.strip(" *:'\"|") for cell in split(row)] if len(row) <= _LONGEST_ROW else []
 
 
 def _headings(row: str) -> tuple[Split, list[str]] | None:
@@ -70,16 +70,15 @@ def _lists_weapons(headings: list[str]) -> bool:
 
 
 def _labelled(headings: list[str], cells: list[str]) -> str:
-    """The first column names the row, unless it holds a stat."""
-    fields = [
-        cell if heading.lower() == "skills" else f"{heading}: {cell}"
-        for heading, cell in zip(headings, cells, strict=True)
-    ]
-    if _lists_weapons(headings):
-        fields[0] = f"* {cells[0]}"
-    elif not _is_stat(headings[0]):
-        fields[0] = f"Name: {cells[0]}"
-    return "<br>".join(field for field, cell in zip(fields, cells, strict=True) if cell.strip("-"))
+    """The name leads. With no column of that heading, the first one gives it, unless that holds a stat."""
+    given = [(heading, cell) for heading, cell in zip(headings, cells, strict=False) if cell.strip("-")]
+    given.sort(key=lambda pair: (exact_label(pair[0]) is not Label.NAME, pair[0].lower() == "skills"))
+    fields = [cell if heading.lower() == "skills" else f"{heading}: {cell}" for heading, cell in given]
+    if given and _lists_weapons(headings):
+        fields[0] = f"* {given[0][1]}"
+    elif given and not _is_stat(given[0][0]):
+        fields[0] = f"Name: {given[0][1]}"
+    return "<br>".join(fields)
 
 
 def _without_gear_column(pasted: list[str]) -> list[str]:
