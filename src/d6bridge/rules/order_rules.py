@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.budget import CommandBudget
+from d6bridge.rules.facts.fact import Fact
+from d6bridge.rules.hindsight import Hindsight, Outcome
 from d6bridge.rules.orders import Order, OrderForm
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.state import Battle
@@ -48,13 +50,15 @@ class OrderRule(OrderForm, frozen=True):
     """An order's form, and what it does in a battle. `check` returns its objection, or None.
 
     `resolve` carries out all of a ship's orders of this kind, at `step`. Without one, the order is read by the rule
-    that it modifies.
+    that it modifies. `tells` knows the fact that says what came of the order, and `outcome` says it if none did.
     """
 
     resolve: Callable[[StepContext, Ship], None] | None = None
     params: tuple[Param, ...] = ()
     applies: Callable[[Battle, Ship], bool] | None = None  # or else it is not worth a button in this battle
     check: Callable[[PlanCheck, Order], str | None] | None = None
+    tells: Callable[[Fact, Order], bool] | None = None
+    outcome: Callable[[Hindsight, Order], Outcome] | None = None
 
     @cached_property
     def fields(self) -> set[str]:

@@ -55,8 +55,9 @@ def test_a_ship_that_is_hidden_later_leaves_the_plot_and_the_drafts_but_not_the_
     view = ada.view()
     now = [view["units"], [(station["plan"], station["orders"]) for station in view["stations"]]]
     assert "Cinder" not in json.dumps(now)
-    ambush.play_turn()
-    assert "Cinder" not in ada.get("/log", turn=2).text + ada.get("/playback", turn=2).text
+    for _ in range(2):
+        ambush.play_turn()
+    assert "Cinder" not in ada.get("/log", turn=3).text + ada.get("/playback", turn=3).text
 
 
 def test_a_ships_number_does_not_betray_a_hidden_sister(ambush):

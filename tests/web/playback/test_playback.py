@@ -153,7 +153,8 @@ def test_each_station_reads_what_its_own_orders_did_with_failures_first(rig):
     rig.play_turn()
     assert own_results(rig.game, "Halcyon", "sensors") == ["Halcyon fails to scan Vesper."]
     assert "Halcyon fails to scan Vesper." in regions(ada)["recap"]
-    assert all(line.endswith(NO_LOCK) for line in own_results(rig.game, "Halcyon", "gunnery"))
+    hits = [line for line in own_results(rig.game, "Halcyon", "gunnery") if " hit" in line]
+    assert hits and all(line.endswith(NO_LOCK) for line in hits)
 
 
 @pytest.mark.slow

@@ -1,10 +1,14 @@
 """The order to assist a roll (3.6). `crews.assists` hands the pips out."""
 
 from d6bridge.rules.crews.ledger import Ledger
+from d6bridge.rules.damage.parts import system_of
 from d6bridge.rules.departments.params import not_asked
+from d6bridge.rules.facts.departments import Attempted, Repaired
+from d6bridge.rules.hindsight import Hindsight, Outcome
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
+from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.stations import ASSISTS, OFFICERS, acting_for, spoken
 from d6bridge.rules.units import names
 
@@ -50,6 +54,19 @@ def _words(order: Order) -> str:
     return f"assist {spoken(str(order.roll)).replace('to hit', 'to-hit')}{f' ({of})' if of else ''}"
 
 
+def _outcome(turn: Hindsight, order: Order) -> Outcome:
+    assert order.roll
+    assists = Assists(turn.ship, order.roll)
+    for event, rolled in turn.rolls_with("assist"):
+        fact, unit = event.fact, getattr(event.fact, "unit", None)
+        parts = (*fact.order.take, *fact.order.give) if isinstance(fact, Attempted) else ()
+        systems = set(map(system_of, [fact.part] if isinstance(fact, Repaired) else parts))
+        guns = (getattr(fact, "battery", None), None) if unit == turn.ship.name else (None, unit)
+        if rolled.kind == order.roll and assists.fits(order, systems, *guns):
+            return Outcome(True, f"added a pip to a roll of {rolled.roll.total}")
+    return Outcome(False, "there was no such roll to assist")
+
+
 ORDERS = (
     OrderRule(
         "assist",
@@ -63,5 +80,6 @@ ORDERS = (
         check_bridge=_check_bridge,
         was_ordered=lambda ledger, order: order.roll == "scan" and bool(ledger.given["order_scan"]),
         words=_words,
+        outcome=_outcome,
     ),
 )

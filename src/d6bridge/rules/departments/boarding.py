@@ -15,6 +15,7 @@ from d6bridge.rules.facts.adventure import Boarded, BoardingFought
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Ruled
 from d6bridge.rules.geometry import distance, within
+from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import RollNote
@@ -188,5 +189,6 @@ ORDERS = (
         once="a ship sends one boarding party (rule 13.1)",
         applies=can_board,
         check=_check,
+        tells=told_by(Boarded),
     ),
 )

@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from d6bridge.dice.code import ONE_DIE
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.crews.bridge import lowered
+from d6bridge.rules.crews.bridge import duty_boost, lowered
 from d6bridge.rules.crews.ledger import Ledger
 from d6bridge.rules.damage.relief import set_disabled
 from d6bridge.rules.facts.departments import Relieved
+from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.hindsight import Hindsight, Outcome
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import FIRST_OFFICER_CHARGES, LEADERS, STATIONS, spoken, title
+from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, LEADERS, STATIONS, spoken, title
 from d6bridge.rules.units import Ship
 
 
@@ -73,6 +75,30 @@ def relieve(context: StepContext, ship: Ship) -> None:
             context.emit_private(Relieved(ship.name, station, weaker), station, ship)
 
 
+def _commanded(turn: Hindsight, order: Order) -> Outcome:
+    officer = spoken(str(order.to))
+    if order.to in ESSENTIAL:
+        return Outcome(True, f"kept {officer} at full strength")
+    worked = any(event.station == order.to for event in turn.own)
+    if worked or any(other.by == order.to for other in turn.ship.plan.orders):
+        return Outcome(True, f"put {officer} to work")
+    if order.to == "engineering" and turn.ship.routes:
+        return Outcome(True, "kept the power rerouted")
+    return Outcome(False, f"{officer} did nothing with it")
+
+
+def _boosted(turn: Hindsight, order: Order) -> Outcome:
+    assert order.to
+    officer, ship = spoken(order.to), turn.ship
+    if order.skill == "command":
+        is_used = not ship.budget.spare[order.to] and any(other.by == order.to for other in ship.plan.orders)
+        return Outcome(is_used, f"gave {officer} one more action" if is_used else f"{officer} had dice to spare")
+    if rolls := sum(event.station == order.to for event, _ in turn.rolls_with(f"{spoken(order.by)}'s boost")):
+        return Outcome(True, f"gave {officer} {duty_boost(ship.bridge, order.by).signed} on {counted(rolls, 'roll')}")
+    is_away = any(ship.officers.get(order.by) in team.members for team in ship.plan.teams)
+    return Outcome(False, f"{spoken(order.by)} was away on a team" if is_away else f"{officer} made no roll")
+
+
 ORDERS = (
     OrderRule(
         "command",
@@ -84,6 +110,7 @@ ORDERS = (
         required=_NEEDS_RECEIVER,
         check_bridge=_check_command,
         words=lambda order: f"command {spoken(str(order.to))}",
+        outcome=_commanded,
     ),
     OrderRule(
         "boost",
@@ -96,5 +123,6 @@ ORDERS = (
         check_bridge=_check_boost,
         warnings=_idle_boosts,
         words=lambda order: f"boost {spoken(str(order.to))}{' (one more action)' * (order.skill == 'command')}",
+        outcome=_boosted,
     ),
 )

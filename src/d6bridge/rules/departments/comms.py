@@ -11,6 +11,7 @@ from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.facts.departments import Deciphered, Jammed, Linked, PunchedThrough
 from d6bridge.rules.fire.aiming import can_link
 from d6bridge.rules.fire.volley import READING
+from d6bridge.rules.hindsight import enabling, told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.procedures.status import reveal
@@ -101,6 +102,7 @@ ORDERS = (
         step="all turn",
         applies=has_fleet,
         warnings=unused_request("order_coordination", "comms", "coordinate"),
+        outcome=enabling("link", "link with the fleet"),
     ),
     OrderRule(
         "link",
@@ -112,6 +114,7 @@ ORDERS = (
         applies=has_fleet,
         once="one action keeps the link to every friendly ship (rule 3.5)",
         was_ordered=lambda ledger, _: bool(ledger.given["order_coordination"]),
+        tells=told_by(Linked),
     ),
     OrderRule(
         "coordinate",
@@ -123,6 +126,7 @@ ORDERS = (
         was_ordered=lambda ledger, _: len(ledger.given["coordinate"]) < len(ledger.given["order_coordination"]),
         applies=has_fleet,
         warnings=_unused_coordinate,
+        outcome=enabling("coordinate_fire", "order joint fire"),
     ),
     OrderRule(
         "jam",
@@ -133,6 +137,7 @@ ORDERS = (
         step="signals",
         resolve=_jam,
         once="a ship jams once a turn (rule 8.2)",
+        tells=told_by(Jammed),
     ),
     OrderRule(
         "decipher",
@@ -142,5 +147,6 @@ ORDERS = (
         step="signals",
         resolve=_decipher,
         params=(ENEMY_SHIP,),
+        tells=told_by(Deciphered),
     ),
 )

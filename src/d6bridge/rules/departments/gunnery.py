@@ -4,8 +4,13 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.ledger import Ledger
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.params import AIM, has_fleet
-from d6bridge.rules.fire.aiming import volleys
+from d6bridge.rules.facts.departments import Linked
+from d6bridge.rules.facts.fact import Fact
+from d6bridge.rules.facts.fire import Shot, Unfired
+from d6bridge.rules.fire.aiming import is_split, volleys
+from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.fire.volley import most_shots
+from d6bridge.rules.hindsight import Hindsight, Outcome, told_by
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
@@ -20,6 +25,9 @@ MOST_GUN_CHOICES = 24
 def open_fire(context: StepContext, ship: Ship) -> None:
     """All of a slot's volleys are aimed before the first is fired."""
     aimed = volleys(context.battle, ship)
+    if context.attended and any(name == ship.name for name, _ in context.step.hands):
+        for seat, fact in unfired(context.battle, ship, aimed):
+            context.emit_private(fact, seat, ship)
     share_by_hand(aimed, None if ship.cockpit else context.step.shots_by_hand)
     context.do_next(*aimed)
 
@@ -121,6 +129,21 @@ def _joint_words(order: Order) -> str:
 BATTERY = Param(("battery",), _ask_battery, lambda plan, order: check_battery(plan.ship, order.battery))
 SHOTS = Param(("shots",), _ask_shots, _check_shots)
 
+
+def _is_joint_shot(fact: Fact, order: Order) -> bool:
+    return isinstance(fact, Shot) and fact.partner is not None and order.battery in (fact.battery, fact.partner[1])
+
+
+def _why_not_joined(turn: Hindsight, order: Order) -> Outcome:
+    ally = turn.battle.ships[str(order.ally)]
+    unlinked = [ship.name for ship in (turn.ship, ally) if not any(f.success for f in turn.facts(Linked, ship.name))]
+    if not ally.plan.joint_fire or is_split(ally, order.ally_battery):
+        return Outcome(False, f"{ally.name} kept those guns for itself")
+    if unlinked:
+        return Outcome(False, f"{unlinked[0]} had no link")
+    return Outcome(False, "the two batteries could not both fire on the target")
+
+
 ORDERS = (
     OrderRule(
         "coordinate_fire",
@@ -133,6 +156,8 @@ ORDERS = (
         check=_check_joint_fire,
         check_bridge=_check_coordination,
         words=_joint_words,
+        tells=_is_joint_shot,
+        outcome=_why_not_joined,
     ),
     OrderRule(
         "detail",
@@ -143,6 +168,7 @@ ORDERS = (
         params=(BATTERY, Param(("guns",), _ask_guns), AIM, SHOTS),
         check=_check_detail,
         words=_detail_words,
+        tells=told_by(Shot, Unfired),
     ),
     OrderRule(
         "fire",
@@ -156,5 +182,6 @@ ORDERS = (
         applies=lambda _, ship: bool(ship.sheet.batteries),
         check=_check_fire,
         words=_fire_words,
+        tells=told_by(Shot, Unfired),
     ),
 )

@@ -6,9 +6,11 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.departments.ramming import closing_speed as closing_speed
 from d6bridge.rules.departments.ramming import ram_damage as ram_damage
 from d6bridge.rules.departments.sensors import update_locks
+from d6bridge.rules.facts.fire import Evaded, Shot
 from d6bridge.rules.facts.movement import HeldFast, Maneuvered, Moved
 from d6bridge.rules.fire.evasion import can_evade, piloting_pool
 from d6bridge.rules.geometry import moved
+from d6bridge.rules.hindsight import Hindsight, Outcome, told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
@@ -63,6 +65,13 @@ def _check_evade(plan: PlanCheck, order: Order) -> str | None:
     return None
 
 
+def _why_not_evaded(turn: Hindsight, _: Order) -> Outcome:
+    shots = [e.fact for e in turn.events if isinstance(e.fact, Shot) and e.fact.target == turn.ship.name]
+    if not shots:
+        return Outcome(False, "nobody fired on the ship")
+    return Outcome(False, "nothing evades joint fire" if all(s.partner for s in shots) else "the ship could not move")
+
+
 ORDERS = (
     OrderRule(
         "evade",
@@ -76,5 +85,7 @@ ORDERS = (
         applies=lambda _, ship: can_evade(ship),
         check=_check_evade,
         words=lambda order: f"{order.effective_mode} evasion",
+        tells=told_by(Evaded),
+        outcome=_why_not_evaded,
     ),
 )

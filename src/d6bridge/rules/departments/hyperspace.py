@@ -6,7 +6,9 @@ from d6bridge.rules.damage.condition import is_stalled
 from d6bridge.rules.damage.parts import DRIVE_ALIGNMENT, NAV_COMPUTER
 from d6bridge.rules.facts.adventure import JumpPlotted
 from d6bridge.rules.facts.departments import Attempted
+from d6bridge.rules.facts.turn import StatusChanged
 from d6bridge.rules.geometry import distance, within
+from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import ADDING_UP
@@ -99,6 +101,7 @@ ORDERS = (
         applies=_has_hyperdrive,
         check=_check_plot,
         words=lambda _: "plot the jump",
+        tells=told_by(JumpPlotted),
     ),
     OrderRule(
         "jump",
@@ -113,5 +116,6 @@ ORDERS = (
         once="once is enough",
         applies=_has_hyperdrive,
         check=_check_jump,
+        tells=lambda fact, _: isinstance(fact, StatusChanged) and fact.status == "jumped",
     ),
 )

@@ -10,8 +10,9 @@ from d6bridge.rules.departments.params import ENEMY_SHIP
 from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.facts.adventure import Hailed
 from d6bridge.rules.facts.departments import Attempted
-from d6bridge.rules.facts.turn import Expected
+from d6bridge.rules.facts.turn import Expected, StatusChanged
 from d6bridge.rules.fire.firepower import firepower
+from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pending import RollNote
@@ -142,6 +143,7 @@ ORDERS = (
         cost=0,
         actions=lambda _: 0,
         once="once is enough",
+        tells=lambda fact, _: isinstance(fact, StatusChanged) and fact.status == "surrendered",
     ),
     OrderRule(
         "hail",
@@ -153,6 +155,7 @@ ORDERS = (
         resolve=_hail,
         params=(ENEMY_SHIP,),
         once="a ship makes one demand a turn (rule 14.2)",
+        tells=told_by(Hailed),
     ),
     OrderRule(
         "distress",

@@ -10,6 +10,7 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import HELD_DICE, extra_power, maneuverability, speed_of
 from d6bridge.rules.damage.parts import SHIELD, parts_of, system_of, working_guns
 from d6bridge.rules.facts.departments import Attempted, PowerRestored
+from d6bridge.rules.hindsight import failed
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
@@ -162,5 +163,7 @@ ORDERS = (
         resolve=_reroute,
         params=(Param(("take", "give"), _ask, _check),),
         words=_words,
+        tells=lambda fact, order: isinstance(fact, PowerRestored) and not order.take,
+        outcome=failed("no power was rerouted"),
     ),
 )

@@ -11,6 +11,7 @@ from d6bridge.rules.facts.adventure import Collided, Rammed
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import distance
+from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.procedures.dodging import evasion_total
@@ -80,5 +81,6 @@ ORDERS = (
         actions=lambda _: 0,  # it is the turn's flying
         once="a ship rams once a turn (rule 11.1)",
         applies=lambda battle, ship: bool(_within_ramming_reach(battle, ship)),
+        tells=told_by(Rammed),
     ),
 )

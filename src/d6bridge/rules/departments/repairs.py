@@ -8,6 +8,7 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import CONTROLS_DEAD, is_stalled
 from d6bridge.rules.damage.parts import CONTROLS, change_damage, destroyed_guns, parts_of, system_of
 from d6bridge.rules.facts.departments import Attempted, Repaired
+from d6bridge.rules.hindsight import failed, told_by
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import ADDING_UP
@@ -116,6 +117,8 @@ ORDERS = (
         seats=("engineering",),
         step="records",
         params=(Param(("part",), _ask_part, _check_part),),
+        tells=told_by(Repaired),
+        outcome=failed("there was nothing left to repair"),
     ),
     OrderRule(
         "stop_generator",

@@ -13,6 +13,7 @@ from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.departments import Attempted, Scanned, Swept
 from d6bridge.rules.fire.volley import LOCK
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
+from d6bridge.rules.hindsight import enabling, told_by
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
@@ -149,6 +150,7 @@ ORDERS = (
         who=(*LEADERS, "gunnery"),
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
+        outcome=enabling("scan", "scan"),
     ),
     OrderRule(
         "scan",
@@ -168,5 +170,6 @@ ORDERS = (
         check=_check_scan,
         check_bridge=_check_deep,
         words=_scan_words,
+        tells=lambda fact, order: told_by(Scanned if order.target else Swept)(fact, order),
     ),
 )

@@ -11,6 +11,7 @@ from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.parts import SHIELD, change_damage, strip_shield
 from d6bridge.rules.facts.departments import BackupMoved, Braced, OverloadRolled, Recharged, ShieldSwitched
+from d6bridge.rules.hindsight import failed, told_by
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
@@ -160,6 +161,8 @@ ORDERS = (
         delegable=False,
         applies=lambda _, ship: ship.sheet.shield_points > 0,
         words=lambda order: f"angle the shields {' and '.join(dict.fromkeys(order.arcs))}",
+        tells=told_by(Braced),
+        outcome=failed("the controls were frozen"),
     ),
     OrderRule(
         "backup",
@@ -172,6 +175,7 @@ ORDERS = (
         modes={"activate": "Bring in", "deactivate": "Take back"},
         applies=lambda _, ship: bool(ship.sheet.backup_shields),
         check=_check_backup,
+        tells=told_by(BackupMoved),
     ),
     OrderRule(
         "shut_down",
@@ -182,6 +186,7 @@ ORDERS = (
         resolve=_switch,
         params=(_ARC,),
         check=lambda plan, order: plan.once(order.arc, "That arc is being switched already (rule 6.5)."),
+        tells=told_by(ShieldSwitched),
     ),
     OrderRule(
         "take_over_overload",
@@ -193,5 +198,7 @@ ORDERS = (
         applies=lambda _, ship: "shields" in ship.bridge.disabled,
         check_bridge=_check_take_over,
         warnings=needless_second("take_over_overload"),
+        tells=told_by(OverloadRolled),
+        outcome=failed("no arc had extra power"),
     ),
 )

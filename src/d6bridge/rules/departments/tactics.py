@@ -4,6 +4,7 @@ from d6bridge.dice.pool import DIFFICULT
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Deceived, Outguessed
+from d6bridge.rules.hindsight import failed
 from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
@@ -75,5 +76,7 @@ ORDERS = (
         modes={"earlier": "Act earlier", "later": "Act later", "deceive": "Deceive"},
         check=_check,
         words=lambda order: f"tactics: {'' if order.mode == 'deceive' else 'act '}{order.effective_mode}",
+        tells=lambda fact, order: isinstance(fact, Deceived if order.mode == "deceive" else Outguessed),
+        outcome=failed("the enemy was deceived already"),
     ),
 )

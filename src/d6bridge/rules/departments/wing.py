@@ -4,13 +4,15 @@ from typing import get_args
 
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.departments.params import SQUADRON, check_aim
-from d6bridge.rules.facts.departments import MissionGiven
+from d6bridge.rules.facts.departments import Harried, MissionGiven
+from d6bridge.rules.facts.fire import Shot
 from d6bridge.rules.fire.volley import AIM_PENALTY, can_be_aimed_at
+from d6bridge.rules.hindsight import Hindsight, Outcome
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.pools.skills import HARRIED
-from d6bridge.rules.squadrons.missions import AT_THE_ENEMY
+from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, coordinated
 from d6bridge.rules.units import Mission, Ship, names
 
 _MISSIONS: tuple[Mission, ...] = get_args(Mission)
@@ -65,6 +67,25 @@ def _mission_words(order: Order) -> str:
     return f"send {order.squadron or 'a squadron'} to {order.effective_mode}{mark}{system}"
 
 
+def _followed(turn: Hindsight, order: Order) -> Outcome:
+    """Being told of a mission is one thing, and flying it another."""
+    battle, ship, name = turn.battle, turn.ship, str(order.squadron)
+    squadron, mission = battle.squadrons[name], order.effective_mode
+    is_led, shots = name in names(coordinated(battle, ship)), turn.facts(Shot, name)
+    struck = any(order.target in (None, shot.target) for shot in shots) and (is_led or not squadron.fighting)
+    if turn.facts(Harried, name) or (mission == "attack" and struck):
+        return Outcome(True, "was carried out")
+    if not squadron.fighting:
+        return Outcome(False, f"{name} was lost")
+    if not is_led:
+        return Outcome(False, f"{name} flew without orders, " + ("being jammed" if ship.jammed else "for want of dice"))
+    if mission in AT_THE_ENEMY and shots:
+        return Outcome(False, f"its target could not be harried, so {name} attacked")
+    if mission in AT_THE_ENEMY:
+        return Outcome(True, f"stands, and {name} has yet to strike")
+    return Outcome(True, "stands" if mission != "dock" or squadron.docked else f"stands, and {name} is on its way")
+
+
 ORDERS = (
     OrderRule(
         "mission",
@@ -78,5 +99,6 @@ ORDERS = (
         modes={mission: mission.capitalize() for mission in _MISSIONS},
         check=lambda plan, order: plan.once(order.squadron, "It has a new mission already."),
         words=_mission_words,
+        outcome=_followed,
     ),
 )

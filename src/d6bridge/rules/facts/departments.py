@@ -217,3 +217,20 @@ class Relieved(Fact, frozen=True, tag="relieved"):
 
     def __str__(self) -> str:
         return f"{title(self.station)} on {self.unit} is relieved, at Command {self.command}."
+
+
+class Accounted(Fact, frozen=True, tag="accounted"):
+    """What came of something that a player chose, where no other fact says. `order` is there if it was one."""
+
+    unit: str
+    what: str
+    success: bool
+    outcome: str
+    order: Order | None = None
+
+    @property
+    def kind(self) -> str:
+        return "order" if self.success else "unused"
+
+    def __str__(self) -> str:
+        return f'On {self.unit}, "{self.what}" {"" if self.success else "came to nothing: "}{self.outcome}.'

@@ -66,6 +66,48 @@ class Shots(Fact, frozen=True, tag="salvo"):
         return f"{self.first.guns}: {self.hits or 'none'} of {self.shots} shots hit {self.first.target}."
 
 
+Silence = Literal[
+    "held", "knocked_out", "too_few", "no_ammunition", "reloading", "frozen", "no_enemy", "arc", "range", "blocked",
+    "joint", "gone",
+]  # fmt: skip
+_SILENCE_WORDS: dict[Silence, str] = {
+    "held": "holding fire",
+    "knocked_out": "knocked out",
+    "too_few": "too few guns left",
+    "no_ammunition": "out of ammunition",
+    "reloading": "still reloading",
+    "frozen": "controls frozen",
+    "no_enemy": "no enemy in sight",
+    "arc": "{} not in their arc",
+    "range": "{} out of range",
+    "blocked": "no line of fire to {}",
+    "joint": "kept for joint fire",
+    "gone": "{} already out of the fight",
+}
+
+
+class Unfired(Fact, frozen=True, tag="unfired"):
+    """`battery` may be a whole weapon. `shots` are those that were left of a volley whose target is gone."""
+
+    topic = "unfired"
+    unit: str
+    battery: str
+    reason: Silence
+    target: str | None = None
+    shots: int = 0
+    team: bool = False
+
+    @property
+    def why(self) -> str:
+        """In words that serve before the turn as well as after it."""
+        return _SILENCE_WORDS[self.reason].format(self.target)
+
+    def __str__(self) -> str:
+        guns = f"{'The team on ' * self.team}{self.unit}'s {self.battery}"
+        did = f"left {counted(self.shots, 'shot')} unfired" if self.shots else "did not fire"
+        return f"{guns} {did}: {self.why}."
+
+
 class Loss(NamedTuple):
     """`part` may also be `ion`, `guns` or `fighters`. `left` is given for a hull and for fighters."""
 

@@ -122,7 +122,7 @@ def _special_volleys(battle: Battle, ship: Ship, target: Unit, free: dict[str, i
             guns = take(order.battery, order.guns)
             yield aim(battle, ship, batteries[order.battery], guns, other, order.shots, order.system)
     if ship.link is not None or ship.bridge.disabled:  # a link that lapsed still frees the ally's held battery
-        for lead, order in _joint_orders(battle, ship):
+        for lead, order in joint_orders(battle, ship):
             yield from _joint_fire(battle, ship, lead, order, free)
 
 
@@ -130,7 +130,7 @@ def can_link(ship: Ship) -> bool:
     return bool(ship.budget.given["link"]) and HELD_DICE["comms"] + extra_power(ship, "comms") > 0
 
 
-def _joint_orders(battle: Battle, ship: Ship) -> Iterator[tuple[Ship, Order]]:
+def joint_orders(battle: Battle, ship: Ship) -> Iterator[tuple[Ship, Order]]:
     """The joint volleys that a ship has a part in, each with the ship that ordered it. A battery joins one only."""
     promised: set[tuple[str, str | None]] = set()
     for lead in battle.ships.values():
@@ -139,13 +139,13 @@ def _joint_orders(battle: Battle, ship: Ship) -> Iterator[tuple[Ship, Order]]:
         for order in lead.budget.given["coordinate_fire"]:
             ally = battle.ship(str(order.ally))
             guns = {(lead.name, order.battery), (ally.name, order.ally_battery)}
-            if ally.plan.joint_fire and not guns & promised and not _is_split(ally, order.ally_battery):
+            if ally.plan.joint_fire and not guns & promised and not is_split(ally, order.ally_battery):
                 promised |= guns
                 if ship.name in (lead.name, ally.name):
                     yield lead, order
 
 
-def _is_split(ship: Ship, battery: str | None) -> bool:
+def is_split(ship: Ship, battery: str | None) -> bool:
     uses: tuple[Order | Team, ...] = (*ship.budget.given["detail"], *ship.plan.teams)
     return any(use.battery == battery for use in uses)
 

@@ -21,7 +21,7 @@ class Assists:
 
     def take(self, *, systems: Iterable[System] = (), battery: str | None = None, squadron: str | None = None) -> int:
         wanted = set(systems) if self._unused else set()
-        self._taken = [order for order in self._unused if self._fits(order, wanted, battery, squadron)]
+        self._taken = [order for order in self._unused if self.fits(order, wanted, battery, squadron)]
         if self._taken:
             self._unused = [order for order in self._unused if order not in self._taken]
         return len(self._taken)
@@ -37,7 +37,7 @@ class Assists:
         self._unused = [order for order in self._unused if order.battery or order.squadron]
         return self
 
-    def _fits(self, order: Order, systems: set[System], battery: str | None, squadron: str | None) -> bool:
+    def fits(self, order: Order, systems: set[System], battery: str | None, squadron: str | None) -> bool:
         assert order.roll
         if order.battery not in (None, battery) or order.squadron not in (None, squadron):
             return False

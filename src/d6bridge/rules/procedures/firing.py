@@ -6,7 +6,7 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import margin_dice
 from d6bridge.rules.events import Reasons
-from d6bridge.rules.facts.fire import NO_DAMAGE, Shot
+from d6bridge.rules.facts.fire import NO_DAMAGE, Shot, Unfired
 from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, blow_of, dodge_pool, number_needed
 from d6bridge.rules.pending import NO_NOTE, RollNote
@@ -31,9 +31,13 @@ def _use_up(battle: Battle, unit: Unit, battery: Battery, shots: int) -> None:
 
 def fire(context: StepContext, volley: Volley) -> None:
     """Where players may be asked for dice, opening fire and each shot are tasks of their own, so that each is told."""
-    if not (volley.target.fighting and volley.attacker.fighting) or volley.target.docked:
+    fired, attacker, target = volley.fired, volley.attacker, volley.target
+    if not (target.fighting and attacker.fighting) or target.docked:
+        ship = context.battle.command_ship(attacker) if context.attended and attacker.fighting else None
+        if ship and (ship.name, volley.seat) in context.step.hands:
+            left = Unfired(attacker.name, volley.battery.name, "gone", target.name, volley.shots - (fired or 0))
+            context.emit_private(left, volley.seat, attacker)
         return
-    fired = volley.fired
     if fired is None:
         _open(context, volley)
     volley.fired = volley.shots if not context.attended else 0 if fired is None else fired + 1

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.advice.forecast import with_assumed_orders
+from d6bridge.rules.accounts import Unsent, accounts
 from d6bridge.rules.actions import Action, Declare
 from d6bridge.rules.events import Event
 from d6bridge.rules.orders import Order, Plan, Team
@@ -66,6 +67,8 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         battle, events = play(self.battle, action)
         if name is not None:
             name = f"Turn {self.battle.turn}: {name or events[0].text}"
+        if battle.turn != self.battle.turn or battle.phase == "over" != self.battle.phase:
+            events = self._with_accounts(battle, events)
         self.journal.append(self.battle, action, battle, events, name)
         position, drafts = self.position + 1, self.drafts
         if isinstance(action, Declare) and (draft := drafts.get(action.ship)):
@@ -87,6 +90,18 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         begun = (boarding for boarding in battle.boardings if not self.battle.boarding_aboard(boarding.target))
         stops = self.position < self.length or any(boarding.at_table for boarding in begun)
         return game.with_seating(paused=True) if stops else game
+
+    def _with_accounts(self, after: Battle, events: list[Event]) -> list[Event]:
+        """The last events of a turn, with a line for each of the players' orders that has had none."""
+        turn, told = self.battle.turn, []
+        end = next((at for at, event in enumerate(events) if event.turn > turn or event.kind == "end"), len(events))
+        whole = [event for _, step in self.recent for event in step if event.turn == turn] + events[:end]
+        for name, draft in self.drafts.items():
+            battle = after if name in after.ships and after.ships[name].declared else self.battle
+            if draft.turn == turn and (ship := battle.ships.get(name)) and ship.declared:
+                unsent = Unsent(draft.held, draft.held_teams, draft.held_speed, draft.held_target, draft.asks)
+                told += accounts(battle, ship, whole, {*self.crew(name), *draft.decided}, unsent)
+        return [*events[:end], *told, *events[end:]]
 
     def shelve_drafts(self) -> None:
         """Before the table leaves this turn, in either direction."""

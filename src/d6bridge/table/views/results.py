@@ -2,13 +2,14 @@
 
 from d6bridge.formats.story import Line, actor_in, exchange, exchanges, has_failed, retold
 from d6bridge.rules.events import Event
-from d6bridge.rules.facts.departments import Deciphered, Scanned
-from d6bridge.rules.stations import GUN_SEATS, LEADERS, Station
+from d6bridge.rules.facts.departments import Accounted, Deciphered, Scanned
+from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station
 from d6bridge.table.battle.game import Game
+from d6bridge.table.drafts.drafting import seats_with
 from d6bridge.table.views.turns import last_finished
 from d6bridge.table.views.viewpoint import Viewpoint, heard, hidden_to
 
-_ROUTINE = ("initiative", "evade")
+_ROUTINE = ("initiative", "evade", "unfired")
 
 
 def last_turn(game: Game, viewpoint: Viewpoint) -> list[Event]:
@@ -18,8 +19,11 @@ def last_turn(game: Game, viewpoint: Viewpoint) -> list[Event]:
 
 
 def own_results(game: Game, ship: str, station: Station) -> list[str]:
+    """On a small craft, for all the seats of the person at that station."""
     own = game.battle.ships[ship]
-    return [*map(str, station_results(last_turn(game, Viewpoint(own.side)), [ship, *own.squadrons], station))]
+    events, seats = last_turn(game, Viewpoint(own.side)), dict.fromkeys((station, *seats_with(own, station)))
+    lines = (line for seat in seats for line in station_results(events, [ship, *own.squadrons], seat))
+    return [*map(str, dict.fromkeys(lines) if own.cockpit else lines)]
 
 
 def station_results(events: list[Event], units: list[str], station: Station) -> list[Line]:
@@ -28,22 +32,29 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
     What is routine comes last, and so does a failure that another try made good.
     """
     ship = units[0]
-    done = list(retold(event for event in events if event.station == station and actor_in(event) in units))
+    done = list(retold(event for event in _standing(events) if event.station == station and actor_in(event) in units))
     tries = [event.fact for event in done if isinstance(event.fact, Scanned | Deciphered)]
     worked = {(type(fact), fact.target) for fact in tries if fact.success}
     made_good = [fact for fact in tries if not fact.success and (type(fact), fact.target) in worked]
 
-    def is_minor(event: Event) -> bool:
-        return event.kind in _ROUTINE or event.fact in made_good
-
     fire = [shots for shots in exchanges(events) if ship in shots[0].about]
     if station not in LEADERS:
         fire = [shots for shots in fire if station in ("pilot", "shields") and shots[0].about[0] == ship]
-    lines = [
+
+    def is_minor(event: Event) -> bool:
+        order = event.fact.order if isinstance(event.fact, Accounted) and event.fact.success else None
+        is_standing = order is not None and order.do == "command" and order.to in ESSENTIAL
+        return event.kind in _ROUTINE or event.fact in made_good or is_standing
+
+    return [
         *(Line.of(event) for event in sorted(done, key=has_failed, reverse=True) if not is_minor(event)),
         *map(exchange, fire),
-        *map(Line.of, filter(is_minor, done)),
+        *map(Line.of, sorted(filter(is_minor, done), key=lambda event: event.kind != "unfired")),
     ]
-    if station in GUN_SEATS and events and not lines:
-        return [Line("Your guns did not fire: they were held, or had no target in range and arc.")]
-    return lines
+
+
+def _standing(events: list[Event]) -> list[Event]:
+    """A turn that is played on past the battle's end is accounted for again, and only the last account stands."""
+    accounted = [at for at, event in enumerate(events) if isinstance(event.fact, Accounted)]
+    ends = [at for at, event in enumerate(events) if event.kind == "end" and accounted and at < accounted[-1]]
+    return [event for at, event in enumerate(events) if not (ends and at < ends[-1] and at in accounted)]
