@@ -21,8 +21,8 @@ def kinds_open_to(ship: Ship, budget: CommandBudget, station: Station) -> list[O
 
 def is_relevant(battle: Battle, ship: Ship, kind: OrderKind) -> bool:
     """False for an order that has no use to this ship now, such as a jump with no hyperdrive."""
-    applies = ORDER_RULES[kind].applies
-    return applies is None or applies(battle, ship)
+    rule = ORDER_RULES[kind]
+    return battle.settings.has(rule.addition) and (rule.applies is None or rule.applies(battle, ship))
 
 
 def questions(battle: Battle, ship: Ship, budget: CommandBudget, station: Station, kind: OrderKind) -> list[Question]:

@@ -76,4 +76,9 @@ class OrderRule(OrderForm, frozen=True):
         """What must be settled to give the order. One with no choices means that it cannot be given."""
         modes = Question("How", [Choice(label, {"mode": mode}) for mode, label in self.modes.items()])
         asks_mode = bool(self.modes) and not any("mode" in param.fields for param in self.params)
-        return [question for param in self.params for question in param.ask(giver)] + [modes] * asks_mode
+        asked = [question for param in self.params for question in param.ask(giver)] + [modes] * asks_mode
+
+        def is_played(choice: Choice) -> bool:
+            return giver.battle.settings.has(self.addition_for(choice.fields.get("mode") or choice.fields.get("roll")))
+
+        return [Question(label, [*filter(is_played, choices)]) for label, choices in asked]

@@ -8,6 +8,7 @@ from msgspec.structs import force_setattr
 
 from d6bridge.errors import Unreadable, keyword
 from d6bridge.rules.schema import Count, Line, Name, Record
+from d6bridge.rules.setup.settings import Addition, Settings
 from d6bridge.rules.setup.sheets import MAX_GUNS, Arc
 from d6bridge.rules.stations import AssistedRoll, Station, System, spoken
 
@@ -75,6 +76,11 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
         """The mode that was given, or else the first that this kind of order has."""
         return self.mode or next(iter(self.rule.modes))
 
+    @property
+    def addition(self) -> Addition | None:
+        """The one that a table must be playing with, to give this order."""
+        return self.rule.addition_for(self.mode or self.roll)
+
     def __str__(self) -> str:
         if words := self.rule.words:
             return words(self)
@@ -104,6 +110,16 @@ class OrderForm(Struct, frozen=True, dict=True, eq=False):
     was_ordered: Callable[["Ledger", Order], bool] | None = None  # so that an uncommanded officer may give it (3.3)
     warnings: Callable[["Ledger"], Iterable[str]] | None = None
     words: Callable[[Order], str] | None = None
+    addition: Addition | None = None  # the one that it belongs to
+    variants: dict[str, Addition] = {}  # its modes, or the rolls that it assists, that belong to one
+    more: dict[Addition, str] = {}  # the rest of its summary, where those are played
+
+    def addition_for(self, variant: str | None) -> Addition | None:
+        return self.addition or self.variants.get(variant or "")
+
+    def described(self, settings: Settings) -> str:
+        summary = self.summary.format(settings=settings)
+        return " ".join([summary, *(words for addition, words in self.more.items() if settings.has(addition))])
 
     def is_open_to(self, role: Station, charge: Collection[Station]) -> bool:
         """A first officer can also take the actions of the officers in their `charge` (3.5)."""
@@ -160,3 +176,10 @@ class Plan(Record, frozen=True):
 
 
 NO_PLAN = Plan()
+
+
+def switched_off(settings: Settings, order: Order) -> str | None:
+    """The objection to an order that belongs to an addition which the table does without."""
+    if settings.without and not settings.has(order.addition):
+        return f"this table plays without {spoken(str(order.addition))}"
+    return None

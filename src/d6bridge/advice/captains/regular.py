@@ -199,9 +199,9 @@ class _Watch:
             in_earnest = any(within(self.gap, battery.weapon.ranges[0]) for battery in self.guns)
             tries = 2 if in_earnest and target.name not in ship.locks else 1
             yield from [Order("sensors", "scan", target=target.name)] * tries
-        if not (ship.hidden or jam_is_stale(battle, ship)):
+        if battle.settings.has("jamming") and not (ship.hidden or jam_is_stale(battle, ship)):
             yield Order("comms", "jam")
-        elif isinstance(target, Ship):
+        elif battle.settings.has("ciphers") and isinstance(target, Ship):
             yield Order("comms", "decipher", target=target.name)
 
     def _wing(self) -> Iterator[Order]:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from d6bridge.rules.crews.bridge import Bridge
-from d6bridge.rules.orders import ORDER_FORMS, Order, OrderForm, OrderKind, Team
+from d6bridge.rules.orders import ORDER_FORMS, Order, OrderForm, OrderKind, Team, switched_off
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, UNCOMMANDED, Station, spoken, title
 
 
@@ -67,7 +67,8 @@ class Ledger:
 
     def _enter(self, order: Order, rule: OrderForm) -> None:
         self._spent[order.by] += rule.cost
-        objection = self._check_giver(order, rule) or (rule.once if self.given[order.do] else None)
+        objection = switched_off(self.bridge.settings, order) or self._check_giver(order, rule)
+        objection = objection or (rule.once if self.given[order.do] else None)
         if objection := objection or (rule.check_bridge and rule.check_bridge(self, order)):
             self.faults.append(refusal(order, objection))
             self.refused.append(order)

@@ -81,5 +81,6 @@ ORDERS = (
         was_ordered=lambda ledger, order: order.roll == "scan" and bool(ledger.given["order_scan"]),
         words=_words,
         outcome=_outcome,
+        variants={"decipher": "ciphers", "punch_through": "jamming"},
     ),
 )

@@ -138,6 +138,7 @@ ORDERS = (
         resolve=_jam,
         once="a ship jams once a turn (rule 8.2)",
         tells=told_by(Jammed),
+        addition="jamming",
     ),
     OrderRule(
         "decipher",
@@ -148,5 +149,6 @@ ORDERS = (
         resolve=_decipher,
         params=(ENEMY_SHIP,),
         tells=told_by(Deciphered),
+        addition="ciphers",
     ),
 )

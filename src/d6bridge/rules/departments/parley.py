@@ -81,7 +81,7 @@ def hail_pools(known: Battle, ship: Ship, target: Ship) -> tuple[Pool, Pool] | N
     A demand rests on what the hailer's side knows, so neither its dice nor the answer can give a secret away.
     """
     seen = known.ships[target.name]
-    if target.resolve == "fanatic" or not _hurt(seen, BREAKING_POINT["wary"][0]):
+    if not known.settings.has("hails") or target.resolve == "fanatic" or not _hurt(seen, BREAKING_POINT["wary"][0]):
         return None
     odds = odds_against(known, seen)
     if not (steps := sum(odds >= step for step in HAIL_ODDS)):
@@ -114,6 +114,8 @@ def _hail(context: StepContext, ship: Ship) -> None:
 
 def to_hurry(battle: Battle, ship: Ship) -> list[Unit]:
     """The reinforcements that a distress call would bring sooner. A ship's squadrons come with it."""
+    if not battle.settings.has("distress_calls"):
+        return []
     friends = (other for other in battle.units() if other.side == ship.side and other.status == "absent")
     return [friend for friend in friends if not friend.hurried and friend.arrives > battle.turn + 1]
 
@@ -156,6 +158,7 @@ ORDERS = (
         params=(ENEMY_SHIP,),
         once="a ship makes one demand a turn (rule 14.2)",
         tells=told_by(Hailed),
+        addition="hails",
     ),
     OrderRule(
         "distress",
@@ -169,5 +172,6 @@ ORDERS = (
         applies=lambda battle, ship: bool(to_hurry(battle, ship)),
         check=lambda plan, _: None if to_hurry(plan.battle, plan.ship) else "No help can come any sooner (rule 14.3).",
         words=lambda _: "call for help",
+        addition="distress_calls",
     ),
 )

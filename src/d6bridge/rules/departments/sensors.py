@@ -61,7 +61,7 @@ def hiding_difficulty(battle: Battle, at: Placed, hidden: Ship) -> int | None:
 def _scan(context: StepContext, ship: Ship) -> None:
     battle, assists = context.battle, Assists(ship, "scan")
     # A ship shows its weak points to one scan a turn, and to none in the turn of its first lock.
-    studied = set(ship.weak_points)
+    studied = set(ship.weak_points if battle.settings.has("weak_points") else ())
     for order in ship.budget.given["scan"]:
         target, pool = battle.ship(order.target) if order.target else None, signal_pool(battle, ship, "scan")
         if target is None:
@@ -155,9 +155,7 @@ ORDERS = (
     OrderRule(
         "scan",
         "Scan",
-        f"A lock shows a ship's damage and gives {LOCK.signed} to hit it. Each later turn's good scan finds a "
-        "weak point: +1D of damage whenever you have the lock. A quick scan is Easy and finds none; a deep one is "
-        "Difficult, finds two, and leaves no time for another. Any scan can find hidden ships.",
+        f"A lock shows a ship's damage and gives {LOCK.signed} to hit it. Any scan can find hidden ships.",
         who=("sensors",),
         seats=("sensors",),
         step="scans",
@@ -171,5 +169,10 @@ ORDERS = (
         check_bridge=_check_deep,
         words=_scan_words,
         tells=lambda fact, order: told_by(Scanned if order.target else Swept)(fact, order),
+        variants={"quick": "weak_points", "deep": "weak_points"},
+        more={
+            "weak_points": "Each later turn's good scan finds a weak point: +1D of damage whenever you have the lock. "
+            "A quick scan is Easy and finds none; a deep one is Difficult, finds two, and leaves no time for another."
+        },
     ),
 )

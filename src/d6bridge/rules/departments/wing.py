@@ -90,8 +90,7 @@ ORDERS = (
     OrderRule(
         "mission",
         "Mission",
-        f"Sends a squadron to attack, to harry a ship ({HARRIED[1].signed} on its crew's rolls, but not two turns "
-        "running), to screen this ship or escort another, or home to rearm.",
+        "Sends a squadron to attack, to screen this ship or escort another, or home to rearm.",
         who=("wing",),
         step="signals",
         resolve=_give_missions,
@@ -100,5 +99,7 @@ ORDERS = (
         check=lambda plan, order: plan.once(order.squadron, "It has a new mission already."),
         words=_mission_words,
         outcome=_followed,
+        variants={"harry": "harrying"},
+        more={"harrying": f"It can harry a ship: {HARRIED[1].signed} on its crew's rolls, but not two turns running."},
     ),
 )

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from d6bridge.errors import Unreadable
 from d6bridge.rules.schema import Coordinate, Line, Name, Record
+from d6bridge.rules.setup.settings import Addition
 from d6bridge.rules.stations import Station
 
 Goal = Literal["escape", "survive", "reach", "destroy", "disable", "capture", "protect"]
@@ -72,8 +73,9 @@ class Terrain(Record, frozen=True):
 
 
 class Tip(Record, frozen=True):
-    """A line of teaching on one turn, for one station or for all."""
+    """A line of teaching on one turn, for one station or for all. One `about` an addition goes with it."""
 
     turn: TurnNumber
     text: Line
     station: Station | None = None
+    about: Addition | None = None

@@ -24,7 +24,8 @@ def screens(battle: Battle, ship: Ship) -> list[Squadron]:
 def can_be_harried(battle: Battle, target: Unit) -> bool:
     """A crew that was harried last turn is ready for it. A squadron that cannot harry its target attacks it."""
     return (
-        isinstance(target, Ship)
+        battle.settings.has("harrying")
+        and isinstance(target, Ship)
         and target.last_harried != battle.turn - 1
         and not target.cockpit
         and not screens(battle, target)

@@ -102,6 +102,8 @@ class Dogfight:
     def needs_weak_point(self, foe: Unit) -> bool:
         """Whether even the craft's best shot at a foe could do little."""
         assert self.ship.cockpit
+        if not self.known.settings.has("weak_points"):
+            return False
         shots = ((mount, self.shot(mount, foe, None)) for mount in self.ship.cockpit.mounts)
         return max((self.worth(mount, foe, shot) for mount, shot in shots if shot), default=FEEBLE) < FEEBLE
 

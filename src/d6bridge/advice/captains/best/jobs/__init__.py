@@ -16,6 +16,7 @@ from d6bridge.advice.captains.best.jobs.sensors import sensors_jobs
 from d6bridge.advice.captains.best.jobs.shields import shields_jobs
 from d6bridge.advice.captains.best.jobs.wing import wing_jobs
 from d6bridge.advice.captains.best.situation import Situation
+from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.stations import Station
 
 # Under `captain` are the jobs of whoever has the captain's powers.
@@ -32,4 +33,11 @@ JOBS: dict[Station, Callable[[Situation, CourseOption], list[Job]]] = {
 
 
 def jobs_for(situation: Situation, course: CourseOption) -> dict[Station, list[Job]]:
-    return {station: jobs(situation, course) for station, jobs in JOBS.items()}
+    found, settings = {station: jobs(situation, course) for station, jobs in JOBS.items()}, situation.known.settings
+    if not settings.without:
+        return found
+    return {station: [_as_played(job, settings) for job in jobs] for station, jobs in found.items()}
+
+
+def _as_played(job: Job, settings: Settings) -> Job:
+    return lambda support: [each for each in job(support) if all(settings.has(o.addition) for o in each.orders)]

@@ -42,7 +42,8 @@ def _jamming_or_listening(situation: Situation, course: CourseOption) -> Job:
 
 
 def _jamming(situation: Situation, course: CourseOption) -> Job | None:
-    battle, weak_points = situation.battle, situation.known.turn - 1  # a foe finds about one a turn
+    battle = situation.battle
+    weak_points = (battle.turn - 1) * battle.settings.has("weak_points")  # a foe finds about one a turn
     ships = [foe.unit for foe in situation.foes if isinstance(foe.unit, Ship)]
     if (
         not ships

@@ -64,14 +64,14 @@ def _sweeping(situation: Situation, pool: Pool, support: CommandSupport) -> list
 
 
 def _scanning(situation: Situation, course: CourseOption, pool: Pool, foe: Foe, salvo: Salvo, share: float) -> Job:
-    name, lock = foe.unit.name, lock_worth(foe, salvo)
-    weak_point = WEAK_POINT_TURNS * max(lock_worth(foe, salvo, 1) - lock, CHIPPING_AWAY * foe.weight)
+    name, lock, studying = foe.unit.name, lock_worth(foe, salvo), situation.known.settings.has("weak_points")
+    weak_point = studying * WEAK_POINT_TURNS * max(lock_worth(foe, salvo, 1) - lock, CHIPPING_AWAY * foe.weight)
     locked = situation.real.locks.get(name) == arc_towards(foe.now, course.pose)
     for_lock = 0 if locked else lock + KNOWING_DAMAGE * foe.weight * salvo.nominal
     if name not in situation.real.weak_points:  # a first lock finds none, but opens the way to them
         for_lock, weak_point = for_lock + NEXT_TURN * weak_point, 0
     scans = {mode: Order("sensors", "scan", target=name, mode=None if mode == "full" else mode) for mode in DEPTHS}
-    tries = [modes for modes in _TRIES if (for_lock if "quick" in modes else weak_point)]
+    tries = [modes for modes in _TRIES if (for_lock if "quick" in modes or not studying else weak_point)]
 
     def worth(modes: tuple[str, ...], support: CommandSupport, assists: int) -> float:
         """The assists go to the first scan, and only one scan finds weak points."""
