@@ -81,7 +81,7 @@ def test_the_campaign_records_that_battle(request, source):
         ("Lantern", "Meridian cruiser"),
         ("Tern", "Kestrel cutter"),
     ]
-    assert len(voyage.now.report) == 2
+    assert (len(voyage.now.people), len(voyage.now.report)) == (6, 2)
     assert voyage.start(scenario="Convoy").ships["Kestrel cutter"].arrives == 6
 
 
@@ -92,6 +92,15 @@ def test_the_campaign_undoes_to_its_beginning(saved):
         voyage.do("undo_campaign")
     assert (len(undone), undone[0], undone[-1]) == (9, "Start Duel", "Start Blockade run")
     assert (voyage.now.name, voyage.now.credits, voyage.now.report) == (ROAD, 400_000, ())
+
+
+def test_its_history_and_its_battle_follow_a_rename_made_now(saved):
+    saved.gm.job("update", name="Orla Finch", entry={"kind": "character", "data": {"name": "Orla Wren"}})
+    saved.gm.do("end", winner="blue", sure=True)
+    (voyage := Voyage(saved)).finish()
+    for _ in range(3):
+        assert voyage.now.people[5:] == ("Orla Wren",)
+        voyage.do("undo_campaign")
 
 
 def test_the_library_keeps_its_edits_and_their_undo(saved):

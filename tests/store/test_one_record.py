@@ -53,11 +53,10 @@ def test_a_party_can_be_edited_as_it_is_exported(rig):
     assert str(rig.table.catalog.find(Party, "Finches").character[0].command) == "6D"
 
 
-def test_imported_scenarios_and_sequels_follow_the_library(rig):
+def test_imported_scenarios_follow_the_library(rig):
     rig.gm.save("scenario", convoy(**{"class": "Kestrel cutter"}) | {"class": [sheet()]})
-    [sequel] = rig.start("Convoy").gm.job("new_scenario", sequel=True)["names"]
     update(rig, "ship", "Kestrel cutter", sheet(hull="9D"))
-    assert [str(rig.start(name).battle.ships["Lantern"].sheet.hull) for name in ("Convoy", sequel)] == ["9D", "9D"]
+    assert str(rig.start("Convoy").battle.ships["Lantern"].sheet.hull) == "9D"
     assert (rig.table.library.names(Sheet), rig.table.library.names(Character)) == (["Kestrel cutter"], [])
 
 

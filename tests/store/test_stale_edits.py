@@ -14,7 +14,7 @@ def test_an_old_tab_cannot_overwrite_a_newer_edit(tmp_path):
     opened = to_plain(workshop.catalog.find(Sheet, "Wren corvette"))
 
     def save(**changes):
-        workshop.do(Update("Wren corvette", Written("ship", opened | changes), was=opened), None)
+        workshop.do(Update("Wren corvette", Written("ship", opened | changes), was=opened))
 
     save(hull="9D")
     with pytest.raises(Forbidden, match="changed elsewhere"):

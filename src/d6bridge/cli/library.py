@@ -21,8 +21,7 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.campaign_battle import with_battle_packed
 from d6bridge.store.database import Database, data_folder
-from d6bridge.store.filing import saved_as
-from d6bridge.store.library import Library
+from d6bridge.store.library import Filed, Library
 
 
 def import_files(files: Sequence[Path], save: bool, data: Path | None, as_json: bool, replace: bool) -> None:
@@ -30,10 +29,10 @@ def import_files(files: Sequence[Path], save: bool, data: Path | None, as_json: 
     found: list[Found] = []
     for file in files:
         found += [_checked(item, file, data) for item in read_file(toml.read_text(file), str(file))]
-    entries, names, save = [entry_of(item) for item in found], [], save or replace
+    entries, (names, notice), save = [entry_of(item) for item in found], Filed([], ""), save or replace
     if save:
         with closing(Database(data_folder(data))) as database:
-            names = Library(database).add(entries, range(len(entries)) if replace else ())
+            names, notice = Library(database).add(entries, range(len(entries)) if replace else ())
     if as_json:
         records = [summary(i) if isinstance(i, Reading) else {"kind": kind_of(type(i)), **to_plain(i)} for i in found]
         print_json(
@@ -46,8 +45,9 @@ def import_files(files: Sequence[Path], save: bool, data: Path | None, as_json: 
         say(("Nothing was stored. Add --save to keep these.", "dim"))
         return
     say((f"Saved as {', '.join(names)}.", "green"))
-    if renamed := saved_as(entries, names):
-        say((renamed if replace else f"{renamed} To correct one of your own instead, use --replace.", "yellow"))
+    if notice:
+        moved = not replace and names != [entry.name for entry in entries]
+        say((notice + " To correct one of your own instead, use --replace." * moved, "yellow"))
 
 
 def _checked(item: Found, file: Path, data: Path | None) -> Found:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from d6bridge.formats import toml
 from d6bridge.formats.kinds import KINDS, E, Entry, kind_of
-from d6bridge.formats.references import split
+from d6bridge.formats.references import Key, key_of, references, split
 
 CONTENT = Path(__file__).parent.parent / "content"
 
@@ -23,6 +23,19 @@ def bundled(kind: str) -> dict[str, Entry]:
 def original(kind: type[E], name: str) -> E | None:
     entry = bundled(kind_of(kind)).get(name.casefold())
     return entry if isinstance(entry, kind) else None
+
+
+def bundled_users(kind: type[Entry], name: str) -> list[Entry]:
+    return _users().get(key_of(kind, name), [])
+
+
+@cache
+def _users() -> dict[Key, list[Entry]]:
+    users: dict[Key, list[Entry]] = {}
+    for entry in (entry for kind in KINDS for entry in bundled(kind).values()):
+        for key in references(entry):
+            users.setdefault(key, []).append(entry)
+    return users
 
 
 @cache

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
-from d6bridge.formats.bundle import original
+from d6bridge.formats.kinds import Entry
+from d6bridge.formats.references import key_of, split
 from d6bridge.rules.campaign.record import Campaign, Vessel
+from d6bridge.rules.campaign.wear import fitted
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character
@@ -20,25 +22,25 @@ if TYPE_CHECKING:
 
 
 def standing_alone(campaign: Campaign, catalog: Catalog) -> Campaign:
-    """With a copy of all that it names and does not yet carry. A bundled scenario is the same everywhere."""
-    classes = {name.casefold(): name for vessel in campaign.ship for name in vessel.classes}
-    people = {name.casefold(): name for name in campaign.people}
-    scenarios = {episode.scenario.casefold(): episode.scenario for episode in campaign.episode}
-    for wanted, carried in ((classes, campaign.sheets), (people, campaign.character), (scenarios, campaign.scenario)):
-        for copy in carried:
-            wanted.pop(copy.name.casefold(), None)
-    own = (name for name in scenarios.values() if catalog.find(Scenario, name) != original(Scenario, name))
-    return replace(
-        campaign,
-        sheets=(*campaign.sheets, *(catalog.find(Sheet, name) for name in classes.values())),
-        character=(*campaign.character, *(catalog.find(Character, name) for name in people.values())),
-        scenario=(*campaign.scenario, *map(catalog.scenario, own)),
-    )
+    """With a copy of all that it names, and no more damage than its ships' classes can take now."""
+    ships = tuple(fitted(vessel, catalog.find(Sheet, vessel.sheet)) for vessel in campaign.ship)
+    return catalog.carrying(replace(campaign, ship=ships))
 
 
 def checked_campaign(campaign: Campaign, catalog: Catalog) -> Campaign:
     """A campaign from a file, refused if it names what is neither in the file nor in the library."""
-    whole = standing_alone(campaign, catalog)
+    carried = {key_of(type(copy), copy.name) for copy in split(campaign)[1]}
+    needed: list[tuple[type[Entry], str]] = [
+        *((Sheet, name) for vessel in campaign.ship for name in vessel.classes),
+        *((Character, name) for name in campaign.people),
+        *((Scenario, episode.scenario) for episode in campaign.episode),
+    ]
+    found = [catalog.find(*each) for each in dict.fromkeys(needed) if key_of(*each) not in carried]
+    whole = replace(
+        campaign,
+        sheets=(*campaign.sheets, *(each for each in found if isinstance(each, Sheet))),
+        character=(*campaign.character, *(each for each in found if isinstance(each, Character))),
+    )
     people = {name.casefold() for name in whole.people}
     for name in whole.points:
         if name.casefold() not in people:

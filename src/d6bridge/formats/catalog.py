@@ -5,13 +5,15 @@ from typing import Protocol, cast
 
 from msgspec.structs import replace
 
-from d6bridge.errors import Unreadable, unknown
+from d6bridge.errors import D6Error, Unreadable, unknown
 from d6bridge.formats import toml
 from d6bridge.formats.bundle import bundled, original
 from d6bridge.formats.campaign_file import standing_alone
 from d6bridge.formats.completion import completed
 from d6bridge.formats.kinds import E, Entry, kind_of
+from d6bridge.formats.references import COPIES, key_of, references, split
 from d6bridge.rules.campaign.record import Campaign
+from d6bridge.rules.campaign.wear import fitted
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
@@ -77,7 +79,41 @@ class Catalog:
         entry = self.find(kind, name)
         if isinstance(entry, Campaign):
             return standing_alone(entry, self)
-        return self.completed(entry) if isinstance(entry, Scenario) else entry
+        return self._with_its_parties(entry) if isinstance(entry, Scenario) else entry
+
+    def carrying(self, entry: E) -> E:
+        """With a copy of each entry that it names and does not yet carry. A bundled scenario is the same everywhere."""
+        wanted = references(entry) - {key_of(type(copy), copy.name) for copy in split(entry)[1]}
+        copies: dict[str, tuple[Entry, ...]] = {}
+        for kind, field in COPIES[type(entry)].items():
+            found = (self.get(kind, name) for name in sorted(name for of, name in wanted if of is kind))
+            own = (each for each in found if each and (kind is not Scenario or each != original(kind, each.name)))
+            whole = (self._with_its_parties(each) if isinstance(each, Scenario) else each for each in own)
+            copies[field] = (*getattr(entry, field), *whole)
+        return replace(entry, **copies)
+
+    def flaw(self, entry: Entry) -> str | None:
+        """Why a scenario or a campaign cannot be played as it stands."""
+        try:
+            if isinstance(entry, Scenario):
+                self.completed(entry)
+            elif isinstance(entry, Campaign):
+                for vessel in entry.ship:
+                    fitted(vessel, self.find(Sheet, vessel.sheet))
+        except D6Error as error:
+            return str(error)
+        return None
+
+    def _with_its_parties(self, scenario: Scenario) -> Scenario:
+        """Complete, but a ship still names its party, and the party comes too."""
+        complete = self.completed(scenario)
+        ships = (
+            replace(ship, party=written.party, aboard=written.aboard)
+            if written.party and not self._file(written.party)
+            else ship
+            for written, ship in zip(scenario.ship, complete.ship, strict=True)
+        )
+        return self.carrying(replace(complete, ship=tuple(ships), party=scenario.party))
 
     def imported(self, scenario: Scenario) -> Scenario:
         """A scenario as it should enter the library: checked, and with a copy of what it found in files."""
@@ -88,7 +124,7 @@ class Catalog:
             else ship
             for written, ship in zip(scenario.ship, complete.ship, strict=True)
         )
-        return replace(complete, ship=tuple(ships))
+        return replace(complete, ship=tuple(ships), party=scenario.party)
 
     def gathered(self, party: Party) -> Party:
         try:

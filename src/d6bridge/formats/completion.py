@@ -58,6 +58,7 @@ def completed(scenario: Scenario, catalog: Catalog) -> Scenario:
         objective=tuple(replace(objective, side=side(objective.side)) for objective in scenario.objective),
         sheets=tuple(classes.sheets.values()),
         character=tuple(cast.people.values()),
+        party=(),
         points={name: points for name, points in scenario.points.items() if name.casefold() in cast.people},
     )
     deploy(complete)
@@ -122,6 +123,7 @@ class _Cast:
         self._catalog = catalog
         self.people = {character.name.casefold(): character for character in scenario.character}
         self._own = set(self.people)
+        self._carried = {party.name.casefold(): party for party in scenario.party}
         self._parties: dict[str, tuple[Party, dict[str, str]]] = {}
 
     @cached_property
@@ -135,7 +137,7 @@ class _Cast:
             return ship
         if ship.party not in self._parties:
             with _blaming(f"{ship.name}, party"):
-                party = self._catalog.find(Party, ship.party)
+                party = self._party(ship.party)
             self._parties[ship.party] = party, {each.name: self._add(each, party.name) for each in party.character}
         party, names = self._parties[ship.party]
         ship = replace(ship, party=None, aboard=(*ship.aboard, *party.names))
@@ -151,6 +153,12 @@ class _Cast:
             for station, name in ship.posts.items()
             if name.casefold() not in self.people and station not in ship.command and (meant := self._like(name, ship))
         }
+
+    def _party(self, name: str) -> Party:
+        if (party := self._carried.get(name.casefold())) is None:
+            return self._catalog.find(Party, name)
+        named = (self.people.get(each.casefold()) or self._catalog.find(Character, each) for each in party.people)
+        return replace(party, character=(*party.character, *named), people=())
 
     def _add(self, character: Character, party: str) -> str:
         if character.name.casefold() not in self._own:

@@ -1,75 +1,106 @@
-"""How entries refer to one another: by name, whatever its case."""
+"""How entries refer to one another: by name, whatever its case.
+
+A new reference is one line of `_REFERENCES`, and one of `COPIES` if a file should carry what it names. Renaming, undo,
+the check before deleting, export and import all follow from these two.
+"""
 
 from collections.abc import Callable
-from typing import cast
+from typing import Any, TypeVar, cast
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.formats.kinds import E, Entry
-from d6bridge.rules.campaign.record import Campaign, Vessel
+from d6bridge.rules.campaign.record import Campaign, Episode, Flight, Sortie, Vessel
 from d6bridge.rules.schema import MAX_NAME
-from d6bridge.rules.setup.entries import ShipEntry
+from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 
+R = TypeVar("R", bound=Struct)
 Rename = Callable[[type[Entry], str], str]
 Key = tuple[type[Entry], str]
+Relink = Callable[[Any, Rename], Any]
+
+
+def _named(kind: type[Entry]) -> Relink:
+    """A name, or any list or table of them."""
+
+    def relink(value: Any, rename: Rename) -> Any:
+        if isinstance(value, dict):
+            return {key: relink(each, rename) for key, each in value.items()}
+        return rename(kind, value) if isinstance(value, str) else tuple(relink(each, rename) for each in value)
+
+    return relink
+
+
+def _once_each(kind: type[Entry]) -> Relink:
+    return lambda names, rename: tuple(dict.fromkeys(rename(kind, name) for name in names))
+
+
+def _keyed_by(kind: type[Entry]) -> Relink:
+    return lambda table, rename: {rename(kind, name).lower(): value for name, value in table.items()}
+
+
+def _within(value: Any, rename: Rename) -> Any:
+    return tuple(relinked(each, rename) for each in value) if isinstance(value, tuple) else relinked(value, rename)
+
+
+_REFERENCES: dict[type, dict[str, Relink]] = {
+    Party: {"people": _once_each(Character)},
+    Scenario: {
+        "ship": _within,
+        "squadron": _within,
+        "points": _keyed_by(Character),
+    },
+    ShipEntry: {
+        "sheet": _named(Sheet),
+        "party": _named(Party),
+        "officers": _named(Character),
+        "aboard": _once_each(Character),
+        "squadron": _within,
+    },
+    SquadronEntry: {"sheet": _named(Sheet)},
+    LoneSquadronEntry: {"sheet": _named(Sheet)},
+    Campaign: {
+        "people": _once_each(Character),
+        "points": _keyed_by(Character),
+        "ship": _within,
+        "episode": _within,
+        "sortie": _within,
+    },
+    Vessel: {"sheet": _named(Sheet), "officers": _named(Character), "squadron": _within},
+    Flight: {"sheet": _named(Sheet)},
+    Episode: {"scenario": _named(Scenario)},
+    Sortie: {"scenario": _named(Scenario), "cast": _named(Character), "left": _once_each(Character)},
+}
+
+# The fields in which a file carries copies of what it names. A copy refers only to those before it.
+COPIES: dict[type, dict[type[Entry], str]] = {
+    Party: {Character: "character"},
+    Scenario: {Sheet: "sheets", Character: "character", Party: "party"},
+    Campaign: {Sheet: "sheets", Character: "character", Scenario: "scenario"},
+}
 
 
 def key_of(kind: type[Entry], name: str) -> Key:
     return kind, name.casefold()
 
 
-def relinked(entry: E, rename: Rename) -> E:
-    """The entry with each name that it refers to passed through `rename`."""
-    changed: Entry = entry
-    match entry:
-        case Party():
-            changed = replace(entry, people=tuple(dict.fromkeys(rename(Character, name) for name in entry.people)))
-        case Scenario():
-            changed = replace(
-                entry,
-                ship=tuple(_relinked_ship(ship, rename) for ship in entry.ship),
-                squadron=tuple(replace(flight, sheet=rename(Sheet, flight.sheet)) for flight in entry.squadron),
-                points={rename(Character, name).lower(): points for name, points in entry.points.items()},
-            )
-        case Campaign():
-            changed = replace(
-                entry,
-                people=tuple(dict.fromkeys(rename(Character, name) for name in entry.people)),
-                points={rename(Character, name).lower(): points for name, points in entry.points.items()},
-                ship=tuple(_relinked_vessel(vessel, rename) for vessel in entry.ship),
-                episode=tuple(replace(each, scenario=rename(Scenario, each.scenario)) for each in entry.episode),
-                sortie=entry.sortie and replace(entry.sortie, scenario=rename(Scenario, entry.sortie.scenario)),
-            )
-    return cast(E, changed)
+def unchanged(_: type[Entry], name: str) -> str:
+    return name
 
 
-def _relinked_vessel(vessel: Vessel, rename: Rename) -> Vessel:
-    return replace(
-        vessel,
-        sheet=rename(Sheet, vessel.sheet),
-        officers={station: rename(Character, name) for station, name in vessel.officers.items()},
-        squadron=tuple(replace(flight, sheet=rename(Sheet, flight.sheet)) for flight in vessel.squadron),
-    )
-
-
-def _relinked_ship(ship: ShipEntry, rename: Rename) -> ShipEntry:
-    return replace(
-        with_people(ship, lambda name: rename(Character, name)),
-        sheet=rename(Sheet, ship.sheet),
-        party=ship.party and rename(Party, ship.party),
-        squadron=tuple(replace(flight, sheet=rename(Sheet, flight.sheet)) for flight in ship.squadron),
-    )
+def relinked(record: R, rename: Rename) -> R:
+    """The record with each name that it refers to passed through `rename`."""
+    fields = _REFERENCES.get(type(record), {}).items()
+    changes = {field: relink(value, rename) for field, relink in fields if (value := getattr(record, field))}
+    return replace(record, **changes) if changes else record
 
 
 def with_people(ship: ShipEntry, rename: Callable[[str], str]) -> ShipEntry:
-    officers = {
-        station: rename(named) if isinstance(named, str) else tuple(map(rename, named))
-        for station, named in ship.officers.items()
-    }
-    return replace(ship, officers=officers, aboard=tuple(dict.fromkeys(map(rename, ship.aboard))))
+    return relinked(ship, lambda kind, name: rename(name) if kind is Character else name)
 
 
 def references(entry: Entry) -> set[Key]:
@@ -83,17 +114,13 @@ def references(entry: Entry) -> set[Key]:
     return found
 
 
-def split(entry: E) -> tuple[E, tuple[Sheet | Character | Scenario, ...]]:
-    """An entry that only refers to its classes and characters, and the copies of them that a file carried."""
-    match entry:
-        case Party():
-            return cast(E, replace(entry, character=(), people=entry.names)), entry.character
-        case Scenario():
-            return cast(E, replace(entry, sheets=(), character=())), (*entry.sheets, *entry.character)
-        case Campaign():
-            copies: tuple[Sheet | Character | Scenario, ...] = (*entry.sheets, *entry.character, *entry.scenario)
-            return cast(E, replace(entry, sheets=(), character=(), scenario=())), copies
-    return entry, ()
+def split(entry: E) -> tuple[E, tuple[Entry, ...]]:
+    """An entry that only refers to others, and the copies of them that a file carried."""
+    fields = COPIES.get(type(entry), {}).values()
+    copies = tuple(copy for field in fields for copy in getattr(entry, field))
+    if isinstance(entry, Party):
+        return cast(E, replace(entry, character=(), people=entry.names)), copies
+    return replace(entry, **dict.fromkeys(fields, ())) if copies else entry, copies
 
 
 def qualified(name: str, holder: str) -> str:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 
 from d6bridge.errors import Unreadable
+from d6bridge.formats.references import Rename, split, unchanged
 from d6bridge.rules.actions import Action
 from d6bridge.rules.events import Event
 from d6bridge.rules.schema import to_json
@@ -17,6 +18,7 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.store.changes import MISFITS, Change, change_between, changed
 from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.identities import Identities, packed
 
 T = TypeVar("T")
 
@@ -63,7 +65,8 @@ class Battles:
                 "INSERT INTO battles VALUES (NULL, ?, ?, ?, 0) RETURNING id", opening.name, standing(opening), _now()
             )
             self._database.rows("INSERT INTO setups VALUES (?, ?, ?)", number, to_json(scenario), to_json(opening))
-        return self.open(number)
+            (journal := self.open(number)).link()
+        return journal
 
     def open(self, number: int) -> Journal:
         if not 0 < number < 2**63 or not self._database.rows("SELECT 1 FROM battles WHERE id = ?", number):
@@ -80,6 +83,7 @@ class Battles:
             for rows in ("battles WHERE id", "setups WHERE battle", "steps WHERE battle"):
                 self._database.rows(f"DELETE FROM {rows} = ?", number)
             self._database.drop_notes(journal.notes_prefix)
+            self._database.drop_notes(journal.links_note)
 
 
 class Journal:
@@ -89,6 +93,7 @@ class Journal:
         self._database = database
         self.id = number
         self.notes_prefix = f"battle/{number}/"
+        self.links_note = f"links/{number}/"  # apart from its other notes, which go with it to other libraries
 
     @property
     def name(self) -> str:
@@ -103,6 +108,17 @@ class Journal:
 
     def put_note(self, key: str, value: object) -> None:
         self._database.put_note(self.notes_prefix + key, to_json(value))
+
+    def link(self, rename: Rename = unchanged) -> None:
+        """Note which of the library's records this battle's copies are of: those that now have their names."""
+        identities, (_, copies) = Identities(self._database), split(self.scenario)
+        names = ((type(each), each.name) for each in (self.scenario, *copies))
+        links = {identities.of(kind, rename(kind, name))[0]: name for kind, name in names}
+        self._database.put_note(self.links_note, packed(links))
+
+    def renaming(self) -> Rename:
+        """From its names for classes and characters to the library's, which may have changed since it began."""
+        return Identities(self._database).renaming(self._database.note(self.links_note)) or unchanged
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -29,8 +29,9 @@ _SET_ASIDE = "damaged/"
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS library (
-    kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, body BLOB NOT NULL, deleted INTEGER NOT NULL DEFAULT 0,
-    PRIMARY KEY (kind, key, deleted)
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, body BLOB,
+    links BLOB, deleted INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (kind, key, deleted)
 );
 CREATE TABLE IF NOT EXISTS battles (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, standing TEXT NOT NULL, played TEXT NOT NULL,
@@ -43,9 +44,10 @@ CREATE TABLE IF NOT EXISTS steps (
     PRIMARY KEY (battle, number)
 );
 CREATE TABLE IF NOT EXISTS revisions (
-    id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL, change TEXT NOT NULL, body BLOB NOT NULL
+    id INTEGER PRIMARY KEY AUTOINCREMENT, record INTEGER NOT NULL, change TEXT NOT NULL, body BLOB NOT NULL,
+    links BLOB, cause INTEGER
 );
-CREATE INDEX IF NOT EXISTS revisions_by_entry ON revisions (kind, key);
+CREATE INDEX IF NOT EXISTS revisions_by_record ON revisions (record);
 CREATE INDEX IF NOT EXISTS named_steps ON steps (battle, number, name) WHERE name IS NOT NULL;
 CREATE INDEX IF NOT EXISTS steps_by_turn ON steps (battle, turn);
 PRAGMA application_id = {_APPLICATION_ID};
@@ -118,10 +120,13 @@ class Database:
         from d6bridge.store.migrations import migrate  # which works through the library, and so through this module
 
         with self.transaction():
-            for statement in _SCHEMA.split(";"):
-                self.rows(statement)
             migrate(self, self.version)
         self.version = FORMAT_VERSION
+
+    def make_tables(self) -> None:
+        """Those that are missing."""
+        for statement in _SCHEMA.split(";"):
+            self.rows(statement)
 
     def _reader(self) -> sqlite3.Connection:
         """SQLite makes files beside the store even to read it, which a read-only folder does not allow."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import TYPE_CHECKING, cast
 
@@ -12,12 +13,22 @@ from msgspec.structs import replace
 from d6bridge.errors import Unreadable
 from d6bridge.formats.bundle import original
 from d6bridge.formats.kinds import E, Entry
-from d6bridge.formats.references import Key, as_listed, key_of, qualified, references, relinked, split, with_people
+from d6bridge.formats.references import (
+    COPIES,
+    Key,
+    as_listed,
+    key_of,
+    qualified,
+    references,
+    relinked,
+    split,
+    with_people,
+)
+from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.schema import MAX_NAME, restore, to_plain
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
-from d6bridge.store.database import Damaged
 
 if TYPE_CHECKING:
     from d6bridge.store.library import Library
@@ -33,69 +44,83 @@ def candidate_names(name: str, holder: str | None = None) -> Iterator[str]:
     yield from (f"{name[: MAX_NAME - 7]} {number}" for number in count(2))
 
 
-def saved_as(entries: Sequence[Entry], names: Sequence[str]) -> str:
-    """Says which entries had to take another name, if any."""
-    moved = [
-        (entry.name, name) for entry, name in zip(entries, names, strict=False) if entry.name.lower() != name.lower()
-    ]
-    told = [f"The library has a different {old}, so this one is {new}." for old, new in moved[:3]]
-    return " ".join([*told, f"{len(moved) - 3} more were numbered."] if len(moved) > 3 else told)
+class Holder:
+    """An entry whose copies are being filed, with the names that they got. It knows those of the one that holds it."""
+
+    def __init__(self, entry: Entry, outer: Holder | None) -> None:
+        self.entry = entry
+        self.copies: ChainMap[Key, Entry] = outer.copies.new_child() if outer else ChainMap()
+        self.names: ChainMap[Key, str] = outer.names.new_child() if outer else ChainMap()
+        self.is_in_campaign: bool = outer.is_in_campaign if outer else isinstance(entry, Campaign)
 
 
 class Filing:
     """One batch of entries. Where one of them gets another name, those that follow refer to it by that."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, importing: bool = False) -> None:
         self._library = library
+        self._importing = importing
         self._counted = 0
         self._renamed: dict[Key, str] = {}
+        self._remarks: dict[str, None] = {}
         # For each wanted name: the names left to try, and by its contents each entry that was met on the way.
         self._series: dict[tuple[Key, str | None], tuple[Iterator[str], dict[bytes, str]]] = {}
+
+    @property
+    def notice(self) -> str:
+        """Says which entries had to take another name, or took a bundled one's place."""
+        remarks = list(self._remarks)
+        return " ".join([*remarks[:3], f"So it was with {len(remarks) - 3} more."] if len(remarks) > 3 else remarks)
 
     def add(self, entry: Entry, replacing: bool) -> str:
         key = key_of(type(entry), entry.name)
         if replacing and key not in self._renamed and self._library.has(type(entry), entry.name):
-            self._library.update(entry.name, self.bare(entry, self._readable(type(entry), entry.name)), "Replace")
-            name = entry.name
+            before = self._library.readable(type(entry), name := entry.name)
+            self._library.update(name, self.bare(entry, before), "Replace")
         else:
             name = self._place(self.bare(entry))
         self._renamed.setdefault(key, name)
         return name
 
-    def bare(self, entry: E, replaced: Entry | None = None) -> E:
+    def bare(self, entry: E, replaced: Entry | None = None, holder: Holder | None = None) -> E:
         """The entry without its copies, which become records. They overwrite only what the `replaced` one used."""
-        entry, copies = split(entry)
+        entry, copies = split(cast(E, entry.with_its_cast()) if isinstance(entry, Campaign) else entry)
         self._counted += 1 + len(copies)
         if self._counted > MAX_BATCH:
             raise Unreadable(f"This is past the limit of {MAX_BATCH:,} entries saved at once.")
         used = references(replaced) if replaced and copies else set()
-        own, points = {}, {}
+        own, points = Holder(entry, holder), {}
         for copy in copies:
+            key = key_of(type(copy), copy.name)
+            if own.copies.get(key) == copy:
+                continue
+            own.copies[key] = copy
             if isinstance(entry, Scenario) and isinstance(copy, Character) and (record := self._but_for_points(copy)):
                 points[copy.name.lower()], copy = copy.points, record
-            own[key_of(type(copy), copy.name)] = self._file_copy(
-                self.bare(copy) if isinstance(copy, Scenario) else copy, entry, used
-            )
+            own.names[key] = self._file_copy(self.bare(copy, holder=own) if type(copy) in COPIES else copy, own, used)
         if isinstance(entry, Scenario):
-            ships = tuple(self._crewed(ship, own) for ship in entry.ship)
+            ships = tuple(self._crewed(ship, own.names) for ship in entry.ship)
             entry = cast(E, replace(entry, ship=ships, points=points | entry.points))
-        return relinked(entry, lambda kind, name: own.get(key := key_of(kind, name)) or self._renamed.get(key, name))
+        names = ChainMap(own.names, self._renamed)
+        return relinked(entry, lambda kind, name: names.get(key_of(kind, name), name))
 
-    def _file_copy(self, copy: Entry, holder: Entry, used: set[Key]) -> str:
-        kind = type(copy)
-        for name in (qualified(copy.name, holder.name), copy.name):
-            if key_of(kind, name) in used and (self._library.has(kind, name) or original(type(holder), holder.name)):
+    def _file_copy(self, copy: Entry, holder: Holder, used: set[Key]) -> str:
+        kind, entry = type(copy), holder.entry
+        for name in (qualified(copy.name, entry.name), copy.name):
+            if key_of(kind, name) in used and (self._library.has(kind, name) or original(type(entry), entry.name)):
                 self._library.update(name, replace(copy, name=name), "Replace")
                 return name
-        return self._place(copy, holder.name)
+        return self._place(copy, holder)
 
     def _but_for_points(self, copy: Character) -> Character | None:
         """The record of a character who has only spent or earned points since."""
-        record = self._readable(Character, copy.name)
+        record = self._library.readable(Character, copy.name)
         return record if record and record != copy and record.with_points(copy.points) == copy else None
 
-    def _crewed(self, ship: ShipEntry, own: dict[Key, str]) -> ShipEntry:
-        party = ship.party and self._readable(Party, self._renamed.get(key_of(Party, ship.party), ship.party))
+    def _crewed(self, ship: ShipEntry, own: Mapping[Key, str]) -> ShipEntry:
+        if key_of(Party, ship.party or "") in own:
+            return ship
+        party = ship.party and self._library.readable(Party, self._renamed.get(key_of(Party, ship.party), ship.party))
         if not party:
             return ship
         if any(own.get(key_of(Character, name), name) != name for name in party.names):
@@ -103,25 +128,36 @@ class Filing:
             return replace(ship, party=None, aboard=(*ship.aboard, *party.names))
         return with_people(ship, lambda name: as_listed(name, party))
 
-    def _place(self, entry: Entry, holder: str | None = None) -> str:
+    def _place(self, entry: Entry, holder: Holder | None = None) -> str:
         """The name of the same entry if it is there already, else the first free one."""
-        kind, contents = type(entry), _contents(entry)
-        series = key_of(kind, entry.name), holder
-        names, met = self._series.setdefault(series, (candidate_names(entry.name, holder), {}))
+        if self._takes_bundled_place(entry, holder):
+            self._library.update(entry.name, entry, "Import")
+            self._remarks[f"{entry.name} takes the place of the bundled one, which the library can restore."] = None
+            return entry.name
+        kind, contents, after = type(entry), _contents(entry), holder.entry.name if holder else None
+        names, met = self._series.setdefault(
+            (key_of(kind, entry.name), after), (candidate_names(entry.name, after), {})
+        )
         while contents not in met:
             name = next(names)
             if not self._library.is_taken(kind, name):
                 self._library.put(replace(entry, name=name))
                 met[contents] = name
-            elif other := self._readable(kind, name):
+            elif other := self._library.readable(kind, name):
                 met.setdefault(contents if other == entry else _contents(other), other.name)
-        return met[contents]
+        if (name := met[contents]).casefold() != entry.name.casefold():
+            self._remarks[f"The library has a different {entry.name}, so this one is {name}."] = None
+        return name
 
-    def _readable(self, kind: type[E], name: str) -> E | None:
-        try:
-            return self._library.get(kind, name) or original(kind, name)
-        except Damaged:
-            return None
+    def _takes_bundled_place(self, entry: Entry, holder: Holder | None) -> bool:
+        """A group's own people, and a campaign that is moving here, keep bundled names that nothing here has used."""
+        kind, library = type(entry), self._library
+        if not (self._importing and (kind in (Character, Campaign) or (holder and holder.is_in_campaign))):
+            return False
+        if not (bundled := original(kind, entry.name)) or library.has(kind, entry.name):
+            return False
+        in_use = any(library.has(type(user), user.name) for user in library.users(kind, entry.name))
+        return not in_use and _contents(bundled) != _contents(entry)
 
 
 def _contents(entry: Entry) -> bytes:

@@ -1,39 +1,53 @@
-"""The fleet library: the gamemaster's own ships, characters, parties and scenarios."""
+"""The fleet library: the gamemaster's own ships, characters, parties, scenarios and campaigns."""
 
-from collections.abc import Container, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
-from d6bridge.formats.bundle import bundled, original
+from d6bridge.formats.bundle import bundled_users, original
+from d6bridge.formats.catalog import Catalog
 from d6bridge.formats.kinds import KINDS, E, Entry, kind_of
 from d6bridge.formats.references import key_of, references, relinked
+from d6bridge.formats.upkeep import adapted, rearmed, weapons_renamed
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.people import Character
 from d6bridge.store.database import Damaged, Database, read_stored
 from d6bridge.store.filing import Filing, candidate_names
+from d6bridge.store.identities import Identities
 
 MAX_REVISIONS = 50
 
-_ENTRY = "kind = ? AND key = ?"
-_KEPT = f"{_ENTRY} AND deleted = 0"
+_KEPT = "kind = ? AND key = ? AND deleted = 0 AND body IS NOT NULL"
+_LATEST = "SELECT id, change, body, links FROM revisions WHERE record = ? ORDER BY id DESC LIMIT 1"
+
+
+class Filed(NamedTuple):
+    """The names under which entries were stored, and what to say of any that were not simply added."""
+
+    names: list[str]
+    notice: str
 
 
 class Library:
-    """Names are unique within a kind, whatever their case, and parties and scenarios refer to others by name.
+    """Names are unique within a kind, whatever their case, and an entry is always read with today's names for others.
 
     A bundled entry is stored only once it has been edited. Edits and deletions can be undone.
     """
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._identities = Identities(database)
 
     def get(self, kind: type[E], name: str) -> E | None:
-        for stored, body in self._database.rows(f"SELECT name, body FROM library WHERE {_KEPT}", *_row(kind, name)):
-            return read_stored(body, kind, f"The {kind_of(kind)} {stored!r}")
+        for row in self._database.rows(f"SELECT name, body, links FROM library WHERE {_KEPT}", *_row(kind, name)):
+            return self._read(kind, *row)
         return None
 
     def names(self, kind: type) -> list[str]:
-        query = "SELECT name FROM library WHERE kind = ? AND deleted = 0 ORDER BY key"
+        query = "SELECT name FROM library WHERE kind = ? AND deleted = 0 AND body IS NOT NULL ORDER BY key"
         return [name for (name,) in self._database.rows(query, kind_of(kind))]
 
     def has(self, kind: type, name: str) -> bool:
@@ -45,46 +59,58 @@ class Library:
     def free_name(self, kind: type, name: str) -> str:
         return next(candidate for candidate in candidate_names(name) if not self.is_taken(kind, candidate))
 
+    def readable(self, kind: type[E], name: str) -> E | None:
+        """The stored entry or else the bundled one, and none if it is damaged."""
+        try:
+            return self.get(kind, name) or original(kind, name)
+        except Damaged:
+            return None
+
     def users(self, kind: type[Entry], name: str) -> list[Entry]:
         """The entries that refer to this one, bundled ones included."""
-        return [entry for entry in self._possible_users(kind) if key_of(kind, name) in references(entry)]
+        stored = (self.readable(KINDS[of], user) for of, user in self._identities.linking_to(kind, name))
+        unedited = (user for user in bundled_users(kind, name) if not self.has(type(user), user.name))
+        return [*(user for user in stored if user and key_of(kind, name) in references(user)), *unedited]
 
-    def add(self, entries: Iterable[Entry], replacing: Container[int] = ()) -> list[str]:
-        """Store entries and return their names. A taken name gets a number, unless the entry is one of those, by
-        their place in the list, that are `replacing` the gamemaster's own."""
-        order, filing = list(KINDS.values()), Filing(self)
+    def add(self, entries: Iterable[Entry], replacing: Container[int] = ()) -> Filed:
+        """A taken name gets a number, unless the entry is one of those, by their place in the list, that are
+        `replacing` the gamemaster's own."""
+        order, filing = list(KINDS.values()), Filing(self, importing=True)
         batch = sorted(enumerate(entries), key=lambda each: order.index(type(each[1])))
         with self._database.transaction():
             names = {place: filing.add(entry, place in replacing) for place, entry in batch}
-        return [names[place] for place in range(len(names))]
+        return Filed([names[place] for place in range(len(names))], filing.notice)
 
-    def update(self, name: str, entry: Entry, change: str = "Edit") -> None:
-        """Replace the entry that has this name, if there is one, perhaps renaming it. `change` labels the undo."""
-        kind, before = type(entry), None
+    def update(self, name: str, entry: Entry, change: str = "Edit", cause: int | None = None) -> None:
+        """Replace the entry that has this name, if there is one, perhaps renaming it. `change` labels the undo.
+
+        With a `cause`, this is undone along with that revision of another entry.
+        """
+        kind, before = type(entry), self.readable(type(entry), name)
         if entry.name.casefold() != name.casefold() and original(kind, entry.name):
             raise Forbidden(f"A bundled {kind_of(kind)} is named {entry.name!r}. Choose another name.")
-        with suppress(Damaged):
-            before = self.get(kind, name) or original(kind, name)
         with self._database.transaction():
             entry = Filing(self).bare(entry, before)
-            if entry == before:
-                return
-            if before:
-                self._remember(before, change)
-            self._replace(name, entry)
+            if entry != before:
+                with self._keeping_users(before, entry, self._remember(before, change, cause) if before else None):
+                    self._replace(name, entry)
 
     def last_change(self, kind: type, name: str) -> str | None:
         """What `revert` would undo."""
-        query = f"SELECT change FROM revisions WHERE {_ENTRY} ORDER BY id DESC LIMIT 1"
-        return next((change for (change,) in self._database.rows(query, *_row(kind, name))), None)
+        return next((row[1] for row in self._database.rows(_LATEST, self._identities.find(kind, name))), None)
 
     def revert(self, kind: type[Entry], name: str) -> str:
-        """Undo the last change to an entry, and return the name that it had."""
-        query = f"DELETE FROM revisions WHERE id = (SELECT max(id) FROM revisions WHERE {_ENTRY}) RETURNING body"
+        """Undo the last change to an entry, and return the name that it had, or keeps if that is taken now."""
         with self._database.transaction():
-            for (body,) in self._database.rows(query, *_row(kind, name)):
-                entry = read_stored(body, kind, f"The earlier version of {name!r}")
-                self._replace(name, entry)
+            for revision, _, body, links in self._database.rows(_LATEST, self._identities.find(kind, name)):
+                self._database.rows("DELETE FROM revisions WHERE id = ?", revision)
+                self._bring_back_linked(links)
+                before, entry = self.readable(kind, name), self._read(kind, name, body, links)
+                if before and entry.name.casefold() != name.casefold() and self.has(kind, entry.name):
+                    entry = replace(entry, name=before.name)
+                with self._keeping_users(before, entry):
+                    self._replace(name, entry)
+                    self._revert_what_followed(revision)
                 return entry.name
         raise Forbidden(f"{name} has no change to undo.")
 
@@ -92,14 +118,22 @@ class Library:
         """Deleting an edited bundled entry brings back the original."""
         if not self.has(kind, name):
             raise Unreadable(unknown(kind_of(kind), name, self.names(kind)))
-        if not original(kind, name) and (users := self.users(kind, name)):
+        rows, number = self._database.rows, self._identities.find(kind, name)
+        latest = "(SELECT max(deleted) + 1 FROM library)"
+        if bundled := original(kind, name):  # which keeps its identity, so the edits are set aside under another
+            with self._database.transaction(), self._keeping_users(self.readable(kind, name), bundled):
+                copy = f"SELECT NULL, kind, key, name, body, links, {latest} FROM library WHERE id = ?"
+                [(edits,)] = rows(f"INSERT INTO library {copy} RETURNING id", number)
+                self.put(bundled)
+                history = rows("UPDATE revisions SET record = ? WHERE record = ? RETURNING id", edits, number)
+                for (revision,) in sorted(history, reverse=True):
+                    self._revert_what_followed(revision)
+        elif users := self.users(kind, name):
             listed = ", ".join(f"the {kind_of(type(user))} {user.name}" for user in users[:5])
             more = f" and {len(users) - 5} more" if len(users) > 5 else ""
             raise Forbidden(f"{name} is used by {listed}{more}. Take it out of there first.")
-        with self._database.transaction():
-            query = f"UPDATE library SET deleted = (SELECT max(deleted) + 1 FROM library) WHERE {_KEPT}"
-            self._database.rows(query, *_row(kind, name))
-            self._forget(kind, name)
+        else:
+            rows(f"UPDATE library SET deleted = {latest} WHERE id = ?", number)
 
     def last_deleted(self) -> tuple[str, str] | None:
         """The kind and name of what `undelete` would bring back."""
@@ -107,16 +141,9 @@ class Library:
         return found[0] if found else None
 
     def undelete(self) -> str:
-        with self._database.transaction():
-            latest = "deleted > 0 AND deleted = (SELECT max(deleted) FROM library)"
-            for kind, name, body in self._database.rows(
-                f"DELETE FROM library WHERE {latest} RETURNING kind, name, body"
-            ):
-                entry = read_stored(body, KINDS[kind], f"The {kind} {name!r}")
-                if self.has(type(entry), name):
-                    return self.add([entry])[0]
-                self.put(Filing(self).bare(entry))
-                return entry.name
+        for (number,) in self._database.rows("SELECT id FROM library WHERE deleted > 0 ORDER BY deleted DESC LIMIT 1"):
+            with self._database.transaction():
+                return self._bring_back(number)
         raise Forbidden("Nothing has been deleted.")
 
     def take_out_copies(self, kind: type[Entry], name: str) -> None:
@@ -126,51 +153,106 @@ class Library:
 
     def put(self, entry: Entry) -> None:
         """Write an entry as it is, over any of its name."""
-        row = _row(type(entry), entry.name)
-        if entry == original(type(entry), entry.name):
-            self._database.rows(f"DELETE FROM library WHERE {_KEPT}", *row)
-        else:
-            self._database.rows("REPLACE INTO library VALUES (?, ?, ?, ?, 0)", *row, entry.name, to_json(entry))
+        stored = (None, None) if entry == original(type(entry), entry.name) else self._stored(entry)
+        self._database.rows(
+            "INSERT INTO library (kind, key, name, body, links) VALUES (?1, ?2, ?3, ?4, ?5) "
+            "ON CONFLICT (kind, key, deleted) DO UPDATE SET name = ?3, body = ?4, links = ?5",
+            *_row(type(entry), entry.name),
+            entry.name,
+            *stored,
+        )
+
+    def _stored(self, entry: Entry) -> tuple[bytes, bytes]:
+        return to_json(entry), self._identities.links(references(entry))
+
+    def _read(self, kind: type[E], name: str, body: bytes, links: bytes) -> E:
+        entry = read_stored(body, kind, f"The {kind_of(kind)} {name!r}")
+        return relinked(entry, rename) if (rename := self._identities.renaming(links)) else entry
+
+    def _remember(self, entry: Entry, change: str, cause: int | None) -> int:
+        rows, (number, _) = self._database.rows, self._identities.of(type(entry), entry.name)
+        query = "INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, ?) RETURNING id"
+        [(revision,)] = rows(query, number, change, *self._stored(entry), cause)
+        oldest = f"SELECT id FROM revisions WHERE record = ? ORDER BY id DESC LIMIT -1 OFFSET {MAX_REVISIONS}"
+        rows(f"DELETE FROM revisions WHERE id IN ({oldest})", number)
+        return int(revision)
 
     def _replace(self, name: str, entry: Entry) -> None:
-        kind = type(entry)
-        if entry.name.casefold() != name.casefold():
-            if self.has(kind, entry.name):
-                raise Forbidden(f"The library already has a {kind_of(kind)} named {entry.name!r}. Choose another name.")
-            self._database.rows(f"DELETE FROM library WHERE {_KEPT}", *_row(kind, name))
-            self._database.rows(
-                f"UPDATE revisions SET key = ? WHERE {_ENTRY}", entry.name.casefold(), *_row(kind, name)
-            )
-        self.put(entry)
-        if entry.name != name:
-            self._follow_rename(kind, name, entry.name)
-
-    def _follow_rename(self, kind: type[Entry], old: str, new: str) -> None:
-        """Bundled entries keep their original classes. A renamed person is the same person everywhere."""
-        key = key_of(kind, old)
-        for user in self.users(kind, old):
+        kind, old = type(entry), key_of(type(entry), name)
+        if key_of(kind, entry.name) == old:
+            return self.put(entry)
+        if self.has(kind, entry.name):
+            raise Forbidden(f"The library already has a {kind_of(kind)} named {entry.name!r}. Choose another name.")
+        users = self.users(kind, name)
+        self._settle(self._identities.of(kind, name)[0], entry)
+        for user in users:  # bundled entries keep their original classes, but a person is the same everywhere
             if kind is Character or self.has(type(user), user.name):
-                self.put(relinked(user, lambda of, name: new if key_of(of, name) == key else name))
-                self._forget(type(user), user.name)  # its earlier versions have the old name
+                self.put(relinked(user, lambda of, each: entry.name if key_of(of, each) == old else each))
+        return None
 
-    def _possible_users(self, kind: type[Entry]) -> Iterator[Entry]:
-        kinds = list(KINDS.values())
-        for later in kinds[max(kinds.index(kind), kinds.index(Character)) + 1 :]:
-            entries = dict(bundled(kind_of(later)))
-            for name in self.names(later):
-                with suppress(Damaged):
-                    if entry := self.get(later, name):
-                        entries[name.casefold()] = entry
-            yield from entries.values()
+    def _settle(self, number: int, entry: Entry) -> None:
+        """Give a record a free name, and this body. What already used that name means this record from now on."""
+        row, users = _row(type(entry), entry.name), self.users(type(entry), entry.name)
+        self._database.rows("DELETE FROM library WHERE kind = ? AND key = ? AND deleted = 0", *row)
+        self._database.rows("UPDATE library SET key = ?, deleted = 0 WHERE id = ?", row[1], number)
+        for each in (entry, *users):
+            self.put(each)
 
-    def _remember(self, entry: Entry, change: str) -> None:
-        row = _row(type(entry), entry.name)
-        self._database.rows("INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?)", *row, change, to_json(entry))
-        oldest = f"SELECT id FROM revisions WHERE {_ENTRY} ORDER BY id DESC LIMIT -1 OFFSET {MAX_REVISIONS}"
-        self._database.rows(f"DELETE FROM revisions WHERE id IN ({oldest})", *row)
+    def _bring_back(self, number: int) -> str:
+        """A deleted entry returns with its history, and with whatever it needs that was deleted since."""
+        rows = self._database.rows
+        [(of, name, body, links)] = rows("SELECT kind, name, body, links FROM library WHERE id = ?", number)
+        self._bring_back_linked(links)
+        entry = Filing(self).bare(self._read(kind := KINDS[of], name, body, links))
+        if (bundled := original(kind, name)) and not self.has(kind, name):
+            rows("DELETE FROM library WHERE id = ?", number)
+            rows("UPDATE revisions SET record = ? WHERE record = ?", self._identities.of(kind, name)[0], number)
+            with self._keeping_users(bundled, entry):
+                self.put(entry)
+        else:
+            self._settle(number, entry := replace(entry, name=self.free_name(kind, name)))
+        return entry.name
 
-    def _forget(self, kind: type, name: str) -> None:
-        self._database.rows(f"DELETE FROM revisions WHERE {_ENTRY}", *_row(kind, name))
+    def _bring_back_linked(self, links: bytes) -> None:
+        while deleted := self._identities.deleted(links):
+            self._bring_back(deleted[0])
+
+    @contextmanager
+    def _keeping_users(self, before: Entry | None, after: Entry, revision: int | None = None) -> Iterator[None]:
+        """What uses an entry is kept in step with a change to it. A change that would break one is refused."""
+        catalog, kind = Catalog(self), type(after)
+        users = self.users(kind, before.name) if before else []
+        sound = {key_of(type(user), user.name) for user in users if not catalog.flaw(user)}
+        yield
+        if not (before and users):
+            return
+        if weapons := weapons_renamed(before, after):
+            for user in self.users(kind, after.name):
+                self._rewrite(user, lambda version: rearmed(version, after.name, weapons))
+        for user in self.users(kind, after.name):
+            if key_of(type(user), user.name) in sound:
+                self.update(user.name, user := adapted(user, before, after, catalog), f"Follow {after.name}", revision)
+                if (flaw := catalog.flaw(user)) and self.has(type(user), user.name):
+                    raise Forbidden(f"That would break the {kind_of(type(user))} {user.name}. {flaw}")
+
+    def _rewrite(self, entry: Entry, change: Callable[[Entry], Entry]) -> None:
+        """Say the same thing in other words, in an entry and in its history."""
+        self.put(change(entry))
+        history = "SELECT id, body, links FROM revisions WHERE record = ?"
+        for revision, body, links in self._database.rows(history, self._identities.find(type(entry), entry.name)):
+            with suppress(Damaged):
+                version = self._read(type(entry), entry.name, body, links)
+                if (changed := change(version)) != version:
+                    query = "UPDATE revisions SET body = ?, links = ? WHERE id = ?"
+                    self._database.rows(query, to_json(changed), self._identities.current(links), revision)
+
+    def _revert_what_followed(self, revision: int) -> None:
+        """Unless it has been changed again since."""
+        query = """SELECT kind, name FROM library WHERE deleted = 0 AND id IN (
+            SELECT record FROM revisions AS own
+            WHERE cause = ? AND id = (SELECT max(id) FROM revisions WHERE record = own.record))"""
+        for kind, name in self._database.rows(query, revision):
+            self.revert(KINDS[kind], name)
 
 
 def _row(kind: type, name: str) -> tuple[str, str]:

@@ -8,20 +8,59 @@ from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable
 from d6bridge.formats.catalog import Catalog
 from d6bridge.formats.completion import suspected_slips
+from d6bridge.formats.kinds import KINDS
+from d6bridge.formats.references import references
 from d6bridge.rules.crews.bridge import command_codes
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import STATIONS, Station
-from d6bridge.store.database import Damaged, Database
+from d6bridge.store.battles import Battles
+from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.identities import Identities, packed
 from d6bridge.store.library import Library
 
 
 def migrate(database: Database, version: int) -> None:
+    if version:
+        _numbered_records(database)
+    database.make_tables()
     if version == 1:
         _one_record_each(Library(database))
         _same_meaning(Library(database))
+
+
+def _numbered_records(database: Database) -> None:
+    """Until format 3, a record was known only by its name."""
+    rows, identities = database.rows, Identities(database)
+    has_history = rows("SELECT 1 FROM sqlite_master WHERE name = 'revisions'")
+    entries = rows("SELECT kind, key, name, body, deleted FROM library")
+    history = rows("SELECT kind, key, change, body FROM revisions ORDER BY id") if has_history else []
+    for table in ("library", "revisions"):
+        rows(f"DROP TABLE IF EXISTS {table}")
+    database.make_tables()
+    for entry in entries:
+        rows("INSERT INTO library (kind, key, name, body, deleted) VALUES (?, ?, ?, ?, ?)", *entry)
+    gone = rows("SELECT kind, key, id, name FROM library WHERE deleted > 0 ORDER BY deleted")
+    deleted = {(KINDS[kind], key): (number, name) for kind, key, number, name in gone}
+
+    def links(kind: str, body: bytes, is_past: bool) -> bytes | None:
+        """What is past may name a record that has been deleted since."""
+        with suppress(Damaged):
+            keys = references(read_stored(body, KINDS[kind]))
+            lost = {key for key in keys if is_past and key in deleted and not Library(database).is_taken(*key)}
+            return packed(dict(deleted[key] if key in lost else identities.of(*key) for key in keys))
+        return None
+
+    for number, kind, body, is_deleted in rows("SELECT id, kind, body, deleted FROM library"):
+        rows("UPDATE library SET links = ? WHERE id = ?", links(kind, body, is_deleted), number)
+    for kind, key, change, body in history:
+        revision = identities.of(KINDS[kind], key)[0], change, body, links(kind, body, True)
+        rows("INSERT INTO revisions VALUES (NULL, ?, ?, ?, ?, NULL)", *revision)
+    for battle in Battles(database).summaries():
+        with suppress(Damaged):
+            Battles(database).open(battle.id).link()
 
 
 def _one_record_each(library: Library) -> None:

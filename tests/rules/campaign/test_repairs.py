@@ -3,7 +3,8 @@ from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.rules.campaign.record import Campaign, Vessel
-from d6bridge.rules.campaign.refit import as_ship, repairs_due, resale_price, resupplied, supplies_due
+from d6bridge.rules.campaign.refit import repairs_due, resale_price, resupplied, supplies_due
+from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.setup.sheets import Sheet, Weapon
 
 GUNS = Weapon("Lance", {"front": 3, "back": 3}, Code(5))

@@ -3,7 +3,7 @@ import pytest
 from d6bridge import load_scenario
 from d6bridge.errors import Forbidden
 from d6bridge.rules.setup.scenario import Scenario
-from tests.table.campaign.voyage import ROAD, Voyage
+from tests.table.campaign.voyage import Voyage
 from tests.table.rig import convoy, sheet, ship
 
 
@@ -93,11 +93,17 @@ def test_a_campaign_grows_out_of_any_battle_in_one_command(rig):
     assert "Nightjar" not in str(campaign), "a ship that stayed hidden is not in the report"
 
 
-def test_the_first_battle_of_a_bundled_campaign_leads_into_it(rig):
-    rig.start("Blockade run").gm.do("end", winner="blue")
-    rig.gm.do("new_campaign", from_battle=True)
-    assert rig.table.campaigns.shown.name == ROAD
-    assert rig.table.campaigns.shown.next_episode.scenario == "Prize crew"
+@pytest.mark.parametrize("called_off", [False, True])
+def test_carrying_on_from_a_battle_leaves_other_campaigns_alone(voyage, called_off):
+    before = voyage.now
+    if called_off:
+        voyage.start()
+        voyage.do("call_off_battle")
+    else:
+        voyage.rig.start("Blockade run")
+    voyage.gm.do("end", winner="blue")
+    voyage.gm.do("new_campaign", from_battle=True)
+    assert (voyage.now, voyage.rig.table.campaigns.shown.name) == (before, "Voyages of the Lantern")
 
 
 def test_the_partys_ships_stand_in_for_a_scenarios_own(battered):
@@ -141,7 +147,7 @@ def test_a_campaign_follows_the_librarys_one_record(rig):
     changed = sheet("Kestrel II", hull="2D", weapon=[gun | {"name": "Spear"}])
     rig.gm.job("update", name="Kestrel cutter", entry={"kind": "ship", "data": changed})
     kite = ours.start(scenario="Duel").ships["Kite"]
-    assert (kite.sheet.name, kite.damage, len(kite.aboard)) == ("Kestrel II", {"hull": 5}, 5)
+    assert (kite.sheet.name, kite.damage, len(kite.aboard)) == ("Kestrel II", {"hull": 5, "Spear (turret)": 1}, 5)
 
 
 def test_someone_whom_the_scenario_puts_on_another_ship_is_not_in_two_places(voyage):

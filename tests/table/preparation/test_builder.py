@@ -77,33 +77,6 @@ def test_a_scenario_with_an_unknown_class_can_be_mended(rig):
     assert list(rig.start(name).battle.ships) == ["One", "Two"]
 
 
-def test_a_sequel_has_the_survivors_with_their_damage(ambush):
-    for unit, part, lost in [
-        ("Lantern", "hull", 5),
-        ("Lantern", "engines", 1),
-        ("Amber Flight", "hull", 6),
-        ("Slate Flight", "hull", 999),
-        ("Cinder", "hull", 999),
-    ]:
-        ambush.gm.do("set_damage", unit=unit, part=part, lost=lost)
-    battle = ambush.start(ambush.gm.job("new_scenario", sequel=True)["names"][0]).battle
-    assert [unit.name for unit in battle.units()] == ["Lantern", "Thornback", "Amber Flight"]
-    assert (battle.name, battle.ships["Lantern"].damage) == ("After Ambush", {"hull": 5, "engines": 1})
-    assert battle.squadrons["Amber Flight"].fighters == 6 and "Ines Varga" in battle.ships["Lantern"].aboard
-
-
-def test_the_sequel_to_a_finished_battle_leaves_its_enemies_and_places_behind(rig):
-    rig.start("Blockade run").gm.do("set_damage", unit="Lantern", part="hull", lost=5)
-    rig.gm.do("end", winner="blue")
-    sequel = rig.table.catalog.find(Scenario, rig.gm.job("new_scenario", sequel=True)["names"][0])
-    assert [(ship.name, ship.damage, ship.y) for ship in sequel.ship] == [("Lantern", {"hull": 5}, 0)]
-    assert (sequel.terrain, sequel.objective) == ((), ())
-
-
-def test_a_sequel_needs_a_battle(rig):
-    assert rig.gm.try_job("new_scenario", sequel=True).status_code == 422
-
-
 def built(rig, *steps, scenario="Ambush"):
     for kind, fields in steps:
         rig.gm.job(kind, scenario=scenario, **fields)

@@ -32,7 +32,7 @@ def test_a_finished_battle_is_not_offered_again_whatever_its_winner_is_called(ri
 
 def test_a_damaged_scenario_is_named_and_the_rest_are_offered(rig):
     rig.gm.save("scenario", convoy())
-    rig.table.database.rows("UPDATE library SET body = x'7b'")
+    rig.table.database.rows("UPDATE library SET body = x'7b' WHERE kind = 'scenario'")
     page = rig.gm.get("/gm/battles")
     assert page.is_success and "Convoy&#39; is damaged" in page.text and "Start Duel" in page.text
     assert rig.gm.get("/gm/edit", kind="ship", name="Wren corvette").is_success

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.campaign.accounts import paid, points_text, with_points_added
-from d6bridge.rules.campaign.fleet import with_class
+from d6bridge.rules.campaign.fleet import with_class, without_person
 from d6bridge.rules.campaign.record import DAY, LONGEST_LINE, MAX_REPORT_LINES, Campaign, Flight, Report, Sortie, Vessel
 from d6bridge.rules.campaign.repairs import price_of, repairs_of
 from d6bridge.rules.campaign.sortie import free_name
+from d6bridge.rules.campaign.wear import worn_as
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character
@@ -70,17 +71,21 @@ def recorded(
     lines += [_condition(ship, opening, battle) for ship in kept]
     lines += [f"{with_class(ship.name, ship.sheet.name)} is taken as a prize." for ship in taken]
     fleet = {vessel.name: vessel for vessel in campaign.ship if vessel.name not in lost}
-    fleet |= {ship.name: _vessel(ship, fleet.get(ship.name), scenario, battle) for ship in kept}
-    campaign = replace(campaign, ship=tuple(fleet.values()), sortie=None).without(*lost)
+    gone = [*lost, *(name for vessel in campaign.ship if vessel.name in lost for name in vessel.formerly)]
+    campaign = replace(campaign, ship=tuple(fleet.values()), sortie=None).without(*gone)
+    for ship in kept:
+        vessel = _vessel(ship, fleet.get(ship.name), scenario, battle)
+        campaign = campaign.with_vessel(vessel) if ship.name in fleet else _with_newcomer(campaign, vessel)
     for ship in taken:
         prize = replace(_vessel(ship, None, Scenario(), battle), prize=True, in_port=True, officers={}, squadron=())
-        campaign = replace(
-            campaign, ship=(*campaign.ship, replace(prize, name=free_name(ship.name, campaign.unit_names)))
-        )
+        campaign = _with_newcomer(campaign, prize)
+    left = [name for name in sortie.left if name not in campaign.people]
     for before in _party(campaign, sortie, opening):
         spent = _spent(before, battle)
         campaign = with_points_added(_joined(campaign, before), before, -spent[0], -spent[1])
         lines += [f"{before.name} spent {points_text(*spent)}."] if any(spent) else []
+    for name in left:
+        campaign = without_person(campaign, name)
     if episode := campaign.planned(sortie.scenario):
         reward = episode.reward * (battle.winner == sortie.side)
         episodes = tuple(replace(each, played=True) if each is episode else each for each in campaign.episode)
@@ -89,6 +94,15 @@ def recorded(
     told = [*lines, *story][:MAX_REPORT_LINES]
     report = Report(title[:LONGEST_LINE], campaign.day, tuple(line[:LONGEST_LINE] for line in told), sortie.battle)
     return replace(campaign, report=(*campaign.report, report))
+
+
+def _with_newcomer(campaign: Campaign, vessel: Vessel) -> Campaign:
+    taken = campaign.unit_names
+    for name in (vessel.name, *(flight.name for flight in vessel.squadron)):
+        taken.append(free_name(name, taken))
+    name, *flights = taken[len(campaign.unit_names) :]
+    squadron = tuple(replace(flight, name=name) for flight, name in zip(vessel.squadron, flights, strict=True))
+    return replace(campaign, ship=(*campaign.ship, replace(vessel, name=name, squadron=squadron)))
 
 
 def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battle) -> Vessel:
@@ -104,15 +118,12 @@ def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battl
         replace(flight, lost=flight.fighters - flown[flight.name].fighters) if flight.name in flown else flight
         for flight in vessel.squadron
     )
-    batteries = ship.sheet.batteries
     return replace(
-        vessel,
+        worn_as(vessel, ship),
         in_port=False,
         officers=vessel.officers or _posted(ship, entry),
         command=entry.command if entry else {},
         tactics=entry.tactics if entry else None,
-        damage={part.lower(): points for part, points in ship.damage.items()},
-        shots_fired={name.lower(): shots for name, shots in ship.shots_fired.items() if batteries[name].weapon.ammo},
         attempts={},
         squadron=tuple(flights),
     )

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.campaign.accounts import paid
-from d6bridge.rules.campaign.record import Campaign, Flight, Vessel
+from d6bridge.rules.campaign.record import MAX_FORMER_NAMES, Campaign, Flight, Vessel
 from d6bridge.rules.campaign.sortie import free_name
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.stations import Station
@@ -17,13 +17,13 @@ def with_class(name: str, sheet: str) -> str:
 
 
 def with_ship(campaign: Campaign, name: str, sheet: str, price: int = 0) -> Campaign:
-    vessel = Vessel(free_name(name, campaign.unit_names), sheet)
+    vessel = Vessel(free_name(name, campaign.taken_names), sheet)
     line = f"{with_class(vessel.name, sheet)} joined the party's ships{_bought_for(price)}."
     return replace(paid(campaign, price), ship=(*campaign.ship, vessel)).noted(line)
 
 
 def with_flight(campaign: Campaign, vessel: Vessel, sheet: str, fighters: int, price: int = 0) -> Campaign:
-    flight = Flight(free_name(f"{sheet} flight"[:MAX_NAME], campaign.unit_names), sheet, fighters)
+    flight = Flight(free_name(f"{sheet} flight"[:MAX_NAME], campaign.taken_names), sheet, fighters)
     campaign = paid(campaign, price).with_vessel(replace(vessel, squadron=(*vessel.squadron, flight)))
     return campaign.noted(f"{flight.name} joined {vessel.name}{_bought_for(price)}.")
 
@@ -42,11 +42,15 @@ def _bought_for(price: int) -> str:
 def sold(campaign: Campaign, vessel: Vessel, price: int) -> Campaign:
     ships = tuple(other for other in campaign.ship if other.name != vessel.name)
     line = f"Sold {vessel.name} for {price:,} credits." if price else f"Parted with {vessel.name}."
-    return replace(paid(campaign, -price), ship=ships).without(vessel.name).noted(line)
+    return replace(paid(campaign, -price), ship=ships).without(vessel.name, *vessel.formerly).noted(line)
 
 
 def renamed(campaign: Campaign, vessel: Vessel, name: str) -> Campaign:
-    ships = tuple(replace(other, name=name) if other.name == vessel.name else other for other in campaign.ship)
+    if name.casefold() in {each.casefold() for each in campaign.taken_names} - {vessel.name.casefold()}:
+        raise Unreadable(f"More than one ship or squadron is named {name!r}. Give each its own name.")
+    earlier = [each for each in (*vessel.formerly, vessel.name) if each.casefold() != name.casefold()]
+    now = replace(vessel, name=name, formerly=(*earlier[:1], *earlier[1:][1 - MAX_FORMER_NAMES :]))
+    ships = tuple(now if other.name == vessel.name else other for other in campaign.ship)
     return replace(campaign, ship=ships).noted(f"{vessel.name} is now called {name}.")
 
 
@@ -63,8 +67,10 @@ def with_people(campaign: Campaign, names: Iterable[str]) -> Campaign:
 
 
 def without_person(campaign: Campaign, name: str) -> Campaign:
+    sortie = campaign.sortie
     return replace(
         campaign,
+        sortie=sortie and replace(sortie, left=tuple(dict.fromkeys((*sortie.left, name)))),
         people=tuple(other for other in campaign.people if other != name),
         points={other: points for other, points in campaign.points.items() if other != name.lower()},
         ship=tuple(_relieved(vessel, name) for vessel in campaign.ship),
@@ -82,4 +88,5 @@ def posted(campaign: Campaign, vessel: Vessel, station: Station, name: str | Non
 
 
 def _relieved(vessel: Vessel, name: str) -> Vessel:
-    return replace(vessel, officers={post: holder for post, holder in vessel.officers.items() if holder != name})
+    staying = {post: holder for post, holder in vessel.officers.items() if holder.casefold() != name.casefold()}
+    return replace(vessel, officers=staying)

@@ -23,6 +23,7 @@ MAX_EPISODES = 200
 MAX_REPORTS = 500
 MAX_REPORT_LINES = 20
 MAX_LEDGER = 1000
+MAX_FORMER_NAMES = 10
 MAX_PACKED = 3_000_000  # characters
 LONGEST_LINE = 300
 
@@ -44,7 +45,10 @@ class Flight(Record, frozen=True):
 
 
 class Vessel(Record, frozen=True):
-    """One of the party's ships. `attempts` counts the failed repairs of each system. One `in_port` misses battles."""
+    """One of the party's ships. `attempts` counts the failed repairs of each system. One `in_port` misses battles.
+
+    A scenario may know it by a name that it had `formerly`.
+    """
 
     name: Name
     sheet: Name = field(name="class")
@@ -58,6 +62,7 @@ class Vessel(Record, frozen=True):
     shots_fired: dict[Part, Count] = {}
     attempts: dict[Part, Count] = {}
     squadron: Annotated[tuple[Flight, ...], Meta(max_length=MAX_SQUADRONS)] = ()
+    formerly: Annotated[tuple[Name, ...], Meta(max_length=MAX_FORMER_NAMES)] = ()
 
     @property
     def has_bridge(self) -> bool:
@@ -81,7 +86,8 @@ class Episode(Record, frozen=True):
 class Sortie(Record, frozen=True):
     """The battle that a campaign is waiting for: its key, its scenario, and the party's side and ships in it.
 
-    In a campaign from a file, the battle itself is `packed` here until it is resumed.
+    Some of its people may have `left` the party since. In a campaign from a file, the battle itself is `packed` here
+    until it is resumed, and its `cast` leads from the party's names in the battle to those in the library.
     """
 
     battle: Name
@@ -89,6 +95,8 @@ class Sortie(Record, frozen=True):
     side: Name
     ships: Annotated[tuple[Name, ...], Meta(max_length=MAX_SHIPS)] = ()
     packed: Annotated[str, Meta(max_length=MAX_PACKED)] = ""
+    cast: Annotated[dict[Name, Name], Meta(max_length=2 * MAX_PARTY)] = {}
+    left: Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTY)] = ()
 
 
 class Report(Record, frozen=True):
@@ -133,6 +141,11 @@ class Campaign(Record, frozen=True):
         return [name for vessel in self.ship for name in (vessel.name, *(flight.name for flight in vessel.squadron))]
 
     @property
+    def taken_names(self) -> list[str]:
+        """Those of its units, and of any ship that is lent to it in a battle and will join it afterwards."""
+        return [*self.unit_names, *(self.sortie.ships if self.sortie else ())]
+
+    @property
     def next_episode(self) -> Episode | None:
         return next((episode for episode in self.episode if not episode.played), None)
 
@@ -147,6 +160,13 @@ class Campaign(Record, frozen=True):
 
     def is_waiting_for(self, battle: str) -> bool:
         return self.sortie is not None and self.sortie.battle == battle and not self.sortie.packed
+
+    def with_its_cast(self) -> "Campaign":
+        """A packed battle knows people by their present names, unless it says otherwise."""
+        if not (self.sortie and self.sortie.packed):
+            return self
+        cast = {name.lower(): name for name in self.people if name not in self.sortie.cast.values()}
+        return replace(self, sortie=replace(self.sortie, cast=cast | self.sortie.cast))
 
     def has_recorded(self, battle: str) -> bool:
         return any(report.battle == battle for report in self.report)

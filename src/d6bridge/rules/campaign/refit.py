@@ -8,13 +8,9 @@ from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.campaign.accounts import paid, time_text
 from d6bridge.rules.campaign.record import DAY, HOUR, Campaign, Vessel
 from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS, Repair, price_of, repairs_of, weapon_price
-from d6bridge.rules.damage.parts import capacity, change_damage, parts_of
-from d6bridge.rules.deployment import deploy
+from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.setup.entries import ShipEntry
-from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.units import Ship
 
 RELOAD_SHARE = 0.1  # of a weapon's price, for all the shots that it holds
 RESALE_SHARE = 0.5
@@ -29,22 +25,6 @@ class Supply(NamedTuple):
     full: int
     price: int
     minutes: int
-
-
-def as_ship(vessel: Vessel, sheet: Sheet) -> Ship:
-    """The vessel as it would fight. If its class has been edited, damage to a part that is gone is dropped."""
-    entry = ShipEntry(vessel.name, sheet.name, "party", bridge=vessel.has_bridge)
-    ship = deploy(Scenario(ship=(entry,), sheets=(sheet,))).ships[vessel.name]
-    damage, fired = ({part.casefold(): n for part, n in each.items()} for each in (vessel.damage, vessel.shots_fired))
-    fatal = ("hull", "engines") if ship.cockpit else ("hull",)
-    for part in parts_of(ship):
-        change_damage(ship, part, min(damage.get(part.casefold(), 0), capacity(ship, part) - (part in fatal)))
-    ship.shots_fired = {
-        name: min(shots, battery.weapon.ammo)
-        for name, battery in sheet.batteries.items()
-        if battery.weapon.ammo and (shots := fired.get(name.casefold()))
-    }
-    return ship
 
 
 def repairs_due(campaign: Campaign, vessel: Vessel, sheet: Sheet) -> list[Repair]:

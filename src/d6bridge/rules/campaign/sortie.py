@@ -5,7 +5,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from d6bridge.rules.campaign.record import Campaign, Vessel
-from d6bridge.rules.campaign.refit import as_ship
+from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.geometry import moved
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
@@ -19,11 +19,11 @@ FORMATION_GAP = 6
 def with_party(scenario: Scenario, campaign: Campaign, sheets: dict[str, Sheet]) -> tuple[Scenario, tuple[str, ...]]:
     """The scenario as the campaign plays it, and the names of the party's ships in it. The players must have a ship.
 
-    A vessel takes the place of the players' ship of its name. If none is named for the scenario's lead ship, the
-    first of the others stands in for it, and the rest form up beside it. A party with none gets the crewed ones.
+    A vessel takes the place of the players' ship of its name, or of one that it had. If none is named for the lead
+    ship, the first of the others stands in, and the rest form up beside it. A party with none gets the crewed ones.
     """
     side = scenario.player_sides[0].casefold()
-    scenario = _without_namesakes(scenario, campaign, side)
+    scenario = _under_new_names(_without_namesakes(scenario, campaign, side), campaign, side)
     own = {entry.name.casefold(): entry for entry in scenario.ship if entry.side.casefold() == side}
     lead = next((entry for entry in own.values() if entry.party or _people_on(entry)), next(iter(own.values())))
     sailing, needed = _sailing(campaign, scenario, lead)
@@ -69,6 +69,16 @@ def _without_namesakes(scenario: Scenario, campaign: Campaign, side: str) -> Sce
     for name in scenario.unit_names:
         if name.casefold() in clashing:
             scenario = _renamed(scenario, name, free_name(name, scenario.unit_names + campaign.unit_names))
+    return scenario
+
+
+def _under_new_names(scenario: Scenario, campaign: Campaign, side: str) -> Scenario:
+    present = {name.casefold() for name in campaign.unit_names}
+    for vessel in campaign.ship:
+        own = {entry.name.casefold() for entry in scenario.ship if entry.side.casefold() == side}
+        earlier = [name for name in vessel.formerly if name.casefold() in own - present]
+        if earlier and vessel.name.casefold() not in own:
+            scenario = _renamed(scenario, earlier[0], vessel.name)
     return scenario
 
 

@@ -15,7 +15,7 @@ from d6bridge.rules.setup.adventure import (
     Tip,
 )
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
-from d6bridge.rules.setup.people import Character, Points
+from d6bridge.rules.setup.people import Character, Party, Points
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
 
@@ -41,6 +41,7 @@ class Scenario(Record, frozen=True):
     squadron: Annotated[tuple[LoneSquadronEntry, ...], Meta(max_length=MAX_SHIPS)] = ()
     tip: Annotated[tuple[Tip, ...], Meta(max_length=MAX_TIPS)] = ()
     points: dict[Name, Points] = {}
+    party: Annotated[tuple[Party, ...], Meta(max_length=MAX_SHIPS)] = ()
 
     @property
     def sides(self) -> list[str]:

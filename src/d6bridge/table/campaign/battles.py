@@ -9,14 +9,17 @@ from msgspec.structs import replace
 
 from d6bridge.errors import D6Error, Forbidden
 from d6bridge.formats import toml
+from d6bridge.formats.kinds import Entry
+from d6bridge.formats.references import key_of, references
 from d6bridge.rules.campaign import aftermath
 from d6bridge.rules.campaign.record import Campaign, Sortie
 from d6bridge.rules.campaign.sortie import with_party
+from d6bridge.rules.campaign.wear import rearmed, weapons_renamed
 from d6bridge.rules.schema import MAX_NAME
-from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.store.campaign_battle import battle_key, unpacked_battle
+from d6bridge.rules.state import Battle
+from d6bridge.store.campaign_battle import as_named_now, battle_key, unpacked_battle
 from d6bridge.table.battle.dispatch import game_after
 from d6bridge.table.battle.game import Game
 from d6bridge.table.campaign.shelf import Campaigns
@@ -59,7 +62,7 @@ def unpacked(table: Table, campaign: Campaign) -> Campaign:
     if not (campaign.sortie and campaign.sortie.packed):
         raise Forbidden(f"No battle came in the file of {campaign.name}, or it has been opened already.")
     table.game = table.game_from_file(unpacked_battle(table.database, campaign.sortie))
-    return replace(campaign, sortie=replace(campaign.sortie, battle=battle_key(table.game.journal), packed=""))
+    return replace(campaign, sortie=replace(campaign.sortie, battle=battle_key(table.game.journal), packed="", cast={}))
 
 
 def _with_posts(scenario: Scenario, ships: tuple[str, ...]) -> Scenario:
@@ -91,37 +94,36 @@ def _reseated(table: Table, before: Game, game: Game, ships: tuple[str, ...]) ->
 
 
 def founded(campaigns: Campaigns, game: Game, name: str | None) -> Campaign:
-    """A campaign that is waiting for a battle which began without it.
-
-    If that is the first battle of a campaign that nobody has begun, the party goes on into that one.
-    """
+    """A new campaign, waiting for a battle which began without one."""
     journal = game.journal
     if known := campaign_of(campaigns, game):
         raise Forbidden(f"This battle is already part of {known.name}.")
     sortie = aftermath.whole_side(battle_key(journal), journal.scenario, journal.opening)
-    for campaign in () if name else campaigns.readable():
-        first = campaign.episode[0].scenario if campaign.episode else ""
-        if first.casefold() == sortie.scenario.casefold() and not campaign.report and not campaign.sortie:
-            return replace(campaign, sortie=sortie)
     name = campaigns.library.free_name(Campaign, name or f"Voyages of the {sortie.ships[0]}"[:MAX_NAME])
     return Campaign(name, aftermath.starting_purse(sortie, journal.opening), sortie=sortie)
 
 
 def written_back(campaigns: Campaigns, campaign: Campaign, game: Game) -> Campaign:
+    """The library may have been edited since the battle took its copies."""
     assert campaign.sortie
-    journal, (headline, story) = game.journal, battle_report(game, campaign.sortie.side)
-    campaign = aftermath.recorded(
-        campaign, journal.scenario, journal.opening, game.battle, f"{game.battle.name}: {headline}", story
-    )
-    _keep_unknown_records(campaigns, campaign, game)
+    sailed, (headline, story) = campaign.sortie.ships, battle_report(game, campaign.sortie.side)
+    scenario, opening, battle = as_named_now(game.journal, game.battle)
+    campaign = aftermath.recorded(campaign, scenario, opening, battle, f"{battle.name}: {headline}", story)
+    _keep_unknown_records(campaigns, campaign, scenario, battle)
+    for vessel in campaign.ship:
+        if (vessel.name in sailed or vessel.prize) and (ship := battle.ships.get(vessel.name)):
+            weapons = weapons_renamed(ship.sheet, campaigns.catalog.find(Sheet, vessel.sheet))
+            campaign = campaign.with_vessel(rearmed(vessel, weapons))
     return campaign
 
 
-def _keep_unknown_records(campaigns: Campaigns, campaign: Campaign, game: Game) -> None:
+def _keep_unknown_records(campaigns: Campaigns, campaign: Campaign, scenario: Scenario, battle: Battle) -> None:
     """A battle from a file has classes and characters of its own, which the campaign must be able to name."""
-    scenario, catalog = game.journal.scenario, campaigns.catalog
-    sheets = {sheet.name: sheet for sheet in (*(unit.sheet for unit in game.battle.units()), *scenario.sheets)}
-    used = {name for vessel in campaign.ship for name in vessel.classes}
-    campaigns.library.add(sheet for name, sheet in sheets.items() if name in used and not catalog.get(Sheet, name))
-    people = (each for each in scenario.character if each.name in campaign.people)
-    campaigns.library.add(each for each in people if not catalog.get(Character, each.name))
+    sheets = {sheet.name: sheet for sheet in (*(unit.sheet for unit in battle.units()), *scenario.sheets)}
+    people = {person.name: person for ship in battle.ships.values() for person in ship.aboard.values()}
+    people |= {person.name: person for person in scenario.character}
+    used, library = references(campaign), campaigns.library
+    copies: list[Entry] = [*sheets.values(), *people.values()]
+    library.add(
+        each for each in copies if (key := key_of(type(each), each.name)) in used and not library.is_taken(*key)
+    )

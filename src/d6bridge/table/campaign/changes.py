@@ -1,5 +1,7 @@
 """The gamemaster's changes to a campaign between its battles, each with the words that its undo will show."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
@@ -7,6 +9,7 @@ from d6bridge.rules.campaign import fleet, plans, refit
 from d6bridge.rules.campaign.accounts import paid, points_text, with_points_added
 from d6bridge.rules.campaign.record import DAY, Campaign, Episode, Vessel
 from d6bridge.rules.campaign.repairs import price_of
+from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
@@ -93,24 +96,36 @@ def _ship_changed(
 
 
 def _price(sheet: Sheet, is_bought: bool) -> int:
-    refit.as_ship(Vessel(sheet.name, sheet.name), sheet)  # which refuses a class that cannot fight
+    as_ship(Vessel(sheet.name, sheet.name), sheet)  # which refuses a class that cannot fight
     return price_of(sheet) if is_bought else 0
 
 
 def _awarded(campaigns: Campaigns, campaign: Campaign, award: commands.Award) -> tuple[Campaign, str]:
     to = award.to and fleet.person(campaign, award.to)
+    clauses = [
+        *_points_awarded(campaigns.people(campaign), to, award),
+        award.credits and f"The party {'gained' if award.credits > 0 else 'spent'} {abs(award.credits):,} credits",
+        award.days and (f"{counted(award.days, 'day')} passed" if award.days > 0 else "The date was put back"),
+    ]
     for character in campaigns.people(campaign):
         if to in (None, character.name):
             campaign = with_points_added(campaign, character, award.character_points, award.force_points)
-    points = (award.character_points, award.force_points)
-    gained, lost = (points_text(*(max(0, sign * amount) for amount in points)) for sign in (1, -1))
-    clauses = (
-        gained and f"{to or 'Everyone'} gained {gained}",
-        lost and f"{to or 'Everyone'} gave up {lost}",
-        award.credits and f"The party {'gained' if award.credits > 0 else 'spent'} {abs(award.credits):,} credits",
-        award.days and (f"{counted(award.days, 'day')} passed" if award.days > 0 else "The date was put back"),
-    )
     words = ". ".join(str(clause) for clause in (*clauses, award.note.rstrip(".")) if clause)
     if not words:
-        raise Unreadable("Give some points, credits or days.")
+        has_points = award.character_points or award.force_points
+        raise Unreadable("Nobody has such points to give up." if has_points else "Give some points, credits or days.")
     return paid(campaign, -award.credits, award.days * DAY).noted(f"{words}."), words[:200]
+
+
+def _points_awarded(people: list[Character], to: str | None, award: commands.Award) -> Iterator[str]:
+    """What really changes hands, since nobody gives up more than they have."""
+    alike: dict[tuple[int, int], list[str]] = {}
+    for each in people:
+        if to in (None, each.name):
+            change = max(award.character_points, -each.character_points), max(award.force_points, -each.force_points)
+            alike.setdefault(change, []).append(each.name)
+    for change, names in alike.items():
+        who = "Everyone" if not to and len(alike) == 1 else ", ".join(names)
+        for verb, sign in (("gained", 1), ("gave up", -1)):
+            if points := points_text(*(max(0, sign * amount) for amount in change)):
+                yield f"{who} {verb} {points}"

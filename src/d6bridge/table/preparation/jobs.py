@@ -1,13 +1,17 @@
 """What the gamemaster can ask of the library and the scenario builder."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta
 
+from d6bridge.formats.kinds import KINDS
 from d6bridge.rules.schema import Coordinate, Name, Record
 from d6bridge.rules.setup.adventure import Goal, TerrainKind
 
-Kind = Literal["ship", "character", "party", "scenario", "campaign"]
+if TYPE_CHECKING:
+    Kind = str
+else:
+    Kind = Literal[*KINDS]
 Index = Annotated[int, Meta(ge=0, le=10_000)]
 Path = Annotated[tuple[Name | Index, ...], Meta(min_length=1, max_length=3)]
 
@@ -64,9 +68,7 @@ class NewEntry(Record, frozen=True, tag="new_entry"):
 
 
 class NewScenario(Record, frozen=True, tag="new_scenario"):
-    """An empty one or, as a `sequel`, the survivors of the battle on the table with their damage."""
-
-    sequel: bool = False
+    pass
 
 
 class RenameBattle(Record, frozen=True, tag="rename_battle"):

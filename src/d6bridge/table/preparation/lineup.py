@@ -6,14 +6,12 @@ from itertools import count, cycle, islice
 from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
-from d6bridge.rules.campaign.aftermath import holder
 from d6bridge.rules.campaign.sortie import free_name
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS
 from d6bridge.table.preparation.officers import is_fighter, seated
 
@@ -90,42 +88,3 @@ def _crewed(sheet: Sheet, crew: Sequence[Character], party: str | None) -> Scena
             ship = replace(ship, party=party, aboard=() if party else tuple(person.name for person in waiting))
         scenario = replace(scenario, ship=(*ships, ship))
     return scenario
-
-
-def sequel(scenario: Scenario, battle: Battle) -> Scenario:
-    """The ships that were not destroyed, back in their starting places, with their damage and what is left of
-    their squadrons and their people's points. The old scene's story and objectives are left behind.
-
-    Once the battle is over, so are its enemies and its terrain, and the players' ships line up afresh.
-    """
-    is_over = battle.phase == "over"
-    ships: list[ShipEntry] = []
-    for entry in scenario.ship:
-        ship = battle.ships[entry.name]
-        side = holder(battle, ship)
-        if side and (side in scenario.player_sides or not is_over):
-            left = ((flight, battle.squadrons[flight.name].fighters) for flight in entry.squadron)
-            flights = tuple(replace(flight, fighters=fighters) for flight, fighters in left if fighters)
-            if side.casefold() != entry.side.casefold():  # a prize comes without its old crew
-                entry, flights = ShipEntry(entry.name, entry.sheet, side, entry.x, entry.y, bridge=entry.bridge), ()
-            entry = replace(entry, side=side, damage=ship.damage, shots_fired=ship.shots_fired, squadron=flights)
-            if is_over:
-                _, x, y, heading = _next_place(Scenario(ship=tuple(ships)), ship.sheet, side)
-                entry = replace(entry, x=x, y=y, heading=heading)
-            ships.append(replace(entry, hidden=False, arrives=1, carrier=None))
-    lone = (replace(flight, fighters=battle.squadrons[flight.name].fighters, arrives=1) for flight in scenario.squadron)
-    aboard = {name: person for ship in battle.ships.values() for name, person in ship.aboard.items()}
-    spent = (person.name for person in scenario.character if aboard.get(person.name, person).points != person.points)
-    return Scenario(
-        name=f"After {scenario.name}"[:MAX_NAME],
-        settings=scenario.settings,
-        ship=tuple(ships),
-        squadron=tuple(
-            flight for flight in lone if flight.fighters and (flight.side in scenario.player_sides or not is_over)
-        ),
-        terrain=() if is_over else scenario.terrain,
-        players=tuple(side for side in scenario.players if any(ship.side == side for ship in ships)),
-        sheets=scenario.sheets,
-        character=scenario.character,
-        points={name.lower(): aboard[name].points for name in spent},
-    )

@@ -13,9 +13,6 @@ from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.state import Battle
-from d6bridge.store.database import Damaged
-from d6bridge.store.filing import saved_as
 from d6bridge.store.library import Library
 from d6bridge.table.preparation import builder, jobs, lineup
 
@@ -40,8 +37,7 @@ class Workshop:
         self.library = library
         self.catalog = Catalog(library)
 
-    def do(self, job: jobs.Job, played: tuple[Scenario, Battle] | None) -> Done:
-        """`played` is the battle on the table, with its scenario."""
+    def do(self, job: jobs.Job) -> Done:
         match job:
             case jobs.Save():
                 return self._save(job)
@@ -57,22 +53,19 @@ class Workshop:
                 self.library.delete(KINDS[job.kind], job.name)
                 return Done(job.kind, [])
             case jobs.Undelete():
-                self.library.undelete()
-                return Done("", [])
+                deleted, name = self.library.last_deleted(), self.library.undelete()
+                moved = deleted and deleted[1] != name and f"There is another {deleted[1]} now, so this one is {name}."
+                return Done("", [], moved or "")
             case jobs.NewEntry(kind="party"):
                 first = (self.library.names(Character) or self.catalog.names(Character))[0]
                 return self._add_new(Party(name="New party", people=(first,)))
             case jobs.NewEntry():
                 return self._add_new(_BLANK[job.kind])
-            case jobs.NewScenario(sequel=False):
-                return self._add_new(Scenario(name="New battle"))
             case jobs.NewScenario():
-                if played is None:
-                    raise Forbidden("No battle is on the table to take the survivors from.")
-                return self._add_new(self._using_the_library(lineup.sequel(*played)))
+                return self._add_new(Scenario(name="New battle"))
         before = self.catalog.find(Scenario, job.scenario)
         after, change = builder.rebuilt(before, job, self.catalog)
-        if not self.flaw(before) and (flaw := self.flaw(after)):  # one that is broken already may be mended in steps
+        if not self.catalog.flaw(before) and (flaw := self.catalog.flaw(after)):  # a broken one is mended in steps
             raise Unreadable(flaw)
         self.library.update(before.name, after, change)
         return Done(
@@ -81,16 +74,9 @@ class Workshop:
             f"Removed {job.unit}. Undo brings it back." if isinstance(job, jobs.RemoveUnit) else "",
         )
 
-    def flaw(self, scenario: Scenario) -> str | None:
-        try:
-            self.catalog.completed(scenario)
-        except (Unreadable, Damaged) as error:
-            return str(error)
-        return None
-
     def _add_new(self, entry: Entry) -> Done:
         entry = replace(entry, name=self.library.free_name(type(entry), entry.name))
-        return Done(kind_of(type(entry)), self.library.add([entry]))
+        return Done(kind_of(type(entry)), self.library.add([entry]).names)
 
     def _update(self, job: jobs.Update) -> Done:
         entry = _entry(job.entry)
@@ -105,27 +91,21 @@ class Workshop:
 
     def _save(self, job: jobs.Save) -> Done:
         entries = [_entry(written) for written in job.entries]
-        names = self.library.add(entries, {place for place, written in enumerate(job.entries) if written.replace})
+        replacing = {place for place, written in enumerate(job.entries) if written.replace}
+        names, notice = self.library.add(entries, replacing)
         saved = list(zip(entries, names, strict=True))
         for name in (name for entry, name in saved if isinstance(entry, Party)):
             self.catalog.find(Party, name)  # it must name only characters who exist
         people = tuple(dict.fromkeys(name for entry, name in saved if isinstance(entry, Character)))
         if job.party and people:
-            names += self.library.add([Party(name=job.party, people=people)])
+            party = self.library.add([Party(name=job.party, people=people)])
+            names, notice = names + party.names, f"{notice} {party.notice}".strip()
         sheets = [replace(entry, name=name) for entry, name in saved if isinstance(entry, Sheet) and entry.hull]
         if not (job.battle and sheets):
-            return Done("", names, saved_as(entries, names))
+            return Done("", names, notice)
         crew = [self.catalog.find(Character, name) for name in people]
         battle = lineup.first_battle(sheets, crew, names[-1] if job.party and people else None)
-        return self._add_new(battle)._replace(notice=saved_as(entries, names))
-
-    def _using_the_library(self, scenario: Scenario) -> Scenario:
-        """Without a battle's copies of what the library still has, which may have been edited since."""
-        return replace(
-            scenario,
-            sheets=tuple(sheet for sheet in scenario.sheets if not self.library.is_taken(Sheet, sheet.name)),
-            character=tuple(each for each in scenario.character if not self.library.is_taken(Character, each.name)),
-        )
+        return self._add_new(battle)._replace(notice=notice)
 
 
 def _entry(written: jobs.Written) -> Entry:

@@ -10,6 +10,7 @@ from d6bridge.rules.campaign import refit
 from d6bridge.rules.campaign.plans import to_come
 from d6bridge.rules.campaign.record import Campaign, Report, Vessel
 from d6bridge.rules.campaign.repairs import Repair, price_of
+from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.crews.combined import Member
 from d6bridge.rules.point_offers import POINT_DIE
 from d6bridge.rules.setup.people import Character
@@ -181,7 +182,7 @@ def _person(character: Character) -> PersonView:
 def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Character]) -> VesselView:
     sheets = table.campaigns.sheets(vessel)
     sheet, wild = sheets[vessel.sheet], mending.wild_die(table)
-    members, ship = mending.hands(people, sheet), refit.as_ship(vessel, sheet)
+    members, ship = mending.hands(people, sheet), as_ship(vessel, sheet)
     return VesselView(
         vessel.name,
         vessel.sheet,

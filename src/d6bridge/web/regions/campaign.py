@@ -15,6 +15,8 @@ from d6bridge.table.views.campaign import campaign_view, job_view, plans_view
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import render
 
+CANNOT_BE_SHOWN = "The campaign cannot be shown. Tell the gamemaster."  # the cause may name what is in the library
+
 
 def campaign_page(views: Views, actor: Actor) -> dict[str, str]:
     table, gm = views.table, actor.is_gamemaster
@@ -23,7 +25,13 @@ def campaign_page(views: Views, actor: Actor) -> dict[str, str]:
         view = campaign and campaign_view(table, campaign)
         plans = plans_view(table, campaign) if campaign and gm else None
     except D6Error as error:
-        return {"campaign": render("campaign/none", gm=gm, trouble=str(error))}
+        return {
+            "campaign": render(
+                "campaign/none",
+                gm=gm,
+                trouble=str(error) if gm else CANNOT_BE_SHOWN,
+            )
+        }
     if view is None:
         return {"campaign": render("campaign/none", gm=gm, trouble="")}
     kinds = {"scenarios": Scenario, "classes": Sheet, "parties": Party, "characters": Character}

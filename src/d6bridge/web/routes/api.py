@@ -117,9 +117,8 @@ async def prepare(hub: Hub, _: Actor, request: Request) -> Response:
         case fairness.TakeOffer():
             done = fairness.take_offer(hub.study, table.library, command.trial)
         case _:
-            played = (table.game.journal.scenario, table.game.battle) if table.game else None
             with table.database.transaction():
-                done = Workshop(table.library).do(command, played)
+                done = Workshop(table.library).do(command)
     hub.wake()
     page = entry_page(done.kind, done.names[-1]) if done.kind and done.names else "/gm/library"
     return json_response({"names": done.names, "page": page, "notice": done.notice})

@@ -4,6 +4,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
+from d6bridge.errors import D6Error, Forbidden
 from d6bridge.formats import toml
 from d6bridge.formats.campaign_file import checked_campaign
 from d6bridge.rules.campaign.record import Campaign
@@ -14,6 +15,7 @@ from d6bridge.web.http.requests import body_of
 from d6bridge.web.http.responses import download, json_response, page_response
 from d6bridge.web.http.routing import for_both, route
 from d6bridge.web.hub import Hub
+from d6bridge.web.regions.campaign import CANNOT_BE_SHOWN
 from d6bridge.web.routes.live_pages import live_page
 
 
@@ -29,8 +31,11 @@ async def campaigns(hub: Hub, actor: Actor, _: Request) -> Response:
 
 async def view(hub: Hub, actor: Actor, _: Request) -> Response:
     table = hub.table
-    campaign = table.campaigns.shown
-    shown = {"campaign": campaign and campaign_view(table, campaign), "repair": job_view(table, actor)}
+    try:
+        campaign = table.campaigns.shown
+        shown = {"campaign": campaign and campaign_view(table, campaign), "repair": job_view(table, actor)}
+    except D6Error as error:
+        raise error if actor.is_gamemaster else Forbidden(CANNOT_BE_SHOWN) from None
     plans = {"plans": plans_view(table, campaign)} if campaign and actor.is_gamemaster else {}
     return json_response({"version": table.lobby.version} | shown | plans)
 
@@ -46,9 +51,9 @@ async def upload(hub: Hub, actor: Actor, request: Request) -> Response:
     table, text = hub.table, toml.file_text(await body_of(request, toml.MAX_FILE_BYTES), "The file")
     campaign = await run_in_threadpool(toml.loads, text, Campaign)
     with table.database.transaction():
-        [name] = table.library.add([checked_campaign(campaign, table.catalog)])
+        [name], notice = table.library.add([checked_campaign(campaign, table.catalog)])
         table.do(actor, OpenCampaign(name), table.lobby.version)
-    return json_response({"version": table.lobby.version, "names": [name], "page": "/gm/campaign"})
+    return json_response({"version": table.lobby.version, "names": [name], "page": "/gm/campaign", "notice": notice})
 
 
 ROUTES = [
