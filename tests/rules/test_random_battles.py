@@ -31,6 +31,7 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import OFFICERS, STATIONS, Station
 from d6bridge.rules.steps import preview_pending
 from d6bridge.rules.turn import DECISIONS
+from tests.effects import random_effect
 from tests.support import CANNON, battle_of, craft, flights, offered_order, person, ship
 
 SEED = 918_273_645
@@ -138,6 +139,8 @@ def random_override(rng, battle):
             actions.Disable(name, station, rng.random() < 0.7),
             actions.Disable(name, "shields"),
             actions.Modify(name, Code(rng.randint(-9, 3)), rng.choice([None, station])),
+            actions.AddEffect(random_effect(rng, battle)),
+            *(actions.EndEffect(effect.name) for effect in battle.effects[-1:]),
             actions.Hide(name, rng.random() < 0.6),
             actions.Spring(name),
             actions.RuleBoarding(name, rng.choice(["at_table", "by_dice", "boarders", "defenders"])),

@@ -48,6 +48,8 @@ GAMEMASTER_COMMANDS = {
     "set_damage": {"unit": "Cinder", "part": "hull", "lost": 1},
     "place": {"unit": "Cinder", "x": 30, "y": 3, "heading": 45},
     "disable": _OURS | {"station": "sensors", "disabled": True},
+    "add_effect": {"effect": {"name": "Ion storm", "modifier": "-2D", "rolls": ["scan"], "turns": 2}},
+    "end_effect": {"name": "Ion storm"},
     "modify": _OURS | {"code": "+1D", "station": "pilot", "reason": "luck"},
     "hide": {"ship": "Cinder", "hidden": False},
     "spring": {"ship": "Cinder"},

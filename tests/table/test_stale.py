@@ -27,7 +27,7 @@ def test_a_double_tap_by_the_gamemaster_counts_once(ambush):
     for _ in range(2):
         assert twice(ambush.gm, "modify", ship="Lantern", code="+1D") == [200, 409]
     assert twice(ambush.gm, "undo") == [200, 409]
-    assert len(ambush.battle.ships["Lantern"].modifiers) == 1
+    assert len(ambush.battle.effects) == 1
     assert twice(ambush.gm, "start_battle", scenario="Duel") == [200, 409]
     assert len(ambush.table.battles.summaries()) == 2
 

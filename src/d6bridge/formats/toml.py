@@ -164,7 +164,7 @@ def _tidied(value: Any, shape: inspect.Type, path: str) -> Any:
             return _spelling(str(value), [str(option) for option in shape.values], f"choice for `{what}`", path)
         case inspect.CustomType(), _:
             try:
-                return str(Code.parse(value))
+                return str(Code.parse_modifier(value) if path.endswith("modifier") else Code.parse(value))
             except Unreadable as error:
                 raise Unreadable(f"{path}: {error}") from None
         case inspect.StrType(), str():

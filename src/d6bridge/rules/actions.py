@@ -10,6 +10,7 @@ from d6bridge.dice.throw import MAX_TOTAL, Roll, read_faces, read_total
 from d6bridge.rules.orders import Part, Plan
 from d6bridge.rules.schema import Coordinate, Count, Degrees, Line, Name, Record
 from d6bridge.rules.setup.adventure import MAX_OBJECTIVES, Objective
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import MAX_SQUADRONS, LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import MAX_PARTY, Character
 from d6bridge.rules.setup.sheets import Sheet
@@ -99,16 +100,37 @@ class Disable(Record, frozen=True, tag="disable"):
 
 
 class Modify(Record, frozen=True, tag="modify"):
-    """A modifier on one station's skill rolls, or on all the ship's, until the turn ends."""
+    """Short for an effect on one station's skill rolls, or on all the ship's, until the turn ends."""
 
     ship: Name
     code: Code
     station: Station | None = None
     reason: Name = "gamemaster"
 
+    def effect(self, squadrons: tuple[str, ...]) -> Effect:
+        ships = (self.ship,) if self.station else (self.ship, *squadrons)
+        return Effect(self.reason, self.code, ships=ships, station=self.station, turns=1)
+
     def __str__(self) -> str:
         whom = f"{spoken(self.station)} on {self.ship}" if self.station else self.ship
         return f"gives {whom} {self.code.signed}: {self.reason}"
+
+
+class AddEffect(Record, frozen=True, tag="add_effect"):
+    effect: Effect
+
+    def __str__(self) -> str:
+        return f"rules that {self.effect}"
+
+
+class EndEffect(Record, frozen=True, tag="end_effect"):
+    """Every effect of that name or, with a `ship`, only for it."""
+
+    name: Name
+    ship: Name | None = None
+
+    def __str__(self) -> str:
+        return f"ends {self.name}" + f" on {self.ship}" * bool(self.ship)
 
 
 class Hide(Record, frozen=True, tag="hide"):
@@ -181,6 +203,6 @@ class End(Record, frozen=True, tag="end"):
 
 Override = (
     SetDamage | Place | Disable | Modify | Hide | Spring | Withdraw | End
-    | AddUnit | SetObjectives | RuleBoarding | PlayOn
+    | AddUnit | SetObjectives | RuleBoarding | PlayOn | AddEffect | EndEffect
 )  # fmt: skip
 Action = Advance | Throw | PickSlot | Declare | Spend | Override

@@ -15,6 +15,7 @@ from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.pending import NO_NOTE, Request, RollNote, Task
 from d6bridge.rules.point_offers import offer_points
 from d6bridge.rules.pools.assists import Assists, assisted
+from d6bridge.rules.pools.modifiers import note_use
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import RollKind, Station, System
 from d6bridge.rules.units import Ship, Squadron, Unit
@@ -90,6 +91,8 @@ class StepContext:
         else:
             rolled = throw(pool, battle.settings.wild, self._faces or self._open_faces())
         battle.rolls += 1
+        if battle.effects:
+            note_use(battle, unit, pool)
         self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
         return rolled
 

@@ -16,6 +16,7 @@ from d6bridge.rules.damage.condition import is_stalled, speed_of
 from d6bridge.rules.damage.parts import capacity
 from d6bridge.rules.events import Event
 from d6bridge.rules.orders import Plan
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.state import Battle, Progress
 from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron
@@ -67,8 +68,26 @@ def seen_by(battle: Battle, side: str | None) -> Battle:
         terrain=battle.terrain,
         objectives=tuple(filter(None, (_objective(battle, progress, side, hidden) for progress in battle.objectives))),
         boardings=tuple(boarding for boarding in battle.boardings if not hidden & {boarding.ship, boarding.target}),
+        effects=effects_known(battle, battle.effects, side),
         ending=battle.ending,
         open_ended=battle.open_ended,
+    )
+
+
+def effects_known(battle: Battle, effects: tuple[Effect, ...], side: str | None) -> tuple[Effect, ...]:
+    """Those on everyone, and those on the side's own units."""
+    if not effects:
+        return ()
+    return _effects_on(effects, side, frozenset(unit.name for unit in battle.units() if unit.side == side))
+
+
+@lru_cache(maxsize=64)
+def _effects_on(effects: tuple[Effect, ...], side: str | None, ours: frozenset[str]) -> tuple[Effect, ...]:
+    narrowed = ((effect, tuple(name for name in effect.ships if name in ours)) for effect in effects)
+    return tuple(
+        replace(effect, ships=ships)
+        for effect, ships in narrowed
+        if ships or effect.is_for_all or (side and effect.side == side)
     )
 
 
@@ -126,7 +145,7 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
     known = Ship(
         name=ship.name,
         side=ship.side,
-        sheet=ship.sheet,
+        sheet=ship.sheet.outside,
         x=ship.x,
         y=ship.y,
         heading=ship.heading,
@@ -169,7 +188,7 @@ def _foreign_squadron(squadron: Squadron) -> Squadron:
     return Squadron(
         name=squadron.name,
         side=squadron.side,
-        sheet=squadron.sheet,
+        sheet=squadron.sheet.outside,
         x=squadron.x,
         y=squadron.y,
         heading=squadron.heading,

@@ -1,12 +1,16 @@
 """The gamemaster's word, which the rules do not question but do record."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.actions import (
+    AddEffect,
     AddUnit,
     Disable,
     End,
+    EndEffect,
     Hide,
     Modify,
     Override,
@@ -23,10 +27,13 @@ from d6bridge.rules.damage.parts import change_damage, parts_of
 from d6bridge.rules.damage.relief import set_disabled
 from d6bridge.rules.departments.boarding import rule_boarding
 from d6bridge.rules.facts.turn import Ended, Expected, Ruled, StatusChanged
+from d6bridge.rules.knowledge import effects_known
 from d6bridge.rules.objectives import call_off, end, objectives_for
+from d6bridge.rules.procedures.effects import add_effects, end_effects
 from d6bridge.rules.procedures.initiative import move_to_last_slot
 from d6bridge.rules.procedures.status import change_status, check_destroyed, reveal, set_hidden, set_status
 from d6bridge.rules.setup.adventure import MAX_SHIPS
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import require_unique
 from d6bridge.rules.shipyard import Shipyard, launch_from_carrier
@@ -48,8 +55,13 @@ def override(context: StepContext, action: Override) -> None:
             context.emit_private(ruled, None, ship)
         case Modify():
             ship = battle.ship(action.ship)
-            ship.modifiers += (action,)
+            add_effects(battle, [action.effect(ship.squadrons)])
             context.emit_private(ruled, None, ship)
+        case AddEffect():
+            _tell_of(context, add_effects(battle, [action.effect]), AddEffect)
+        case EndEffect():
+            ended = end_effects(battle, action.name, action.ship)
+            _tell_of(context, ended, lambda effect: EndEffect(effect.name, action.ship))
         case Hide(hidden=False):
             reveal(context, battle.ship(action.ship))
         case Hide():
@@ -75,6 +87,18 @@ def override(context: StepContext, action: Override) -> None:
             if action.winner is not None and action.winner not in battle.sides:
                 raise Unreadable(unknown("side", action.winner, battle.sides))
             end(context, Ended(action.winner, "called"))
+
+
+def _tell_of(context: StepContext, effects: tuple[Effect, ...], ruling: Callable[[Effect], Override]) -> None:
+    """Each side hears only of what is on its own ships, or on everyone."""
+    battle = context.battle
+    for effect in effects:
+        if effect.is_for_all:
+            context.emit(Ruled(ruling(effect)))
+            continue
+        for side in battle.sides:
+            for known in effects_known(battle, (effect,), side):
+                context.emit(Ruled(ruling(known)), *map(battle.unit, known.ships), audience=(side,))
 
 
 def _withdraw(context: StepContext, action: Withdraw) -> None:

@@ -10,6 +10,7 @@ from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.damage.parts import SHIELD, change_damage, parts_of
 from d6bridge.rules.geometry import Pose, moved
+from d6bridge.rules.procedures.effects import fit
 from d6bridge.rules.procedures.status import set_hidden, set_status
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character
@@ -33,6 +34,7 @@ class Shipyard:
     def add_ship(self, battle: Battle, entry: ShipEntry) -> Ship:
         ship = battle.ships[entry.name] = self._crewed(battle, entry)
         _apply_wear(ship, entry)
+        fit(battle, ship, entry.effect)
         for place, flight in enumerate(entry.squadron):
             at = ship.pose if flight.docked else _abeam(ship, place)
             battle.squadrons[flight.name] = Squadron(
@@ -47,6 +49,7 @@ class Shipyard:
                 mission="dock" if flight.docked else "attack",
                 docked=flight.docked,
             )
+            fit(battle, battle.squadrons[flight.name])
         set_hidden(battle, ship, entry.hidden)
         _schedule(battle, ship, entry.arrives)
         return ship
@@ -62,6 +65,7 @@ class Shipyard:
             carrier="",
             launched=entry.fighters,
         )
+        fit(battle, squadron)
         _schedule(battle, squadron, entry.arrives)
         return squadron
 

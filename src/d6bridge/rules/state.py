@@ -18,6 +18,7 @@ from d6bridge.rules.facts.turn import Ended, Status
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.pending import Pending
 from d6bridge.rules.setup.adventure import Objective, Terrain
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.units import Ship, Squadron, Unit, can_target
 
@@ -74,6 +75,7 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
     terrain: tuple[Terrain, ...] = ()
     objectives: tuple[Progress, ...] = ()
     boardings: tuple[Boarding, ...] = ()
+    effects: tuple[Effect, ...] = ()
     ending: Ended | None = None
     open_ended: bool = False
     stopped_at: tuple[Phase, tuple[str, ...]] | None = None

@@ -20,6 +20,7 @@ from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.objectives import check_end
 from d6bridge.rules.orders import NO_PLAN, SLOT_STEPS, OrderKind, Step
 from d6bridge.rules.pending import Task
+from d6bridge.rules.procedures.effects import run_down_effects
 from d6bridge.rules.procedures.firing import fire
 from d6bridge.rules.procedures.hits import run_down_timers
 from d6bridge.rules.procedures.initiative import roll_initiative, take_slot
@@ -148,11 +149,12 @@ def _end_turn(context: StepContext) -> None:
     for squadron in battle.squadrons.values():
         squadron.has_fired = False
     for ship in battle.ships.values():
-        ship.plan, ship.declared, ship.modifiers, ship.link, ship.came_from = NO_PLAN, False, (), None, None
+        ship.plan, ship.declared, ship.link, ship.came_from = NO_PLAN, False, None, None
         if ship.cockpit:
             ship.efforts, ship.dodge_points = {}, 0
         if ship.deciphered:
             ship.deciphered = tuple(entry for entry in ship.deciphered if entry[1] > battle.turn)
+    run_down_effects(battle)
     if not check_end(context, turn_ended=True):
         begin_turn(context)
 

@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import NO_EFFORT, Effort
-from d6bridge.rules.actions import Modify
 from d6bridge.rules.crews.bridge import NO_BRIDGE, Bridge
 from d6bridge.rules.crews.budget import CommandBudget, in_force
 from d6bridge.rules.crews.cockpit import Cockpit
@@ -114,7 +113,6 @@ class Ship(Unit, kw_only=True):
 
     plan: Plan = NO_PLAN
     declared: bool = False
-    modifiers: tuple[Modify, ...] = ()
     efforts: dict[str, Effort] = {}
     efforts_on: dict[str, str | None] = {}  # the name of the roll that each is for, if it is not the next
     springing: bool = False  # hidden still, but no longer lying in wait

@@ -14,6 +14,7 @@ from msgspec.structs import astuple, fields, replace
 from d6bridge.rules.schema import restore, to_plain
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Squadron
+from d6bridge.store.format_2 import with_effects
 
 Change = dict[str, Any]
 S = TypeVar("S", bound=Struct)
@@ -47,7 +48,7 @@ def _differing(before: S, after: S) -> Change:
 def changed(battle: Battle, changes: Iterable[Change]) -> Battle:
     own: Change = {}
     units: dict[str, dict[str, Change]] = {group: {} for group in _UNITS}
-    for change in changes:
+    for change in with_effects(battle, changes):
         own |= {field: value for field, value in change.items() if field not in _UNITS}
         for group in _UNITS:
             for name, unit_change in change.get(group, {}).items():
@@ -65,6 +66,8 @@ def _units_with(units: dict[str, S], changes: dict[str, Change], kind: type[S]) 
 
 def check_fits(battle: Battle, change: Change) -> None:
     """Raises one of `MISFITS` unless `changed` could apply the change, at a cost that follows its size alone."""
+    if any("modifiers" in ship for ship in change.get("ships", {}).values()):
+        [change] = with_effects(battle, [change])
     _with(battle, {field: value for field, value in change.items() if field not in _UNITS})
     for group, kind in zip(_UNITS, (Ship, Squadron), strict=True):
         for unit_change in change.get(group, {}).values():

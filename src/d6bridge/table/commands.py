@@ -7,8 +7,10 @@ from msgspec.structs import asdict
 
 from d6bridge.advice.captains import Captain
 from d6bridge.rules.actions import (
+    AddEffect,
     Disable,
     End,
+    EndEffect,
     Hide,
     Modify,
     PickSlot,
@@ -153,7 +155,10 @@ class Dismiss(Record, frozen=True, tag="dismiss"):
 Drafting = Edit | Suggest | Ready
 Playing = Sit | Stand | Drafting | PickSlot | Spend | Throw | RollTheRest | TakeBack | Prefer
 # Every override but `AddUnit`, for which `Reinforce` stands in.
-Ruling = SetDamage | Place | Disable | Modify | Hide | Spring | Withdraw | SetObjectives | RuleBoarding | PlayOn | End
+Ruling = (
+    SetDamage | Place | Disable | Modify | AddEffect | EndEffect | Hide | Spring | Withdraw
+    | SetObjectives | RuleBoarding | PlayOn | End
+)  # fmt: skip
 Overriding = Ruling | Reinforce
 Running = Ruling | Proceed | Pause | Undo | Redo | SetCaptain | Configure
 GameCommand = Playing | Running

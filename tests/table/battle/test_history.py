@@ -142,7 +142,6 @@ def test_a_page_is_asked_before_undone_steps_are_dropped_or_the_battle_ends(ambu
         ("set_damage", {"unit": "Cinder", "part": "hull", "lost": 999}, lambda ship: ship.status == "destroyed"),
         ("place", {"unit": "Cinder", "x": 1, "y": 2, "heading": -90}, lambda ship: ship.heading == 270),
         ("disable", {"ship": "Cinder", "station": "pilot"}, lambda ship: ship.bridge.disabled),
-        ("modify", {"ship": "Cinder", "code": "-1D"}, lambda ship: ship.modifiers),
         ("hide", {"ship": "Cinder"}, lambda ship: ship.hidden),
         ("withdraw", {"ship": "Cinder"}, lambda ship: ship.status == "withdrawn"),
     ],
@@ -153,6 +152,16 @@ def test_an_override_is_logged_and_can_be_undone(ambush, kind, fields, holds):
     assert ambush.gm.view()["history"]["undo"] == [[1, f"Turn 1: {ambush.events()[0].text}"]]
     ambush.gm.do("undo")
     assert not holds(ambush.battle.ships["Cinder"])
+
+
+def test_an_effect_is_logged_outlasts_a_restart_and_can_be_undone(ambush):
+    ambush.gm.do("add_effect", effect={"name": "Storm", "modifier": "-1D", "turns": 2})
+    ambush.gm.do("modify", ship="Cinder", code="-1D")
+    ambush.restart()
+    assert [effect.name for effect in ambush.battle.effects] == ["Storm", "gamemaster"]
+    assert ambush.gm.view()["history"]["undo"][-1] == [1, f"Turn 1: {ambush.events()[0].text}"]
+    ambush.gm.do("undo")
+    assert len(ambush.battle.effects) == 1
 
 
 def test_the_end_of_a_battle_can_be_undone(ambush):

@@ -1,14 +1,17 @@
-"""What the gamemaster adds to a unit's rolls. The rules, the odds and the captains all get their pools through here."""
+"""What effects add to a unit's rolls. The rules, the odds and the captains all get their pools through here."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from d6bridge.dice.pool import Term
-from d6bridge.rules.setup.sheets import Range
+from msgspec.structs import replace
+
+from d6bridge.dice.pool import Pool, Term
+from d6bridge.rules.setup.effects import Effect, Range
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, UnitRoll
-from d6bridge.rules.units import Ship, Unit
+from d6bridge.rules.units import Squadron, Unit
 
-_NO_SKILL: tuple[UnitRoll, ...] = ("damage", "resistance")
+_Who = tuple[str, str, str]  # a unit's name, its side, and a squadron's carrier
 
 
 class AimedAt(NamedTuple):
@@ -21,8 +24,57 @@ class AimedAt(NamedTuple):
 def modifiers_on(
     battle: Battle, unit: Unit, kind: UnitRoll, station: Station, aim: AimedAt | None = None
 ) -> tuple[Term, ...]:
-    """A squadron's skill rolls count as those of its carrier's wing."""
-    ship = unit if isinstance(unit, Ship) else battle.command_ship(unit)
-    if not (ship and ship.modifiers) or kind in _NO_SKILL:
+    if not battle.effects:
         return ()
-    return tuple((ruling.reason, ruling.code) for ruling in ship.modifiers if ruling.station in (None, station))
+    if aim is None:
+        return _terms(battle.effects, _who(unit), kind, station, None, None)
+    ship = battle.command_ship(unit)
+    return _terms(battle.effects, _who(unit), kind, station, aim.range, bool(ship and aim.target.name in ship.locks))
+
+
+def effects_on(battle: Battle, unit: Unit) -> tuple[Effect, ...]:
+    return _touching(battle.effects, _who(unit)) if battle.effects else ()
+
+
+def note_use(battle: Battle, unit: Unit, pool: Pool) -> None:
+    """An effect that is used once sees out this turn, so that every figure shown for the turn holds."""
+    waiting = _used_once(battle.effects, _who(unit))
+    if used := waiting and [effect for effect in waiting if (effect.name, effect.modifier) in pool.modifiers]:
+        battle.effects = tuple(replace(e, once=False, turns=1) if e in used else e for e in battle.effects)
+
+
+def _who(unit: Unit) -> _Who:
+    return unit.name, unit.side, unit.carrier if isinstance(unit, Squadron) else ""
+
+
+@lru_cache(maxsize=1024)
+def _touching(effects: tuple[Effect, ...], who: _Who) -> tuple[Effect, ...]:
+    """What is on a ship's wing commander is on its squadrons."""
+    name, side, carrier = who
+    return tuple(
+        effect
+        for effect in effects
+        if effect.is_for_all
+        or effect.side == side
+        or name in effect.ships
+        or (effect.station == "wing" and carrier in effect.ships)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _used_once(effects: tuple[Effect, ...], who: _Who) -> tuple[Effect, ...]:
+    return tuple(effect for effect in _touching(effects, who) if effect.once)
+
+
+@lru_cache(maxsize=8192)
+def _terms(
+    effects: tuple[Effect, ...], who: _Who, kind: UnitRoll, station: Station, range: Range | None, lock: bool | None
+) -> tuple[Term, ...]:
+    return tuple(
+        (effect.name, effect.modifier)
+        for effect in _touching(effects, who)
+        if effect.is_on(kind)
+        and effect.station in (None, station)
+        and effect.range in (None, range)
+        and effect.lock in (None, lock)
+    )

@@ -9,6 +9,7 @@ from d6bridge.errors import Unreadable
 from d6bridge.rules.orders import Part
 from d6bridge.rules.schema import Coordinate, Count, Degrees, Line, Name, Record
 from d6bridge.rules.setup.adventure import Resolve, TurnNumber
+from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.people import MAX_PARTY
 from d6bridge.rules.stations import GUN_SEATS, Station
 
@@ -65,8 +66,10 @@ class ShipEntry(Record, frozen=True):
     carrier: Name | None = None
     shots_fired: dict[Part, Count] = {}
     crew_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
+    effect: Effects = ()
 
     def __post_init__(self) -> None:
+        require_own(self.effect, self.name)
         for station, named in self.officers.items():
             if station != "gunnery" and not isinstance(named, str):
                 raise Unreadable(

@@ -10,10 +10,10 @@ from msgspec.structs import asdict, replace
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.schema import Name, Record
+from d6bridge.rules.setup.effects import Effects, require_own
 
 Arc = Literal["front", "left", "right", "back"]
 Scale = Literal["character", "speeder", "walker", "starfighter", "capital"]
-Range = Literal["short", "medium", "long"]
 WeaponKind = Literal["gun", "ion", "tractor"]
 Skill = Literal["gunnery", "piloting", "shields", "sensors", "communications", "repair", "astrogation"]
 
@@ -109,6 +109,10 @@ class Sheet(Record, frozen=True, dict=True):
     troops: Heads | None = None
     complement: Heads | None = None
     cost: Annotated[int, Meta(ge=0, le=10**15)] | None = None
+    effect: Effects = ()
+
+    def __post_init__(self) -> None:
+        require_own(self.effect, f"the class {self.name}")
 
     @property
     def hyperdrive_multiplier(self) -> float:
@@ -122,6 +126,15 @@ class Sheet(Record, frozen=True, dict=True):
         skills = {name: code for name, code in asdict(self.crew).items() if code is not None}
         changed = {name: max(ONE_DIE, Code.rating(code.in_pips + pips)) for name, code in skills.items()}
         return replace(self, crew=Crew(**changed))
+
+    @property
+    def outside(self) -> "Sheet":
+        """As an enemy knows it."""
+        return self._without_effects if self.effect else self
+
+    @cached_property
+    def _without_effects(self) -> "Sheet":
+        return replace(self, effect=())
 
     @cached_property
     def hull_points(self) -> int:

@@ -141,7 +141,7 @@ def _unit_view(seen: Battle, unit: Unit, viewpoint: Viewpoint, side_number: int)
         course=planned_end(seen, ship) if ship and declared and unit.name in _yet_to_move(seen) else None,
         target=declared.target if declared else None,
         alarms=list(alarms(seen, unit)),
-        notes=list(notes(unit, open_to_us)),
+        notes=list(notes(seen, unit, open_to_us)),
         orders=[f"{title(order.by)}: {order}" for order in declared.orders] if declared else [],
     )
 

@@ -6,6 +6,7 @@ from d6bridge.rules.damage.condition import CONTROLS_DEAD, extra_power, is_cripp
 from d6bridge.rules.damage.parts import system_of
 from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.facts.fire import Loss, craft_loss_words
+from d6bridge.rules.pools.modifiers import effects_on
 from d6bridge.rules.pools.skills import ion_penalty, quarters_lost
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import title
@@ -41,7 +42,8 @@ def alarms(seen: Battle, unit: Unit) -> Iterator[str]:
         yield "Held by a tractor beam" if unit.held else "Cannot move"
 
 
-def notes(unit: Unit, open_to_us: bool) -> Iterator[str]:
+def notes(seen: Battle, unit: Unit, open_to_us: bool) -> Iterator[str]:
+    yield from (f"{effect.name}: {effect.does}" for effect in effects_on(seen, unit) if not effect.is_for_all)
     if power := power_notes(unit):
         yield f"Power: {', '.join(power)}"
     if hurt := list(_damaged_parts(unit)):
@@ -54,7 +56,6 @@ def notes(unit: Unit, open_to_us: bool) -> Iterator[str]:
         if not unit.cockpit and unit.fighting and (dice := quarters_lost(unit)):
             yield f"Crew rolls at -{dice}D"
         yield from (f"{title(station)} disabled" for station in unit.crew.disabled)
-        yield from (f"{ruling.code.signed}: {ruling.reason}" for ruling in unit.modifiers)
         for name in unit.locks:
             yield f"Lock on {name}" + (
                 f", with a weak point (+{dice}D)" if (dice := unit.weak_points.get(name, 0)) else ""
