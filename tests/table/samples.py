@@ -109,7 +109,7 @@ JOBS = {
     "copy": {"kind": "ship", "name": "Wren corvette"},
     "delete": {"kind": "ship", "name": "Wren corvette copy"},
     "undelete": {},
-    "new_scenario": {"sequel": True},
+    "new_scenario": {},
     "add_ship": _IN | {"sheet": "Wren corvette", "side": "red"},
     "add_squadron": _IN | {"ship": "Cinder", "sheet": "Gnat interceptor"},
     "remove_unit": _IN | {"unit": "Slate Flight"},

@@ -2,6 +2,7 @@
 
 from d6bridge.errors import Unreadable
 from d6bridge.rules.objectives import objectives_for, side_named
+from d6bridge.rules.procedures.effects import add_effects
 from d6bridge.rules.setup.people import Character, Points, require_unique
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.shipyard import Shipyard, launch_from_carrier
@@ -34,6 +35,7 @@ def deploy(scenario: Scenario) -> Battle:
         dict.fromkeys(side_named(battle, side, "players") for side in scenario.players or battle.sides[:1])
     )
     battle.objectives = objectives_for(battle, scenario.objective)
+    add_effects(battle, scenario.effect)
     return battle
 
 

@@ -14,6 +14,7 @@ from d6bridge.rules.setup.adventure import (
     Terrain,
     Tip,
 )
+from d6bridge.rules.setup.effects import Effects
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import Character, Party, Points
 from d6bridge.rules.setup.settings import Settings
@@ -41,6 +42,7 @@ class Scenario(Record, frozen=True):
     squadron: Annotated[tuple[LoneSquadronEntry, ...], Meta(max_length=MAX_SHIPS)] = ()
     tip: Annotated[tuple[Tip, ...], Meta(max_length=MAX_TIPS)] = ()
     points: dict[Name, Points] = {}
+    effect: Effects = ()
     party: Annotated[tuple[Party, ...], Meta(max_length=MAX_SHIPS)] = ()
 
     @property
