@@ -13,7 +13,7 @@ from d6bridge.advice.what_if import (
     more_time,
     worn_enemies,
 )
-from d6bridge.rules.damage.parts import HYPERDRIVE_POINTS
+from d6bridge.rules.damage.points import HYPERDRIVE_POINTS
 from d6bridge.rules.setup.scenario import Scenario
 
 CLOSE_ENOUGH = 0.04

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import SetDamage
 from d6bridge.rules.crews.budget import command_budget
-from d6bridge.rules.damage.condition import ION_TO_STALL
+from d6bridge.rules.damage.model import ION_TO_STALL
 from d6bridge.rules.facts.departments import Harried
 from d6bridge.rules.facts.fire import Shot
 from d6bridge.rules.orders import Order, Team

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Withdraw
-from d6bridge.rules.fire.volley import guns_bonus, shots_ready
+from d6bridge.rules.fire.guns import guns_bonus
+from d6bridge.rules.fire.volley import shots_ready
 from d6bridge.rules.orders import Order, Plan
 from tests.support import CANNON, GUN, Turn, after, armed, command, duel, hit, plan, quiet, ship
 

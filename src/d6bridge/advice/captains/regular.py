@@ -24,7 +24,8 @@ from d6bridge.rules.departments.sensors import can_lock
 from d6bridge.rules.departments.shields import backup_points, backup_reserve
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.firepower import firepower
-from d6bridge.rules.fire.volley import LOCK, guns_bonus, most_shots, range_difficulty
+from d6bridge.rules.fire.guns import guns_bonus
+from d6bridge.rules.fire.volley import LOCK, most_shots, range_difficulty
 from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan

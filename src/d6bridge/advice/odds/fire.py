@@ -18,8 +18,9 @@ from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.crews.combined import margin_dice
 from d6bridge.rules.damage.bands import BANDS, band_number, worsened
 from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.damage.points import damage_points
 from d6bridge.rules.fire.evasion import evades_fully, evasion_of, swerving_firer
-from d6bridge.rules.fire.volley import Volley, damage_points, dodge_pool, number_needed, resist_pool
+from d6bridge.rules.fire.volley import Volley, dodge_pool, number_needed, resist_pool
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.pools.teams import team_pools
 from d6bridge.rules.state import Battle

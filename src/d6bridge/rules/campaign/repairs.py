@@ -7,7 +7,8 @@ from d6bridge.dice.code import PIPS_PER_DIE, Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, VERY_DIFFICULT
 from d6bridge.rules.campaign.record import DAY, HOUR
 from d6bridge.rules.damage.bands import BANDS
-from d6bridge.rules.damage.parts import capacity, parts_of, system_of, working_guns
+from d6bridge.rules.damage.part_names import system_of
+from d6bridge.rules.damage.parts import capacity, parts_of, working_guns
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.units import Ship

@@ -1,34 +1,18 @@
-"""A blow, whatever dealt it, and what its target rolls against it."""
+"""What a blow's target rolls against it."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal
-
-from msgspec import Struct
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.damage.condition import shield_code
+from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.pools.modifiers import modifiers_on
-from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Scale, WeaponKind
+from d6bridge.rules.setup.sheets import SCALE_DICE
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station, System
+from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship, Unit
 
 BRACE = Code(2)
-
-Draw = Callable[[int], int]  # a number below the one given, from the battle's dice
-
-
-class Blow(Struct, frozen=True, gc=False):
-    """An `impact` is a collision or a mine, which goes past the shields. `attacker` is None for terrain."""
-
-    target: Unit
-    arc: Arc
-    kind: WeaponKind | Literal["impact"]
-    scale: Scale
-    system: System | None = None
-    attacker: Unit | None = None
 
 
 def resisting_station(target: Unit) -> Station:

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.damage.model import Draw
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import STATIONS, Station
 from d6bridge.rules.units import Ship
 
 TURNS_TO_RELIEVE = 2
@@ -22,7 +23,11 @@ def set_disabled(ship: Ship, station: Station, disabled: bool) -> None:
     ship.relief = {other: turn for other, turn in ship.relief.items() if other != station}
 
 
-def disable_by_hit(battle: Battle, ship: Ship, station: Station) -> None:
-    if station not in ship.bridge.disabled:
-        set_disabled(ship, station, True)
-        ship.relief = ship.relief | {station: battle.turn + TURNS_TO_RELIEVE}
+def hit_bridge(battle: Battle, ship: Ship, times: int, draw: Draw) -> tuple[Station, ...]:
+    """Disable so many stations at random, and say which. One may be hit twice (5.5)."""
+    stations = tuple(dict.fromkeys([STATIONS[draw(len(STATIONS))] for _ in range(times)]))
+    for station in stations:
+        if station not in ship.bridge.disabled:
+            set_disabled(ship, station, True)
+            ship.relief = ship.relief | {station: battle.turn + TURNS_TO_RELIEVE}
+    return stations

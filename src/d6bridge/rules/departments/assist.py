@@ -1,7 +1,7 @@
 """The order to assist a roll (3.6). `crews.assists` hands the pips out."""
 
 from d6bridge.rules.crews.ledger import Ledger
-from d6bridge.rules.damage.parts import system_of
+from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.params import not_asked
 from d6bridge.rules.facts.departments import Attempted, Repaired
 from d6bridge.rules.hindsight import Hindsight, Outcome

@@ -3,7 +3,7 @@
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import is_stalled
-from d6bridge.rules.damage.parts import DRIVE_ALIGNMENT, NAV_COMPUTER
+from d6bridge.rules.damage.part_names import DRIVE_ALIGNMENT, NAV_COMPUTER
 from d6bridge.rules.facts.adventure import JumpPlotted
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import StatusChanged

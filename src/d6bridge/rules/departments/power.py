@@ -8,7 +8,8 @@ from d6bridge.dice.pool import DIFFICULT, MODERATE, VERY_DIFFICULT
 from d6bridge.errors import unknown
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import HELD_DICE, extra_power, maneuverability, speed_of
-from d6bridge.rules.damage.parts import SHIELD, parts_of, system_of, working_guns
+from d6bridge.rules.damage.part_names import SHIELD, system_of
+from d6bridge.rules.damage.parts import parts_of, working_guns
 from d6bridge.rules.facts.departments import Attempted, PowerRestored
 from d6bridge.rules.hindsight import failed
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question

@@ -5,7 +5,7 @@ from math import cos, radians
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage.blow import Blow
+from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.adventure import Collided, Rammed
 from d6bridge.rules.facts.departments import Attempted

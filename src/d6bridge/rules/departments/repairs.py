@@ -2,11 +2,11 @@
 
 from math import inf
 
-from d6bridge.dice.code import Code
 from d6bridge.dice.pool import EASY
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage.condition import CONTROLS_DEAD, is_stalled
-from d6bridge.rules.damage.parts import CONTROLS, change_damage, destroyed_guns, parts_of, system_of
+from d6bridge.rules.damage.model import CONTROLS_DEAD
+from d6bridge.rules.damage.part_names import CONTROLS, system_of
+from d6bridge.rules.damage.parts import model_of, parts_of
 from d6bridge.rules.facts.departments import Attempted, Repaired
 from d6bridge.rules.hindsight import failed, told_by
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
@@ -30,11 +30,7 @@ def repair_cost(part: str) -> int:
 
 
 def repairable(ship: Ship) -> list[str]:
-    """A small craft's hull and its destroyed guns have to wait for the refit."""
-    if not ship.cockpit:
-        return sorted(ship.damage)
-    parts = (p for p, lost in ship.damage.items() if p != "hull" and (p not in ship.sheet.batteries or lost % 2))
-    return [CONTROLS] * is_stalled(ship) + sorted(parts)
+    return model_of(ship).repairable(ship)
 
 
 def worst_damage(ship: Ship) -> str | None:
@@ -69,21 +65,9 @@ def damage_control(context: StepContext, ship: Ship) -> None:
                 assists, what, "engineering", pool, cost - progress, systems=systems, adds_up=True
             )
         earned, progress = divmod(progress + max(0, rolled.total), cost)
-        restored = _mend(ship, part, earned) if earned else 0
+        restored = model_of(ship).mend(ship, part, earned) if earned else 0
         ship.repairs = ship.repairs | {part: progress if part in repairable(ship) else 0}
         context.emit_private(Repaired(ship.name, part, restored, progress, cost), "engineering", ship)
-
-
-def _mend(ship: Ship, part: str, earned: int) -> int:
-    """Returns the points restored. A small craft loses whole dice and whole batteries, and gets them back likewise."""
-    if part == CONTROLS:
-        ship.frozen_until = 0
-        return 1
-    if ship.cockpit and part in ship.sheet.batteries:
-        earned = ship.damage[part] - 2 * destroyed_guns(ship, part)
-    elif ship.cockpit and part in ("shields", "thrusters"):
-        earned = Code(earned).in_pips
-    return -change_damage(ship, part, -earned)
 
 
 def _generator_is_failing(_: Battle, ship: Ship) -> bool:

@@ -8,7 +8,7 @@ from d6bridge.dice.throw import Roll
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.ledger import Ledger, unused_request
 from d6bridge.rules.damage.condition import extra_power
-from d6bridge.rules.damage.parts import SHIELD
+from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.departments import Attempted, Scanned, Swept
 from d6bridge.rules.fire.volley import LOCK

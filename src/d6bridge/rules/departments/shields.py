@@ -9,7 +9,8 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.ledger import Ledger, needless_second
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power
-from d6bridge.rules.damage.parts import SHIELD, change_damage, strip_shield
+from d6bridge.rules.damage.part_names import SHIELD
+from d6bridge.rules.damage.parts import change_damage, strip_shield
 from d6bridge.rules.facts.departments import BackupMoved, Braced, OverloadRolled, Recharged, ShieldSwitched
 from d6bridge.rules.hindsight import failed, told_by
 from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question

@@ -1,6 +1,5 @@
 """One volley (section 5): which pools it rolls, and against what."""
 
-from bisect import bisect_right
 from functools import lru_cache
 from typing import Literal
 
@@ -9,9 +8,11 @@ from msgspec import Struct
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, Pool, Term
 from d6bridge.rules.crews.combined import Total
-from d6bridge.rules.damage.blow import Blow, resistance
+from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import extra_power, ionized
-from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.parts import model_of, working_guns
+from d6bridge.rules.fire.guns import guns_bonus
 from d6bridge.rules.geometry import Placed, distance, within
 from d6bridge.rules.orders import Team
 from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
@@ -22,11 +23,6 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System
 from d6bridge.rules.units import Ship, Unit
 
-# Each row is a pip better than the last, but for the first step, which is two.
-GUNS_BONUS = {1: NO_DICE} | {
-    guns: Code.rating(pips)
-    for pips, guns in enumerate((2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 60, 90, 120, 180, 250), start=2)
-}
 RANGE_DIFFICULTY = {"short": EASY, "medium": MODERATE, "long": DIFFICULT}
 AIM_PENALTY: dict[System, int] = {
     "engines": 2,
@@ -39,10 +35,7 @@ AIM_PENALTY: dict[System, int] = {
 }
 READING = Code(2)  # on every attack against a ship whose orders are deciphered
 LOCK = ONE_DIE  # on every attack against the ship
-DAMAGE_PER_POINT = 5
 OVERSIZED = Code(3)  # a volley so far above its own ship's hull code fires once a turn
-
-_GUN_ROWS = list(GUNS_BONUS)
 
 
 class Volley(Struct):
@@ -73,11 +66,6 @@ class Volley(Struct):
     by_hand: int | None = None
     raid: Literal["", "inbound", "intercepted"] = ""
     fired: int | None = None  # None until the guns open fire
-
-
-@lru_cache(maxsize=1024)
-def guns_bonus(guns: int) -> Code:
-    return GUNS_BONUS[_GUN_ROWS[bisect_right(_GUN_ROWS, guns) - 1]]
 
 
 def range_difficulty(weapon: Weapon, gap: float) -> int | None:
@@ -128,11 +116,6 @@ def shots_ready(battle: Battle, unit: Unit, battery: Battery) -> int:
     return min(shots, weapon.ammo - unit.shots_fired.get(battery.name, 0)) if weapon.ammo else shots
 
 
-@lru_cache(maxsize=1024)
-def _guns_term(guns: int) -> tuple[Term]:
-    return ((f"{guns} guns", guns_bonus(guns)),)
-
-
 @lru_cache(maxsize=256)
 def _shots_term(shots: int) -> tuple[Term]:
     return ((f"{shots} shots", shots_penalty(shots)),)
@@ -152,7 +135,8 @@ def build_volley(
     seat: Station = "gunnery",
 ) -> Volley:
     """Work out the pools of a volley that is known to bear and to be in range."""
-    bonus, seat = _guns_term(guns), seat if isinstance(attacker, Ship) else "wing"
+    on_attack, on_damage = model_of(target).guns_terms(guns)
+    seat = seat if isinstance(attacker, Ship) else "wing"
     for_range = difficulty - cover(battle.terrain, target) if battle.terrain else difficulty
     aim = AimedAt(target, "short" if for_range <= EASY else "medium" if for_range <= MODERATE else "long")
     smaller_by = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
@@ -161,7 +145,7 @@ def build_volley(
     if attacker.routes and extra_power(attacker, "sensors") < 0:
         fire_control = ("fire control (sensors underpowered)", NO_DICE)
     crew = crew_pool(battle, attacker, seat, "to_hit", fire_control, aim=aim)
-    aiming = (() if team else bonus) + crew.modifiers
+    aiming = (() if team else on_attack) + crew.modifiers
     command_ship = battle.command_ship(attacker)
     locked = command_ship is attacker and isinstance(attacker, Ship) and target.name in attacker.locks
     if locked and not (system or battle.format_1_step):
@@ -178,7 +162,7 @@ def build_volley(
             aiming += (("no lock", Code(-1)),)
     attack = Pool.of(crew.ratings, aiming)
 
-    force: tuple[Term, ...] = bonus
+    force = on_damage
     if attacker.routes:
         force += (("power", Code(extra_power(attacker, battery.name))),)
     if command_ship and target.name in command_ship.locks and (weakness := command_ship.weak_points.get(target.name)):
@@ -216,8 +200,3 @@ def dodge_pool(volley: Volley) -> Pool:
 def number_needed(difficulty: int, evasion: Total, full: bool) -> Total:
     """A full evasion adds to the number for the range; a combat evasion counts where it is higher (5.3)."""
     return difficulty + (evasion if full else (evasion - difficulty) * (evasion > difficulty))
-
-
-def damage_points(beaten_by: Total) -> Total:
-    """The points done by a damage roll that beat the resisting roll by so much (5.4)."""
-    return beaten_by // DAMAGE_PER_POINT * (beaten_by > 0)

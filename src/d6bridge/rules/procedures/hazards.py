@@ -3,7 +3,7 @@
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import DIFFICULT, EASY, VERY_DIFFICULT, Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage.blow import Blow
+from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.facts.adventure import Collided, Navigated
 from d6bridge.rules.fire.evasion import helm_of, piloting_pool
 from d6bridge.rules.geometry import Placed, distance, within

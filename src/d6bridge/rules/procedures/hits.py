@@ -1,12 +1,12 @@
-"""Landing a blow, by whichever way its target counts damage: points, or bands."""
+"""Landing a blow on its target's damage model, and running down the timers that one can start."""
 
 from d6bridge.dice.pool import Pool
 from d6bridge.dice.throw import Roll
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage import bands, points
-from d6bridge.rules.damage.blow import Blow, resistance, resisting_station
+from d6bridge.rules.damage.blow import resistance, resisting_station
 from d6bridge.rules.damage.condition import cannot_move
-from d6bridge.rules.damage.parts import change_damage
+from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.parts import change_damage, model_of
 from d6bridge.rules.facts.adventure import Collided
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.facts.fire import NO_DAMAGE
@@ -24,8 +24,7 @@ def land_blow(context: StepContext, blow: Blow, damage: Roll, hit_by: str) -> tu
         "resistance", "Resistance", target, resisting_station(target), resistance(context.battle, blow), note=note
     )
     beaten_by = damage.total - resisted.total if damage.pool.dice > 0 else -1
-    strike = bands.strike if target.cockpit else points.strike
-    result = strike(context.battle, blow, beaten_by, context.random_below)
+    result = model_of(target).strike(context.battle, blow, beaten_by, context.random_below)
     if target.evasion and result is not NO_DAMAGE and cannot_move(target):
         target.evasion = 0
     return result, _witnesses(context.battle, blow)
@@ -46,7 +45,7 @@ def collide(context: StepContext, blow: Blow, damage: Pool, fact: Collided) -> N
 def _witnesses(battle: Battle, blow: Blow) -> tuple[str, ...]:
     """Anyone can count fighters, see a small craft come apart, or see that a ship is held."""
     target = blow.target
-    if not isinstance(target, Ship) or target.cockpit or blow.kind == "tractor":
+    if not isinstance(target, Ship) or model_of(target).in_plain_sight or blow.kind == "tractor":
         return (*battle.sides,)
     if not target.scanned_by:
         return (target.side,)

@@ -2,6 +2,7 @@
 
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE
 from d6bridge.rules.damage.condition import is_stalled, speed_of
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, within
 from d6bridge.rules.space.terrain import clear_run
 from d6bridge.rules.state import Battle
@@ -16,8 +17,7 @@ _TOUCHING = 0.01
 
 
 def top_speed(ship: Ship) -> float:
-    """A small craft that has lost two Moves can no longer sprint (15.4)."""
-    return speed_of(ship) * (1 if ship.cockpit and ship.damage.get("engines", 0) >= 2 else SPRINT)
+    return speed_of(ship) * (SPRINT if model_of(ship).can_sprint(ship) else 1)
 
 
 def maneuver_difficulty(ship: Ship, turn: float, speed: float) -> int:

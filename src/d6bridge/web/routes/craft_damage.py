@@ -7,10 +7,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.damage.bands import band_number, strike
-from d6bridge.rules.damage.blow import Blow
+from d6bridge.rules.damage.bands import MOVES_TO_DESTROY, band_number, destroyed_guns
 from d6bridge.rules.damage.condition import speed_of
-from d6bridge.rules.damage.parts import DRIVE_ALIGNMENT, MOVES_TO_DESTROY, NAV_COMPUTER, destroyed_guns
+from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.part_names import DRIVE_ALIGNMENT, NAV_COMPUTER
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.hyperspace import MISALIGNED
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.facts.fire import CraftDamage, craft_loss_words
@@ -74,7 +75,9 @@ def _battle(sheet: Sheet) -> Battle:
 def _struck(sheet: Sheet, kind: WeaponKind, margin: int, face: int = 1) -> tuple[CraftDamage, Ship]:
     battle = _battle(sheet)
     craft = battle.ship(_NAME)
-    damage = strike(battle, Blow(craft, "front", kind, sheet.scale), margin, lambda count: (face - 1) % count)
+    damage = model_of(craft).strike(
+        battle, Blow(craft, "front", kind, sheet.scale), margin, lambda count: (face - 1) % count
+    )
     assert isinstance(damage, CraftDamage)
     return damage, craft
 

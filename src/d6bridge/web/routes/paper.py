@@ -8,10 +8,11 @@ from starlette.responses import Response
 from d6bridge.rules import stations
 from d6bridge.rules.campaign import repairs as refit
 from d6bridge.rules.crews import combined
+from d6bridge.rules.damage import points
 from d6bridge.rules.departments import boarding, hyperspace, power, repairs, sensors, shields
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.deployment import deploy
-from d6bridge.rules.fire import volley
+from d6bridge.rules.fire import guns, volley
 from d6bridge.rules.orders import SLOT_STEPS
 from d6bridge.rules.procedures import hazards
 from d6bridge.rules.procedures.initiative import tactics_pool
@@ -31,7 +32,7 @@ from d6bridge.web.routes.seat_rows import seat_rows
 _TABLES = {
     module.__name__.rpartition(".")[2]: module
     for module in (
-        *(boarding, combined, hazards, hyperspace, paths, power, repairs),
+        *(boarding, combined, guns, hazards, points, hyperspace, paths, power, repairs),
         *(sensors, sheets, shields, stations, terrain, volley),
     )
 }

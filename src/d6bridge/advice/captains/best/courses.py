@@ -11,8 +11,9 @@ from d6bridge.advice.captains.helm import Course, course_to, safe_course
 from d6bridge.advice.captains.steady import grade, steady, steady_chance
 from d6bridge.advice.odds.fire import hit_points
 from d6bridge.dice.code import NO_DICE, Code
-from d6bridge.rules.damage.blow import Blow, resistance
+from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import ARC_BEARING, Pose, bearing, distance, signed_angle, within
 from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY, MINE_DAMAGE, collision_damage, hazards_on

@@ -13,7 +13,7 @@ from d6bridge.advice.captains.best.jobs.gunnery import best_shots
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.prizes import sparing
 from d6bridge.rules.crews.budget import command_budget, without
-from d6bridge.rules.damage.parts import system_of
+from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.power import rerouted
 from d6bridge.rules.legality import legal_plan, spent_already
 from d6bridge.rules.orders import NO_PLAN, Order, Plan

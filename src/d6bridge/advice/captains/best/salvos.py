@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from d6bridge.advice.captains.estimates import Dodging, Estimate, dodging
 from d6bridge.advice.captains.rough import is_too_light
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
-from d6bridge.rules.damage.blow import Blow, resistance
-from d6bridge.rules.damage.condition import ION_TO_STALL, shield_points
+from d6bridge.rules.damage.blow import resistance
+from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.damage.model import ION_TO_STALL, Blow
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.fire.volley import build_volley, resist_pool, shot_difficulty
 from d6bridge.rules.geometry import Placed, arc_towards, distance

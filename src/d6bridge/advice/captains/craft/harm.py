@@ -9,8 +9,8 @@ from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Wild
 from d6bridge.rules.crews.combined import MARGIN_STEP
 from d6bridge.rules.damage.bands import band_number
-from d6bridge.rules.damage.points import singled_out_points
-from d6bridge.rules.fire.volley import damage_points, number_needed
+from d6bridge.rules.damage.points import damage_points, singled_out_points
+from d6bridge.rules.fire.volley import number_needed
 from d6bridge.rules.units import POINTS_PER_FIGHTER
 
 BAND_WORTH = (0, 0.1, 0.25, 0.55, 0.85, 1)  # from no damage to destroyed

@@ -5,7 +5,7 @@ from functools import reduce
 from msgspec import Struct
 
 from d6bridge.rules.damage.condition import extra_power
-from d6bridge.rules.damage.parts import SHIELD, system_of
+from d6bridge.rules.damage.part_names import SHIELD, system_of
 from d6bridge.rules.departments.power import powered_parts, rerouted
 from d6bridge.rules.departments.repairs import repair_cost
 from d6bridge.rules.orders import Order

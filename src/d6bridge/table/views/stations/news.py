@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from d6bridge.advice.plays.words import lies, sentence
-from d6bridge.rules.damage.parts import system_of
+from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.knowledge import deciphering

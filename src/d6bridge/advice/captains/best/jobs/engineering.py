@@ -9,7 +9,7 @@ from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
 from d6bridge.advice.captains.steady import steady_chance, steady_mean
 from d6bridge.rules.damage.condition import extra_power, speed_of
-from d6bridge.rules.damage.parts import SHIELD, system_of
+from d6bridge.rules.damage.part_names import SHIELD, system_of
 from d6bridge.rules.departments.power import (
     MAX_EXTRA_POWER,
     MAX_REROUTED,

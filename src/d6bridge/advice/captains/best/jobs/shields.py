@@ -12,7 +12,7 @@ from d6bridge.advice.captains.steady import grade
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power, speed_of
-from d6bridge.rules.damage.parts import SHIELD
+from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.departments.shields import (
     OVERLOAD_DIFFICULTY,
     SWITCH_DIFFICULTY,
