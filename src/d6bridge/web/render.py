@@ -43,6 +43,11 @@ def qr_code(url: str) -> Markup:
     )
 
 
+def whole_percent(chance: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    return f"{chance:.0%}" if 0.005 < chance < 0.995 else percent(chance).replace("<0.1", "<1").replace(">99.9", ">99")
+
+
 _templates = Environment(
     loader=PackageLoader("d6bridge.web"),
     autoescape=True,
@@ -61,6 +66,8 @@ _templates.filters |= {
     "grouped": "{:,}".format,
     "duration": time_text,
     "sentence": lambda words: sentence(str(words)),
+    "stopped": lambda words: f"{sentence(words)}{'.' * (words[-1:] not in '.!?')}",
+    "whole_percent": whole_percent,
     "retold": retold,
 }
 _templates.globals |= {

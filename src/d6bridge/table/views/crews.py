@@ -13,14 +13,7 @@ from d6bridge.table.drafts.drafting import waiting_for
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.table.views.memo import Memo
-
-# A bridge for four. Two players take two each.
-_BRIDGE_ROLES: dict[str, tuple[Station, ...]] = {
-    "Command": ("captain", "first_officer", "comms"),
-    "Helm": ("pilot", "sensors"),
-    "Weapons": ("gunnery", "wing"),
-    "Systems": ("shields", "engineering"),
-}
+from d6bridge.table.views.stations.roles import ROLES
 
 
 class SeatView(Struct, frozen=True):
@@ -108,7 +101,4 @@ def _roles(ship: Ship) -> dict[str, tuple[Station, ...]]:
     if cockpit := ship.cockpit:
         people = {person: cockpit.seats_of(person) for _, person in cockpit.seats}
         return {name if name in ship.officers.values() else title(seats[0]): seats for name, seats in people.items()}
-    return {
-        role: tuple(station for station in stations if station != "wing" or ship.squadrons)
-        for role, stations in _BRIDGE_ROLES.items()
-    }
+    return {role.name: tuple(s for s in role.stations if s != "wing" or ship.squadrons) for role in ROLES}

@@ -1,15 +1,17 @@
-"""A player's stations as regions of HTML, each drawn again only when what it shows has changed."""
+"""A player's screens as regions of HTML, each drawn again only when what it shows has changed."""
 
 from functools import partial
 
 from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.views.field import zone_views
-from d6bridge.table.views.stations.captain import Leadership
 from d6bridge.table.views.stations.pilot import Helm
+from d6bridge.table.views.stations.plays import PlayView
+from d6bridge.table.views.stations.screen import Screen, screens_of
 from d6bridge.table.views.stations.view import StationView
+from d6bridge.table.views.status import Status
 from d6bridge.table.views.viewpoint import Viewpoint
-from d6bridge.web.plot.layout import close_up
+from d6bridge.web.plot.layout import close_up, overview
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
@@ -19,54 +21,82 @@ class Consoles:
         self.views = views
         self._memo = RenderMemo()
 
-    def page(self, game: Game, actor: Actor) -> dict[str, str]:
+    def page(self, game: Game, actor: Actor, status: Status) -> dict[str, str]:
         """A region that holds others comes before them."""
-        stations = {
-            f"station-{element_id(v.ship)}-{v.station}": v for v in self.views.stations.of(game, actor, at_once=True)
-        }
-        several_ships = len({view.ship for view in stations.values()}) > 1
+        views = self.views.stations.of(game, actor, at_once=True)
+        shown = self._memo.get(("screens", actor), (views, game.battle), partial(screens_of, game, views))
+        screens = {_id_of(screen.main): screen for screen in shown}
+        several_ships = len({view.ship for view in views}) > 1
+        undecided = [id for id, screen in screens.items() if screen.cards and not screen.main.decided]
         tabs = [
-            (id, view.station, view.ship * several_ships, len(stations) > 1 and view.drafting and not view.decided)
-            for id, view in stations.items()
+            (id, screen.role, screen.main.ship * several_ships, len(screens) > 1 and id in undecided)
+            for id, screen in screens.items()
         ]
-        over = game.battle.phase == "over"
         page = {
-            "station-tabs": self._memo.render("stations/tabs", actor, tabs=tabs, over=over),
-            "stations": self._memo.render("parts/placeholders", actor, ids=[*stations]),
+            "station-tabs": self._memo.render("stations/tabs", actor, tabs=tabs, over=game.battle.phase == "over"),
+            "stations": self._memo.render("parts/placeholders", actor, ids=[*screens]),
         }
-        for id, view in stations.items():
-            page |= self._memo.get(id, view, partial(self._station, game, id, view))
+        readiness = {each.ship: each for each in status.drafting}
+        for id, screen in screens.items():
+            ship = screen.main.ship
+            names = {station: self.views.table.name_of(player) for station, player in game.crew(ship).items()}
+            page |= self._memo.get(id, (screen, names), partial(self._screen, game, id, screen, names))
+            page[f"{id}-picture"] = self._picture(game, screen)
+            rest = [other for other in undecided if other != id and screens[other].main.ship == ship]
+            page[f"{id}-ready"] = self._memo.render(
+                "stations/ready",
+                id,
+                readiness=readiness.get(ship),
+                suggested=screen.suggested,
+                chosen=screen.chosen,
+                next=(rest[0], screens[rest[0]].role) if rest else None,
+            )
         return page
 
-    def _station(self, game: Game, id: str, view: StationView) -> dict[str, str]:
-        page: dict[str, str] = {}
+    def _screen(self, game: Game, id: str, screen: Screen, names: object) -> dict[str, str]:
+        views = [screen.main, *screen.others]
+        page = {
+            id: self._memo.render(
+                "stations/screen",
+                id,
+                id=id,
+                drafting=screen.main.drafting,
+                parts=[(_id_of(v), v.station) for v in views],
+            ),
+            f"{id}-head": render("stations/head", screen=screen, names=names),
+            f"{id}-choices": render("stations/choices", screen=screen, names=names),
+        }
+        for view in views if screen.main.drafting else ():
+            plays = [] if view is screen.main else view.plays
+            page |= self._memo.get(("details", _id_of(view)), (view, plays), partial(self._details, game, view, plays))
+        return page
+
+    def _details(self, game: Game, view: StationView, plays: list[PlayView]) -> dict[str, str]:
+        """What is one tap away, with the `plays` that are not on the screen itself."""
+        id, panel, page = _id_of(view), view.panel, dict[str, str]()
 
         def draw(part: str, *fields: str, **context: object) -> None:
             context |= {field: getattr(view, field) for field in ("ship", "station", *fields)} | {"id": id}
-            region = id if part == "station" else f"{id}-{part}"
-            page[region] = self._memo.render(f"stations/{part}", id, **context)
+            page[f"{id}-{part}"] = self._memo.render(f"stations/{part}", id, **context)
 
-        panel = view.panel
-        has_allies = isinstance(panel, Leadership) and bool(panel.allies)
-        draw("station", "drafting", given=len(view.orders), can_ask=bool(view.favours), has_allies=has_allies)
-        draw("head", "standing", "dice", "spent", "spare", "goals", "tips", "news", "results")
-        draw("plays", "plays", "drafting", orders=[] if view.drafting else view.orders, held=bool(view.held))
-        if panel is None:
-            return page
-        kind = type(panel).__module__.rpartition(".")[2]  # each station's template is named as its module is
-        draw("instrument", "panel", "rolls", "ventures", "relies_on", kind=kind)
-        draw("repeat", "repeat")
-        draw("orders", "orders", "held", "offers")
-        draw("settings", "panel", kind=kind)
+        kind = panel and type(panel).__module__.rpartition(".")[2]  # a panel's template is named as its module is
+        draw("controls", "panel", "standing", "spare", "orders", "held", "rolls", "ventures", "repeat", kind=kind)
+        draw("orders", "offers", "favours", other_plays=plays)
         draw("people", "people", work=view.teams)
-        draw("odds", "rolls", "ventures", "volleys", "relies_on")
-        if view.favours:
-            draw("ask", "favours", "standing")
-        if isinstance(panel, Leadership) and has_allies:
-            draw("allies", allies=panel.allies, enemies=panel.enemies)
+        draw("odds", "rolls", "ventures", "volleys", "relies_on", "plays")
         if isinstance(panel, Helm):
             page[f"{id}-scope"] = self._scope(game, view.ship, panel)
         return page
+
+    def _picture(self, game: Game, screen: Screen) -> str:
+        ship = screen.main.ship
+        viewpoint = Viewpoint(game.battle.ships[ship].side)
+        units, zones = self.views.plotted(game, viewpoint), zone_views(game.battle, viewpoint)
+
+        def draw() -> str:
+            return render("parts/plot", plot=overview(units, [], zones), helm=None, drag=None)
+
+        return self._memo.get(("picture", _id_of(screen.main)), (units, zones, screen.course, screen.target), draw)
 
     def _scope(self, game: Game, ship: str, helm: Helm) -> str:
         viewpoint = Viewpoint(game.battle.ships[ship].side)
@@ -77,3 +107,7 @@ class Consoles:
             return render("parts/plot", plot=plot, helm={"ship": ship, "helm": helm}, drag=None)
 
         return self._memo.get(("scope", ship), (units, zones, helm), draw)
+
+
+def _id_of(view: StationView) -> str:
+    return f"station-{element_id(view.ship)}-{view.station}"

@@ -7,7 +7,6 @@ from d6bridge.formats.charts import trial_chart
 from d6bridge.table.battle.flow import slot_choice
 from d6bridge.table.battle.game import Game
 from d6bridge.table.combined.task import parties_in
-from d6bridge.table.drafts.drafting import seats_with
 from d6bridge.table.people import WATCHER, Actor
 from d6bridge.table.views.crews import crew_views
 from d6bridge.table.views.status import Status, status_of
@@ -47,7 +46,7 @@ class Regions:
                 ("status", *FIELD, "mission", "briefing", "prompt", "station-tabs", "stations", "seats"), ""
             )
         status = status_of(self.table, game, actor)
-        page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor)
+        page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor, status)
         page |= self._seats(game, actor)
         if actor.is_gamemaster:
             page |= self.gamemaster.page(game, status)
@@ -87,9 +86,9 @@ class Regions:
         }
 
     def _prompt(self, game: Game, actor: Actor, status: Status) -> str:
-        busy = [ship for ship in game.ships_of(actor.id) if _posts_held(game, actor, ship) > 1]
         for_another = status.roll and status.roll.station not in game.stations_of(actor.id, status.roll.ship)
-        return self._memo.render("parts/prompt", actor, status=status, busy=busy, for_another=for_another)
+        asks_once = not game.seating.preferences_of(actor.id).slot
+        return self._memo.render("parts/prompt", actor, status=status, for_another=for_another, asks_once=asks_once)
 
     def _seats(self, game: Game, actor: Actor) -> Page:
         if not actor.id or game.battle.phase == "over":
@@ -128,8 +127,3 @@ class Regions:
             if id == actor.id and name in task.helping and name not in task.rolls
         )
         return task.name if next(owes, None) else None
-
-
-def _posts_held(game: Game, actor: Actor, ship: str) -> int:
-    """All of one character's seats on a small craft count as one."""
-    return len({seats_with(game.battle.ships[ship], station) for station in game.stations_of(actor.id, ship)})

@@ -1,6 +1,7 @@
 // Wires the page's controls to the table. The rules live on the server: each control carries its command with it.
 //
-//   data-do        on a button or a form, the command that it sends; on a form, `data-post` is a plain request instead
+//   data-do        on a button or a form, the command that it sends, or on a button a list of them; on a form,
+//                  `data-post` is a plain request instead
 //   data-set       on a field, the command that it sends whenever it changes
 //   data-keep      on a form, leaves its text in place once it is sent, and gives any notice
 //   data-confirm   a question to ask first
@@ -35,7 +36,7 @@ document.addEventListener("click", async (event) => {
   const { do: command, closed, confirm, copy, print } = button.dataset;
   if ((command || button.form?.dataset.do) && isDoubleTap(event)) return event.preventDefault();
   if (closed) notify(closed);
-  else if (command && button.type === "button") (!confirm || (await ask(confirm))) && send(button, JSON.parse(command));
+  else if (command && button.type === "button") (!confirm || (await ask(confirm))) && send(button, ...[JSON.parse(command)].flat());
   else if (copy) copyText(document.getElementById(copy));
   else if (print) window.print();
 });

@@ -108,21 +108,26 @@ export function post(url, body, control = document.body) {
 const queue = [];
 let sending = Promise.resolve();
 
-/** Commands go in the order given, each with the version that was on screen at the time. */
-export function send(control, command) {
-  const isImpatient = JSON.stringify(queue.findLast((tap) => tap.control === control)?.command) === JSON.stringify(command);
+/** Commands go in the order given, each with the version that was on screen at the time. A refusal ends its tap. */
+export function send(control, ...commands) {
+  const isImpatient = JSON.stringify(queue.findLast((tap) => tap.control === control)?.commands) === JSON.stringify(commands);
   if (isImpatient && !control.closest("[data-repeats]")) return Promise.resolve(null);
-  const tap = { control, command, seen: seen(), url: control.closest("[data-api]").dataset.api };
+  const tap = { control, commands, seen: seen(), url: control.closest("[data-api]").dataset.api };
   queue.push(tap);
   sending = sending.then(() => carryOut(tap)).catch(failed).finally(() => queue.shift());
   return pending(control, sending);
 }
 
-async function carryOut({ control, command, seen, url }) {
+async function carryOut({ control, commands, seen, url }) {
   const before = namesIn(control);
-  const give = (sure) => exchange(url, JSON.stringify({ seen, command, sure }), PATIENCE_MS);
-  let answer = await give(url.endsWith("/act") ? false : undefined);
-  if (answer.question && (await ask(answer.error))) answer = await give(true);
+  let answer = {};
+  for (const command of commands) {
+    const give = (sure) => exchange(url, JSON.stringify({ seen, command, sure }), PATIENCE_MS);
+    answer = await give(url.endsWith("/act") ? false : undefined);
+    if (answer.question && (await ask(answer.error))) answer = await give(true);
+    if (answer.error) break;
+    seen = answer.version ?? seen;
+  }
   if (answer.page) followRenaming(before, namesIn(control));
   return answer;
 }
@@ -136,7 +141,7 @@ const namesIn = (control) => JSON.parse(control.dataset.set ?? "{}");
 
 /** A field that renamed its own scenario or ship comes back naming the new one. So must the taps made meanwhile. */
 function followRenaming(before, after) {
-  for (const { command } of queue) {
+  for (const command of queue.flatMap((tap) => tap.commands)) {
     for (const [key, name] of Object.entries(before)) if (command[key] === name) command[key] = after[key];
   }
 }

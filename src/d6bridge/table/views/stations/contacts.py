@@ -22,7 +22,7 @@ class Contact(Struct, frozen=True):
 def contact(console: Console, name: str, chosen: bool, command: Edit, note: str = "") -> Contact:
     """With its range and arc from where the ship is headed."""
     ship, enemy = console.forecast.ship, console.forecast.battle.unit(name)
-    where = f"{round(distance(ship, enemy))} {arc_towards(ship, enemy)}"
+    where = f"range {round(distance(ship, enemy))} after the move, off our {arc_towards(ship, enemy)}"
     return Contact(name, f"{where}, {note}" if note else where, chosen, command)
 
 

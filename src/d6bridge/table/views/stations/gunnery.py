@@ -30,11 +30,10 @@ class Aside(Struct, frozen=True):
 
 
 class Gunnery(Struct, frozen=True):
-    """`salvo` is all the guns at the main target together. `ammunition` is the shots left, where they are limited."""
+    """`salvo` is all the guns at the main target together."""
 
     contacts: list[Contact]
     weapons: list[WeaponView]
-    ammunition: dict[str, int]
     salvo: SalvoView | None
     asides: list[Aside]
 
@@ -58,11 +57,6 @@ def panel(console: Console, station: Station) -> Gunnery:
             WeaponView(name, plan.shots.get(name, 1), most_shots(ship.sheet, weapon), name in console.draft.shots)
             for name, weapon in weapons.items()
         ],
-        {
-            name: battery.weapon.ammo - ship.shots_fired.get(name, 0)
-            for name, battery in ship.sheet.batteries.items()
-            if battery.weapon.ammo
-        },
         salvo(console, forecast.main_salvo),
         _asides(console, station),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from d6bridge.advice.plays.words import lies, sentence
+from d6bridge.advice.plays.words import lies
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.geometry import distance
@@ -17,8 +17,8 @@ class _Changes:
 
     def damage(self, *systems: System) -> Iterator[str]:
         for part, lost in self.ship.damage.items():
-            if (more := lost - self.was.damage.get(part, 0)) > 0 and (not systems or system_of(part) in systems):
-                yield sentence(f"{part} lost {counted(more, 'point')}.")
+            if lost > self.was.damage.get(part, 0) and (not systems or system_of(part) in systems):
+                yield f"Our {part} took damage."
 
     def officers(self) -> Iterator[str]:
         was, now = self.was.bridge.disabled, self.ship.bridge.disabled
@@ -44,8 +44,8 @@ class _Changes:
 
     def locks(self) -> Iterator[str]:
         was, now = self.was.locks, self.ship.locks
-        yield from (f"Lock gained on {name}." for name in now if name not in was)
-        yield from (f"Lock lost on {name}." for name in was if name not in now and self.now.find(name))
+        yield from (f"Our sensors have locked on to {name}." for name in now if name not in was)
+        yield from (f"We lost our lock on {name}." for name in was if name not in now and self.now.find(name))
 
     def ciphers(self) -> Iterator[str]:
         yield from (f"You can read {name}'s orders." for name in deciphering(self.now, self.ship))
@@ -58,10 +58,7 @@ class _Changes:
 
     def nearest(self) -> Iterator[str]:
         if enemy := self.now.nearest_enemy_ship(self.ship):
-            gap, earlier = round(distance(self.ship, enemy)), self.before.find(enemy.name)
-            closed = round(distance(self.was, earlier)) - gap if earlier else 0
-            verb = "has closed to" if closed > 0 else "has opened to" if closed < 0 else "is at"
-            yield f"{enemy.name} {verb} {gap}, {lies(self.ship, enemy)}."
+            yield f"{enemy.name} is {lies(self.ship, enemy)}, at range {round(distance(self.ship, enemy))} now."
 
 
 def _damage_to(*systems: System) -> Callable[[_Changes], Iterator[str]]:

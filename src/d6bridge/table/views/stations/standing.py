@@ -10,30 +10,27 @@ from d6bridge.table.views.stations.console import Console
 
 
 class Standing(Struct, frozen=True):
-    """`brief` is as much of the `text` as fits beside a station's name."""
+    """A station that `awaits_die` can do next to nothing until a leader commands it."""
 
     text: str
-    brief: str
     is_hampered: bool
+    is_boosted: bool = False
+    awaits_die: bool = False
 
 
 def standing_of(console: Console, station: Station) -> Standing:
     budget, bridge = console.budget, console.ship.bridge
     if station in console.ship.crew.disabled:
-        return Standing("Disabled", "Disabled", True)
+        return Standing("Out of action", True)
     if cockpit := console.ship.cockpit:
         actions = actions_taken(console.ship, console.plan)[cockpit.person(station)]
-        price = f"{1 - actions}D to every roll" if actions > 1 else "a second costs 1D"
-        text = f"{counted(actions, 'action')}: {price}" if actions else "One action is free"
-        return Standing(text, text, actions > 1)
+        price = f"{1 - actions}D to every roll" if actions > 1 else "a second costs 1D on every roll"
+        return Standing(f"{counted(actions, 'action')}: {price}" if actions else "One action is free", actions > 1)
     if station == bridge.in_command:
-        return Standing("In command", "In command", False)
-    modifier = budget.modifier(station) if station in OFFICERS else None
-    if station not in budget.commanded:
-        is_boosted = modifier is not None and any(term != NOT_COMMANDED for term in budget.duty[station])
-        boosted = f", {modifier.signed} with boosts" if modifier is not None and is_boosted else ""
-        text = f"Not commanded: {UNCOMMANDED[station]}{boosted}"
-        return Standing(text, text if station in ESSENTIAL else "Not commanded", True)
-    by = " by the first officer" * (station in budget.charge)
-    boost = f", {modifier.signed}" if modifier else ""
-    return Standing(f"Commanded{by}{boost}{' to rolls' * bool(boost)}", f"Commanded{boost}", False)
+        return Standing("In command", False)
+    is_boosted = station in OFFICERS and any(term != NOT_COMMANDED for term in budget.duty[station])
+    boost = f", boosted to {budget.modifier(station).signed} on every roll" if is_boosted else ""
+    if station in budget.commanded:
+        return Standing(f"Commanded{' by the first officer' * (station in budget.charge)}{boost}", False, is_boosted)
+    lack = f"{UNCOMMANDED[station]}{' on every roll' * (station in ESSENTIAL and not boost)}"
+    return Standing(f"No die from the captain: {lack}{boost}", True, is_boosted, station not in ESSENTIAL)

@@ -10,22 +10,11 @@ from d6bridge.advice.odds.ventures import Venture
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import GUN_SEATS, Station
+from d6bridge.rules.stations import ESSENTIAL, GUN_SEATS, Station
 from d6bridge.table.drafts.drafting import seat_for
 from d6bridge.table.views.mission import mission_of
 from d6bridge.table.views.results import own_results
-from d6bridge.table.views.stations import (
-    captain,
-    comms,
-    engineering,
-    gunnery,
-    mechanic,
-    pilot,
-    sensors,
-    shields,
-    turret,
-    wing,
-)
+from d6bridge.table.views.stations import captain, comms, engineering, gunnery, pilot, shields, turret, wing
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.news import news_for
 from d6bridge.table.views.stations.offers import Offer, offers_for
@@ -36,8 +25,8 @@ from d6bridge.table.views.stations.volleys import VolleyView, relied_on, volley_
 from d6bridge.table.views.viewpoint import Viewpoint
 
 Panel = (
-    captain.Leadership | pilot.Helm | gunnery.Gunnery | shields.Shields | sensors.Sensors | comms.Comms
-    | engineering.Engineering | wing.Wing | turret.Turret | mechanic.Mechanic
+    captain.Leadership | pilot.Helm | gunnery.Gunnery | shields.Shields | comms.Comms
+    | engineering.Engineering | wing.Wing | turret.Turret
 )  # fmt: skip
 
 _PANELS: dict[Station, Callable[[Console, Station], Panel]] = {
@@ -46,19 +35,18 @@ _PANELS: dict[Station, Callable[[Console, Station], Panel]] = {
     "pilot": pilot.panel,
     "gunnery": gunnery.panel,
     "shields": shields.panel,
-    "sensors": sensors.panel,
     "comms": comms.panel,
     "engineering": engineering.panel,
     "wing": wing.panel,
 }
-_COCKPIT_PANELS = _PANELS | dict.fromkeys(GUN_SEATS, turret.panel)
-_COCKPIT_PANELS["engineering"] = mechanic.panel
+_COCKPIT_PANELS = {seat: _PANELS[seat] for seat in ESSENTIAL} | dict.fromkeys(GUN_SEATS, turret.panel)
 
 
 class StationView(Struct, frozen=True, omit_defaults=True):
-    """`held` are those of its `orders` that wait for the captain. `panel` is what only this station has.
-    `news` is what has changed for it, and `results` what its last orders did. Its odds take the rolls
-    in `relies_on` to succeed.
+    """`held` are those of its `orders` that wait for the captain, and it may be `asking` for a command with none.
+
+    `panel` is what only this station has. `news` is what has changed for it, and `results` what its last orders
+    did. Its odds take the rolls in `relies_on` to succeed.
 
     Once the orders are closed, `drafting` is false and there are no plays, offers or odds.
     """
@@ -76,6 +64,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     orders: list[Order]
     held: list[Order] = []
     decided: bool = False
+    asking: bool = False
     goals: list[str] = []
     tips: list[str] = []
     news: list[str] = []
@@ -91,6 +80,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     ventures: list[Venture] = []
     teams: list[Teams] = []
     people: list[Person] = []
+    ammunition: dict[str, int] = {}
 
 
 def station_view(shared: Console, station: Station) -> StationView:
@@ -113,12 +103,14 @@ def station_view(shared: Console, station: Station) -> StationView:
         return view
     seats = console.seats_at(station)
     held = [order for order in console.draft.held if order.by in seats and _is_known(known, order)]
+    panel = (_COCKPIT_PANELS if ship.cockpit else _PANELS).get(station)
     tips = console.game.journal.scenario.tip
     return replace(
         view,
         orders=[*shared.orders_of(station), *held],
         held=held,
         decided=station in console.draft.decided,
+        asking=any(ask.to == station and ask.do == "command" for ask in console.draft.asks),
         goals=console.remembered("goals", known, lambda: _goals(console)),
         tips=[tip.text for tip in tips if tip.turn == known.turn and tip.station in (None, station)],
         news=console.remembered(
@@ -128,7 +120,7 @@ def station_view(shared: Console, station: Station) -> StationView:
         plays=plays_for(console, station),
         repeat=repeat_for(console, station),
         favours=favour_views(shared, station),
-        panel=(_COCKPIT_PANELS if ship.cockpit else _PANELS)[station](console, station),
+        panel=panel(console, station) if panel else None,
         offers=offers_for(console, station),
         rolls=_rolls(console, station),
         volleys=[volley_view(console, volley) for volley in console.volleys_at(station)],
@@ -136,13 +128,25 @@ def station_view(shared: Console, station: Station) -> StationView:
         ventures=[venture for venture in console.ventures(console.forecast) if venture.order.by in seats],
         teams=teams_at(console, station),
         people=people_at(console, station),
+        ammunition=_ammunition(console, station),
     )
 
 
 def _goals(console: Console) -> list[str]:
     mission = mission_of(console.game, Viewpoint(console.ship.side))
-    # A phone shows only the start of these until tapped, so what changes comes first.
-    return mission.countdowns + [goal.text for goal in mission.objectives if goal.standing == "open"]
+    goals = [goal.text for goal in mission.objectives if goal.standing == "open"]
+    return [*(goals if mission.objectives else ["Put every enemy ship out of the fight."]), *mission.countdowns]
+
+
+def _ammunition(console: Console, station: Station) -> dict[str, int]:
+    """The shots left in those of a station's guns that can run out."""
+    ship = console.ship
+    fired_here = {mount.battery for mount in turret.mounts_at(console, station)}
+    return {
+        name: battery.weapon.ammo - ship.shots_fired.get(name, 0)
+        for name, battery in ship.sheet.batteries.items()
+        if battery.weapon.ammo and (name in fired_here if ship.cockpit else station == "gunnery")
+    }
 
 
 def _is_known(known: Battle, order: Order) -> bool:

@@ -1,0 +1,157 @@
+"""A player's screen for one role: its main choice, what its other stations could ask for, and what Ready does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from d6bridge.rules.crews.budget import without
+from d6bridge.rules.geometry import Pose
+from d6bridge.rules.orders import Order
+from d6bridge.rules.space.paths import planned_end
+from d6bridge.rules.stations import GUN_SEATS, Station, title
+from d6bridge.rules.units import Ship
+from d6bridge.table.battle.game import Game
+from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
+from d6bridge.table.views.stations.captain import Grant, Leadership
+from d6bridge.table.views.stations.plays import PlayView
+from d6bridge.table.views.stations.roles import Role, roles_for
+from d6bridge.table.views.stations.view import StationView
+
+
+class Card(NamedTuple):
+    """`state` is "taken", "suggested" or empty. A tap sends the `commands`, in order."""
+
+    play: PlayView
+    state: str
+    commands: list[Edit]
+
+
+class Request(NamedTuple):
+    """What one of the captain's dice would buy a station.
+
+    `state` is "open", "asked", "granted", or "spared" for a die that was given unasked. A tap makes the request, or
+    takes it back. A player who is also the captain makes the `grant` too.
+    """
+
+    station: Station
+    title: str
+    effect: str
+    play: PlayView | None
+    state: str
+    commands: list[Edit]
+    grant: Grant | None = None
+
+
+class Screen(NamedTuple):
+    """`course` and `target` are those of the card that is taken or suggested.
+
+    Ready first sends what is `suggested`, and names all that is `chosen`.
+    """
+
+    role: str
+    character: str | None
+    points: int | None
+    main: StationView
+    others: list[StationView]
+    cards: list[Card]
+    requests: list[Request]
+    course: Pose | None
+    target: str | None
+    suggested: list[Edit]
+    chosen: list[str]
+
+
+def screens_of(game: Game, views: list[StationView]) -> list[Screen]:
+    """`views` are all of one player's."""
+    screens = []
+    for name in dict.fromkeys(view.ship for view in views):
+        ship, aboard = game.known(name).ships[name], {view.station: view for view in views if view.ship == name}
+        chief = aboard.get(ship.crew.in_command)
+        roles = [Role(_seat_name(seat), seat) for seat in aboard] if ship.cockpit else roles_for(aboard)
+        for role in roles:
+            others = [aboard[station] for station in role.others if station != "wing" or ship.squadrons]
+            screens.append(_screen(game, ship, role.name, aboard[role.main], others, chief))
+    return screens
+
+
+def _seat_name(seat: Station) -> str:
+    return "Gunner" if seat in GUN_SEATS else "Engineer" if seat == "engineering" else title(seat)
+
+
+def _screen(
+    game: Game, ship: Ship, role: str, main: StationView, others: list[StationView], chief: StationView | None
+) -> Screen:
+    people = (ship.aboard.get(view.officer or "") for view in (main, *others))
+    character = next(filter(None, people), None)
+    cards = list(_cards(main))
+    leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
+    requests = [request for view in others if (request := _request(view, leadership))]
+    requests += _boosts(main, is_crowded=bool(requests)) if not leadership else ()
+    shown = next((card for card in cards if card.state), None)
+    used = [request for request in requests if request.state == "spared"]
+    suggested = shown.commands if shown and shown.state == "suggested" else []
+    plan = replace(main.plan, **shown.play.command.fields) if shown else main.plan
+    return Screen(
+        role=role,
+        character=character.name if character else main.officer,
+        points=character.character_points if character else None,
+        main=main,
+        others=others,
+        cards=cards,
+        requests=requests,
+        course=planned_end(game.known(ship.name), replace(ship, plan=plan)) if plan.speed or plan.turn else None,
+        target=plan.target,
+        suggested=[*suggested, *(command for request in used for command in request.commands)],
+        chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
+    )
+
+
+def _cards(view: StationView) -> Iterator[Card]:
+    """A station that awaits the captain's die asks for it by choosing."""
+    asking = [Ask(view.ship, view.station, "command")] * view.standing.awaits_die
+    is_open = not any(play.taken for play in view.plays) and (not view.decided or _has_only_granted(view))
+    for place, play in enumerate(view.plays):
+        state = "taken" if play.taken else "suggested" if is_open and not place else ""
+        yield Card(play, state, [play.command, *asking])
+
+
+def _has_only_granted(view: StationView) -> bool:
+    """Whether a leader has answered a request, and the first card would keep their orders and spend the rest."""
+    if not (isinstance(view.panel, Leadership) and view.spare and view.plays):
+        return False
+    return any(plea.pick.given for plea in view.panel.asks) and not without(view.orders, view.plays[0].command.orders)
+
+
+def _request(view: StationView, own_captain: Leadership | None) -> Request | None:
+    taken = next((play for play in view.plays if play.taken), None)
+    favour = next((favour for favour in view.favours if favour.command.want == "command"), None)
+    has_die, is_asking = not view.standing.awaits_die, bool(view.held or view.asking)
+    ask, link = Ask(view.ship, view.station, "command"), own_captain.link_to(view.station) if own_captain else None
+    if view.orders or is_asking or (has_die and taken):
+        undo: list[Edit] = [SetOrders(view.ship, view.station, teams=()), replace(ask, asking=False)]
+        undo += link.grant.commands if link and link.picks[0].given else ()
+        words = (taken.title, taken.effect) if taken else (_listed(view.orders), "")
+        return Request(view.station, *words, taken, "granted" if has_die else "asked", undo)
+    if not view.plays or not (has_die or (favour and favour.worthwhile)):
+        return None
+    play = view.plays[0]
+    request = Request(view.station, play.title, play.effect, play, "open", [play.command])
+    if has_die:
+        return request if view.decided else request._replace(state="spared")
+    return request._replace(
+        commands=[play.command, ask, *(link.grant.commands if link else ())], grant=link and link.grant
+    )
+
+
+def _listed(orders: list[Order]) -> str:
+    return "; ".join(map(str, dict.fromkeys(orders))) or "Carry on"
+
+
+def _boosts(view: StationView, *, is_crowded: bool) -> list[Request]:
+    """Those that were asked for; or else the best, if it is worth a die and the screen has no other request."""
+    favours = [favour for favour in view.favours if favour.command.want != "command" or not view.standing.awaits_die]
+    shown = [favour for favour in favours if favour.asked]
+    if not shown and (not is_crowded or view.standing.is_hampered):
+        shown = [favour for favour in favours if favour.worthwhile][:1]
+    return [Request(view.station, f.title, f.effect, None, "asked" if f.asked else "open", [f.command]) for f in shown]
