@@ -48,6 +48,7 @@ class Consoles:
                 id,
                 readiness=readiness.get(ship),
                 suggested=screen.suggested,
+                commands=screen.ready,
                 chosen=screen.chosen,
                 next=(rest[0], screens[rest[0]].role) if rest else None,
             )

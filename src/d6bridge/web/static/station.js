@@ -37,7 +37,7 @@ function contacts() {
 }
 
 function closeSheets() {
-  for (const sheet of all(".sheet[open]")) sheet.open = false;
+  for (const sheet of all(".drawer[open]")) sheet.open = false;
 }
 
 function turnTo(tab, id = station) {

@@ -12,6 +12,7 @@ from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.stations import GUN_SEATS, Station, title
 from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
+from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
 from d6bridge.table.views.stations.captain import Grant, Leadership
 from d6bridge.table.views.stations.plays import PlayView
@@ -60,6 +61,11 @@ class Screen(NamedTuple):
     target: str | None
     suggested: list[Edit]
     chosen: list[str]
+
+    @property
+    def ready(self) -> list[Edit | Ready]:
+        orders = tuple(command for command in self.suggested if isinstance(command, SetOrders))
+        return [*(command for command in self.suggested if command not in orders), Ready(self.main.ship, orders=orders)]
 
 
 def screens_of(game: Game, views: list[StationView]) -> list[Screen]:
