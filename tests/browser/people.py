@@ -5,8 +5,12 @@ from time import monotonic
 
 from playwright.sync_api import Locator, expect
 
+from d6bridge.rules.stations import title
+from d6bridge.table.views.stations.roles import ROLES
+
 PHONE, LAPTOP = {"width": 390, "height": 800}, {"width": 1366, "height": 800}
 DOUBLE_TAP_SECONDS = 0.4
+ROLE_OF = {title(role.main): role.name for role in ROLES}
 
 expect.set_options(timeout=15_000)
 
@@ -42,15 +46,35 @@ class Person:
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def join(self, name, station):
+        """At a role, or at one station."""
         self.page.get_by_label("Your name").fill(name)
         self.tap("Join")
-        self.tap(f"{station} free")
+        if station not in ROLE_OF.values():
+            self.page.get_by_text("Or one station at a time").first.click()
+        self.tap(re.compile(f"^{station}"))
         self.button("Done").click()
         self.is_at(station)
+        if self.button("To my station").is_visible():
+            self.button("To my station").click()
         return self
 
+    def opens(self, drawer):
+        self.page.locator(".drawer > summary:visible", has_text=drawer).click()
+
+    def closes(self):
+        self.page.locator(".drawer[open] > summary").click()
+
+    def is_ready(self):
+        """Answers the question that comes of playing faster than a person would."""
+        self.tap(re.compile("^Ready"))
+        yes = self.button("Yes")
+        expect(yes.or_(self.page.locator("body:not(:has([data-pending]))")).first).to_be_visible()
+        if yes.is_visible():
+            self.tap(yes)
+
     def is_at(self, station):
-        expect(self.page.get_by_role("navigation", name="Views").get_by_role("button", name=station)).to_be_visible()
+        role = ROLE_OF.get(station, station)
+        expect(self.page.get_by_role("navigation", name="Views").get_by_role("button", name=role)).to_be_visible()
 
     def forgive_lost_connection(self):
         """The browser itself reports each request that found no server. Nothing else is excused."""

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-SLOT = re.compile(r"^Slot \d")
+EARLY = re.compile("^Early")
 
 
 def settled(gamemaster):
@@ -32,26 +32,25 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
 
     def open_turn():
         if settled(referee)["phase"] == "slots":
-            captain.tap(SLOT)
+            captain.tap(EARLY)
         for player in players:
             player.sees("orders are due")
 
     def everyone_ready():
         turn = referee.view()["status"]["turn"]
         for player in players:
-            player.tap("Ready")
+            player.is_ready()
         referee.until(lambda view: "orders are due. Waiting for the crew" not in view["status"]["text"])
         return turn
 
-    # Turn 1: the captain and pilot choose for themselves, and two characters man guns together.
+    # Turn 1: the pilot steers by hand, and two characters man guns together.
     open_turn()
-    pilot.sees("Not commanded: -1D")
-    captain.tap("Command: Pilot")
-    pilot.sees(re.compile("^Commanded"))
+    pilot.opens("Other orders")
     pilot.page.locator("svg[data-steer]").tap(position={"x": 230, "y": 130})
-    pilot.sees(re.compile(r"speed [1-9]"))
+    expect(pilot.page.locator("[data-key=course]")).to_contain_text(re.compile("[1-9]"))
+    pilot.closes()
+    gunner.opens("Other orders")
     gunner.tap("Target Cinder")
-    gunner.page.get_by_text("Orders", exact=True).click()
     gunner.page.get_by_text("Your characters man a gun each").click()
     for name in ("Pell Marrow", "Dax Ferreira"):
         gunner.page.get_by_role("checkbox", name=name).check()
@@ -59,8 +58,11 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
     gunner.page.locator("select[name='team.battery']").select_option("Pulse cannon (turret)")
     gunner.tap("Form team")
     gunner.sees("Best for a Difficult roll: ")
-    gunner.page.get_by_text("Odds", exact=True).last.click()
+    gunner.closes()
+    gunner.sees("Pell Marrow leads Dax Ferreira, on the Pulse cannon (turret)")
+    gunner.opens("The odds")
     gunner.sees(re.compile(r"plus a die for each 10 from Dax Ferreira 4D\+2\. Alone, the leader would have \d"))
+    gunner.closes()
     everyone_ready()
     pilot.sees("Dax Ferreira helps")
     pilot.page.get_by_text("Enter real dice").click()
@@ -80,8 +82,10 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
 
     # Turn 2: a reload and a killed server, in the middle of drafting.
     open_turn()
+    gunner.opens("Other orders")
     gunner.tap("Target Thornback")
     gunner.page.reload()
+    gunner.opens("Other orders")
     expect(gunner.button("Target Thornback")).to_have_attribute("aria-pressed", "true")
     assert not any(person.errors for person in (gamemaster, *players))
     server.kill()
@@ -91,6 +95,7 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
         expect(person.page.locator("#trouble")).to_be_empty()
         person.forgive_lost_connection()
     expect(gunner.button("Target Thornback")).to_have_attribute("aria-pressed", "true")
+    gunner.closes()
 
     while settled(referee)["phase"] != "over":
         taps = [player.taps for player in players]
@@ -98,7 +103,7 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
         for player in players:
             player.tap(player.page.locator(".plays > button").first)  # its name may change as the others choose
         assert everyone_ready() < 60
-        assert [player.taps - before for player, before in zip(players, taps, strict=True)] <= [3, 2, 2]
+        assert [player.taps - before for player, before in zip(players, taps, strict=True)] == [2, 2, 2]
 
     for person in (gamemaster, *players):
         person.sees("The battle is over")

@@ -12,7 +12,7 @@ def test_a_gunner_details_guns_and_joins_fire(server, visit):
     referee.do("start_battle", scenario="ambush", seed=3)
     referee.do("sit", ship="Thornback", station="gunnery")
     gunner = visit(server.gamemaster_link, phone=True)
-    gunner.page.get_by_text("Orders", exact=True).click()
+    gunner.opens("Other orders")
 
     def give(kind, **answers):
         offer = gunner.page.locator(f"[data-key={kind}-gunnery]")

@@ -52,10 +52,13 @@ def test_an_evening_by_keyboard(server, visit):
     for turn in (1, 2):
         player.sees(re.compile("to pick|orders are due"))
         if player.page.get_by_text("to pick").count():
-            press(player, "(Slot|Go) ")
-        press(player, "Gunnery")
+            press(player, "Early")
+        press(player, "Weapons")
+        go_to(player, "Other orders")
+        player.page.keyboard.press("Enter")
         press(player, "Target")
-        press(player, "Suggest")
+        player.page.keyboard.press("Escape")
+        press(player, "Suggest all")
         press(player, "Ready")
         while is_asked_before(player, turn + 1):
             press(player, ANSWER)

@@ -36,7 +36,7 @@ def test_a_phone_that_lost_the_network_catches_up_in_its_seat(server, visit, ref
     pilot.page.context.set_offline(True)
     referee.do("disable", ship="Lantern", station="pilot")
     pilot.page.context.set_offline(False)
-    pilot.sees("Disabled")
+    pilot.sees("Out of action")
     pilot.forgive_lost_connection()
     visit(server.gamemaster_link).sees(MARKUP)
 
@@ -103,7 +103,7 @@ def test_the_bridge_tells_the_last_turn_without_naming_a_hidden_ship(server, vis
     gunner = visit(server.url, phone=True).join("Bo", "Gunnery")
     referee.do("proceed")
     gunner.sees("orders are due")
-    gunner.tap("Ready")
+    gunner.is_ready()
     recap = gunner.page.locator("main")
     expect(recap.locator("#recap")).to_contain_text("Thornback")
     referee.do("hide", ship="Thornback")

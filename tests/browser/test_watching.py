@@ -93,7 +93,7 @@ def test_playback_leaves_a_laptops_console_in_reach_and_can_itself_be_skipped(se
     ada = visit(server.url).join("Ada", "Pilot")
     ada.button("Replay turn 1").click()
     expect(ada.page.locator("[data-stage] > .stage")).to_be_visible()
-    ada.button("Ready").click(trial=True)
+    ada.page.locator(".ready > .primary").click(trial=True)
     ada.button("Skip").click()
     expect(ada.page.locator(".stage")).to_have_count(0)
 

@@ -57,7 +57,7 @@ def test_a_player_joins_and_plays_a_turn(server, webkit):
     webkit.ask("/execute/sync", script="window.errors = []; onerror = (error) => errors.push(error)", args=[])
     webkit.use("//input[@name='name']", "value", text="Ada")
     webkit.tap("Join")
-    webkit.tap("Gunnery")
+    webkit.tap("Weapons")
     webkit.tap("Done")
     referee.until(lambda view: "Ada" in str(view["crews"]))
     referee.do("proceed")

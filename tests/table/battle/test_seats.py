@@ -88,9 +88,9 @@ def test_only_the_players_side_is_open_and_shared_until_the_gamemaster_opens_ano
 def test_a_role_is_several_seats_in_one_tap(ambush):
     ambush.player("Ada", "comms")
     bo = ambush.player("Bo")
-    command = bo.view()["crews"][0]["roles"][0]
-    bo.do("sit", ship="Lantern", stations=command["stations"])
-    assert holders(ambush) == {"captain": "Bo", "first_officer": "Bo", "comms": "Ada"}
+    for role in bo.view()["crews"][0]["roles"][:2]:
+        bo.do("sit", ship="Lantern", stations=role["stations"])
+    assert holders(ambush) == {"captain": "Bo", "pilot": "Bo", "sensors": "Bo", "comms": "Ada"}
 
 
 def test_taking_over_a_ship_evicts_nobody_and_one_seat_is_asked_about(ambush):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from d6bridge.rules.stations import GUN_SEATS
 from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.views.field import zone_views
@@ -11,7 +12,7 @@ from d6bridge.table.views.stations.screen import Screen, screens_of
 from d6bridge.table.views.stations.view import StationView
 from d6bridge.table.views.status import Status
 from d6bridge.table.views.viewpoint import Viewpoint
-from d6bridge.web.plot.layout import close_up, overview
+from d6bridge.web.plot.layout import close_up, scene
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
@@ -95,7 +96,12 @@ class Consoles:
         units, zones = self.views.plotted(game, viewpoint), zone_views(game.battle, viewpoint)
 
         def draw() -> str:
-            return render("parts/plot", plot=overview(units, [], zones), helm=None, drag=None)
+            course, target = screen.course, screen.target
+            plot = scene(units, ship, zones, about=[target] if target else [], places=[course] if course else [])
+            picked = target if screen.main.station in GUN_SEATS else None
+            return render(
+                "parts/plot", plot=plot, helm=None, drag=None, course=course and (ship, course), picked=picked
+            )
 
         return self._memo.get(("picture", _id_of(screen.main)), (units, zones, screen.course, screen.target), draw)
 

@@ -140,8 +140,8 @@ def test_the_news_is_what_changed_for_that_station(ambush):
     ada = ambush.player("Ada", "pilot", "shields")
     next_turn(ambush, ada)
     ambush.gm.do("set_damage", unit="Lantern", part="engines", lost=2)
-    assert "Engines lost 2 points." in ada.station("pilot")["news"]
-    assert "Engines lost 2 points." not in ada.station("shields")["news"]
+    assert "Our engines took damage." in ada.station("pilot")["news"]
+    assert "Our engines took damage." not in ada.station("shields")["news"]
 
 
 @pytest.mark.slow

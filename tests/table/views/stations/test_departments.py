@@ -24,20 +24,18 @@ def test_arcs_are_braced_by_tapping_them_at_the_chance_that_was_shown(ambush):
     assert orders_of(ambush, "shields") == []
 
 
-def test_each_squadron_is_sent_with_a_tap_and_a_second_tap_takes_it_back(ambush):
-    ada = ambush.player("Ada", "wing", "captain")
-    ada.order("captain", "command", to="wing")
-    ada.order("captain", "boost", to="wing", skill="command")
-
-    def missions():
-        return {one["name"]: one for one in ada.station("wing")["panel"]["flights"][1]["contacts"]}
-
-    for name in ("Thornback", "Lantern"):
-        tap(ada, missions()[name]["command"])
-        assert [other for other, one in missions().items() if one["chosen"]] == [name]
-    assert orders_of(ambush, "wing") == [Order("wing", "mission", squadron="Slate Flight", mode="screen")]
-    tap(ada, missions()["Lantern"]["command"])
-    assert orders_of(ambush, "wing") == []
+@pytest.mark.parametrize(
+    ("mission", "flown"),
+    [
+        ({"mode": "attack", "target": "Thornback"}, "attack Thornback"),
+        ({"mode": "harry", "target": "Cinder"}, "harry Cinder"),
+        ({"mode": "screen"}, "guard Lantern"),
+    ],
+)
+def test_the_wing_is_told_the_mission_that_will_be_flown(ambush, mission, flown):
+    ada = ambush.player("Ada", "wing")
+    ada.order("wing", "mission", squadron="Amber Flight", **mission)
+    assert ada.station("wing")["panel"]["flights"][0]["mission"] == flown
 
 
 def test_joining_a_team_shows_what_it_costs_at_the_post(ambush):
