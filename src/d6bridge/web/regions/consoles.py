@@ -82,7 +82,8 @@ class Consoles:
             page[f"{id}-{part}"] = self._memo.render(f"stations/{part}", id, **context)
 
         kind = panel and type(panel).__module__.rpartition(".")[2]  # a panel's template is named as its module is
-        draw("controls", "panel", "standing", "spare", "orders", "held", "rolls", "ventures", "repeat", kind=kind)
+        draw("controls", "panel", "unfired", "rolls", "ventures", kind=kind)
+        draw("given", "standing", "spare", "orders", "held", "repeat")
         draw("orders", "offers", "favours", other_plays=plays)
         draw("people", "people", work=view.teams)
         draw("odds", "rolls", "ventures", "volleys", "relies_on", "plays")

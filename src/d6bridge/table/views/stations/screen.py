@@ -145,9 +145,9 @@ def _request(view: StationView, own_captain: Leadership | None) -> Request | Non
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
     if has_die:
         return request if view.decided else request._replace(state="spared")
-    return request._replace(
-        commands=[play.command, ask, *(link.grant.commands if link else ())], grant=link and link.grant
-    )
+    if link:
+        return request._replace(commands=[play.command, ask, *link.grant.commands], grant=link.grant)
+    return request._replace(commands=[play.command, ask])
 
 
 def _listed(orders: list[Order]) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from d6bridge.advice.forecast import PlannedRoll
 from d6bridge.advice.odds.ventures import Venture
+from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.state import Battle
@@ -81,6 +82,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     teams: list[Teams] = []
     people: list[Person] = []
     ammunition: dict[str, int] = {}
+    unfired: list[str] = []
 
 
 def station_view(shared: Console, station: Station) -> StationView:
@@ -104,6 +106,7 @@ def station_view(shared: Console, station: Station) -> StationView:
     seats = console.seats_at(station)
     held = [order for order in console.draft.held if order.by in seats and _is_known(known, order)]
     panel = (_COCKPIT_PANELS if ship.cockpit else _PANELS).get(station)
+    silent = unfired(console.forecast.battle, console.forecast.ship, console.forecast.volleys)
     tips = console.game.journal.scenario.tip
     return replace(
         view,
@@ -129,6 +132,7 @@ def station_view(shared: Console, station: Station) -> StationView:
         teams=teams_at(console, station),
         people=people_at(console, station),
         ammunition=_ammunition(console, station),
+        unfired=[f"{guns.battery}: {guns.why}" for seat, guns in silent if seat in seats],
     )
 
 
