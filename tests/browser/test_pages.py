@@ -17,18 +17,18 @@ def referee(server):
 
 def test_a_live_update_keeps_what_is_typed_open_and_in_focus(server, visit, referee):
     gamemaster = visit(server.gamemaster_link)
-    for summary in ("Hide and override", "Hide, reveal or withdraw", "Add a modifier"):
+    for summary in ("Hide and override", "Hide, reveal or withdraw", "Weather, rewards and crises"):
         gamemaster.page.get_by_text(summary).click()
-    reason = gamemaster.page.get_by_label("Reason")
-    gamemaster.page.locator("#overrides select[name=ship]").last.select_option("Thornback")
+    reason = gamemaster.page.locator("[data-key=new-effect]").get_by_label("Name")
+    gamemaster.page.locator("select[name=effect]").select_option("Thornback")
     reason.fill("solar fl")
     referee.do("hide", ship="Cinder")
     expect(gamemaster.button("Reveal Cinder")).to_be_visible()
     expect(reason).to_be_focused()
     expect(reason).to_have_value("solar fl")
     gamemaster.page.get_by_label("Dice", exact=True).fill("-1D")
-    gamemaster.tap("Apply")
-    gamemaster.sees("gives Thornback -1D: solar fl")
+    gamemaster.tap("Add the effect")
+    gamemaster.sees("solar fl gives Thornback -1D")
 
 
 def test_a_phone_that_lost_the_network_catches_up_in_its_seat(server, visit, referee):

@@ -1,5 +1,8 @@
+from math import hypot
+
 import pytest
 
+from d6bridge.advice.advisor import best_plan
 from d6bridge.errors import Unreadable
 from d6bridge.formats import toml
 from d6bridge.rules.actions import AddEffect, EndEffect
@@ -8,7 +11,9 @@ from d6bridge.rules.orders import Order
 from d6bridge.rules.play import play
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.effects import Effect
-from tests.support import D, Turn, after, duel, flights, hit, plan, quiet
+from d6bridge.rules.setup.renaming import following
+from d6bridge.rules.setup.scenario import Scenario
+from tests.support import D, Turn, after, armed, duel, flights, hit, plan, quiet
 
 
 def effect(modifier, name="Storm", **fields):
@@ -107,3 +112,20 @@ def test_it_can_be_ended_for_one_ship_or_for_all():
 def test_a_bad_effect_is_refused_with_its_cause(fields, told):
     with pytest.raises(Unreadable, match=told):
         under(effect("-1D", **fields))
+
+
+def test_an_effect_follows_its_ship_through_a_rename_and_goes_with_it():
+    scenario = Scenario(effect=(effect("-1D", ships=["Ash"]), effect("+1", side="red"), effect("+2")))
+    renamed = following(scenario, {"ash": "Elm"}, {"Red": "green"})
+    assert [(each.ships, each.side) for each in renamed.effect] == [(("Elm",), None), ((), "green"), ((), None)]
+    assert following(scenario, {"Ash": ""}, {"red": ""}).effect == scenario.effect[2:]
+
+
+def test_the_best_captain_closes_the_range_when_a_house_rule_pays_for_it():
+    def gap_after_a_turn(*rules):
+        battle = under(*rules, battle=duel({"sheet": armed(ranges=[15, 60, 75])}, {"y": 24, "sheet": {"space": 0}}))
+        ship = Turn(battle, Ash=best_plan(battle, "Ash"))["Ash"]
+        return hypot(ship.x, 24 - ship.y)
+
+    assert gap_after_a_turn(effect("-6D", rolls="damage", range="medium", ships="Ash")) <= 15
+    assert gap_after_a_turn(effect("-6D", rolls="damage", range="short", ships="Ash")) > 15

@@ -120,6 +120,8 @@ JOBS = {
     "add_objective": _IN | {"side": "blue", "goal": "reach"},
     "seat_party": _IN | {"unit": "Lantern"},
     "add_terrain": _IN | {"kind": "nebula"},
+    "add_effect": _IN | {"effect": {"name": "Glare", "modifier": "-1D", "ships": ["Cinder"]}},
+    "drop_effect": _IN | {"effect": {"name": "Glare", "modifier": "-1D", "ships": ["Cinder"]}},
     "move_zone": _IN | {"of": "terrain", "index": 0, "x": 3, "y": 4},
     "include": _IN | {"path": ["objective", 0, "ships"], "name": "Lantern", "included": True},
     "cancel": {},

@@ -181,9 +181,10 @@ def _enemies(battle: Battle, side: str) -> list[Ship]:
 
 
 def _named(scenario: Scenario) -> set[str]:
-    """The ships that an objective or another ship depends on."""
+    """The ships that an objective, an effect or another ship depends on."""
     carriers = {entry.carrier for entry in scenario.ship if entry.carrier}
-    return carriers | {name for objective in scenario.objective for name in objective.ships}
+    affected = {name for effect in scenario.effect for name in effect.ships}
+    return carriers | affected | {name for objective in scenario.objective for name in objective.ships}
 
 
 def _turn(number: int) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from functools import lru_cache, partial
 from hashlib import blake2s
-from typing import Any
+from typing import Any, get_args
 
 import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -76,6 +76,7 @@ _templates.globals |= {
     "HELPER_STEP": HELPER_STEP,
     "WHOLE_TURN": WHOLE_TURN,
     "STATIONS": stations.STATIONS,
+    "UNIT_ROLLS": get_args(stations.UnitRoll),
     "DIFFICULTIES": DIFFICULTIES,
     "MAKESHIFT_TOOLS": MAKESHIFT_TOOLS,
     "MAX_CHARACTER_POINTS": MAX_CHARACTER_POINTS,

@@ -29,6 +29,7 @@ from d6bridge.rules.fire.volley import LOCK, most_shots, range_difficulty
 from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.skills import quarters_lost
 from d6bridge.rules.setup.sheets import ARCS, SCALE_DICE
 from d6bridge.rules.space.paths import end_of
@@ -139,6 +140,8 @@ class _Watch:
         """As many as should land the most hits."""
         ship, target = self.ship, self.target
         crew = ship.sheet.crew.skill("gunnery") + boost + (LOCK if target.name in ship.locks else NO_DICE)
+        for _, code in modifiers_on(self.battle, ship, "to_hit", "gunnery", AimedAt(target, "medium")):
+            crew += code
         dodge = target.sheet.crew.skill("piloting") + (target.sheet.maneuverability or NO_DICE)
         evasion = average(dodge) if target.sheet.space else 0
         shots: dict[str, int] = {}

@@ -9,6 +9,7 @@ from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.geometry import moved
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
+from d6bridge.rules.setup.renaming import following
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import GUN_SEATS
@@ -31,6 +32,7 @@ def with_party(scenario: Scenario, campaign: Campaign, sheets: dict[str, Sheet])
     if spare and lead.name.casefold() not in sailing:
         scenario = _renamed(scenario, lead.name, spare[0].name)
         lead = replace(lead, name=spare.pop(0).name)
+    cast = scenario.unit_names
     gone = (*(campaign.lost if sailing else ()), *(vessel.name for vessel in campaign.ship))
     away = {name.casefold() for name in gone} - {*sailing, *needed}
     entries = [entry for entry in scenario.ship if entry.side.casefold() != side or entry.name.casefold() not in away]
@@ -43,7 +45,14 @@ def with_party(scenario: Scenario, campaign: Campaign, sheets: dict[str, Sheet])
     ours = {*sailing, *crewed, lead.name.casefold()}
     party = tuple(entry.name for entry in ships if entry.name.casefold() in ours)
     scenario = replace(scenario, ship=_crewed(ships, lead.name, campaign), points=scenario.points | campaign.points)
-    return scenario, party
+    return _without_absentees(scenario, cast), party
+
+
+def _without_absentees(scenario: Scenario, cast: list[str]) -> Scenario:
+    """An effect may name a ship that is in port, or a squadron that the party no longer has."""
+    present = {name.casefold() for name in scenario.unit_names}
+    absent = {name: "" for name in cast if name.casefold() not in present}
+    return replace(scenario, effect=following(scenario, absent).effect)
 
 
 def _sailing(campaign: Campaign, scenario: Scenario, lead: ShipEntry) -> tuple[dict[str, Vessel], set[str]]:
@@ -90,14 +99,12 @@ def _renamed(scenario: Scenario, old: str, new: str) -> Scenario:
         replace(
             entry,
             name=now(entry.name),
-            carrier=entry.carrier and now(entry.carrier),
             squadron=tuple(replace(flight, name=now(flight.name)) for flight in entry.squadron),
         )
         for entry in scenario.ship
     )
-    goals = (replace(goal, ships=tuple(map(now, goal.ships))) for goal in scenario.objective)
     lone = (replace(flight, name=now(flight.name)) for flight in scenario.squadron)
-    return replace(scenario, ship=tuple(ships), squadron=tuple(lone), objective=tuple(goals))
+    return following(replace(scenario, ship=tuple(ships), squadron=tuple(lone)), {old: new})
 
 
 def _beside(lead: ShipEntry, vessel: Vessel, place: int) -> ShipEntry:

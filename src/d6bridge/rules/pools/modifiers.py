@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.setup.effects import Effect, Range
 from d6bridge.rules.state import Battle
@@ -34,6 +35,15 @@ def modifiers_on(
 
 def effects_on(battle: Battle, unit: Unit) -> tuple[Effect, ...]:
     return _touching(battle.effects, _who(unit)) if battle.effects else ()
+
+
+def gained_by_lock(battle: Battle, unit: Unit, kind: UnitRoll) -> Code:
+    """What effects make a lock worth on a shot."""
+    gained = NO_DICE
+    for effect in effects_on(battle, unit):
+        if effect.lock is not None and effect.is_on(kind):
+            gained = gained + effect.modifier if effect.lock else gained - effect.modifier
+    return gained
 
 
 def note_use(battle: Battle, unit: Unit, pool: Pool) -> None:

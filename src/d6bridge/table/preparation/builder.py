@@ -11,8 +11,10 @@ from d6bridge.formats import toml
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.adventure import Goal, Objective, Terrain, TerrainKind
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Party
+from d6bridge.rules.setup.renaming import following
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
@@ -37,6 +39,10 @@ def rebuilt(scenario: Scenario, job: jobs.BuildJob, catalog: Catalog) -> tuple[S
             after, change = _with_objective(scenario, job.side, job.goal), "Add an objective"
         case jobs.AddTerrain():
             after, change = _with_terrain(scenario, job.kind), f"Add {spoken(job.kind)}"
+        case jobs.AddEffect():
+            after, change = replace(scenario, effect=(*scenario.effect, job.effect)), f"Add {job.effect.name}"
+        case jobs.DropEffect():
+            after, change = _without_effect(scenario, job.effect), f"Remove {job.effect.name}"
         case jobs.RemoveUnit():
             after, change = without_unit(scenario, job.unit), f"Remove {job.unit}"
         case jobs.SeatParty():
@@ -84,14 +90,13 @@ def amended(scenario: Scenario, unit: str | None, path: Path, value: Any) -> Sce
             holder[str(key)] = value
     after = toml.convert(data, Scenario)
     if unit and path == ("name",):
-        return _following(after, units={unit: value.strip()})
+        return following(after, units={unit: value.strip()})
     if unit and path == ("side",):
-        return _following(after, sides={side: value.strip() for side in scenario.sides if side not in after.sides})
+        return following(after, sides={side: value.strip() for side in scenario.sides if side not in after.sides})
     return after
 
 
 def without_unit(scenario: Scenario, unit: str) -> Scenario:
-    """An objective goes with the last ship that it was about."""
     _require_unit(scenario, unit)
     ships = (
         replace(entry, squadron=tuple(flight for flight in entry.squadron if flight.name != unit))
@@ -102,26 +107,7 @@ def without_unit(scenario: Scenario, unit: str) -> Scenario:
         scenario, ship=tuple(ships), squadron=tuple(each for each in scenario.squadron if each.name != unit)
     )
     units = dict.fromkeys(set(scenario.unit_names) - set(after.unit_names), "")
-    return _following(after, units, dict.fromkeys(set(scenario.sides) - set(after.sides), ""))
-
-
-def _following(
-    scenario: Scenario, units: dict[str, str] | None = None, sides: dict[str, str] | None = None
-) -> Scenario:
-    """`units` and `sides` give new names by old, with an empty one for what is gone."""
-
-    def now(names: tuple[str, ...], changes: dict[str, str] | None) -> tuple[str, ...]:
-        changed = {old.casefold(): new for old, new in (changes or {}).items()}
-        return tuple(dict.fromkeys(filter(None, (changed.get(name.casefold(), name) for name in names))))
-
-    objectives = (
-        replace(objective, side=side, ships=now(objective.ships, units))
-        for objective in scenario.objective
-        for side in now((objective.side,), sides)
-        if not objective.ships or now(objective.ships, units)
-    )
-    ships = (replace(ship, carrier=next(iter(now((ship.carrier or "",), units)), None)) for ship in scenario.ship)
-    return replace(scenario, ship=tuple(ships), objective=tuple(objectives), players=now(scenario.players, sides))
+    return following(after, units, dict.fromkeys(set(scenario.sides) - set(after.sides), ""))
 
 
 def _numbered_as_seen(scenario: Scenario, unit: str) -> Scenario:
@@ -132,7 +118,7 @@ def _numbered_as_seen(scenario: Scenario, unit: str) -> Scenario:
     in_turn = sorted(ships, key=lambda ship: (ship.hidden, ship.arrives))
     names = {ship.name: place.name for ship, place in zip(in_turn, ships, strict=True)}
     renamed = tuple(replace(ship, name=names.get(ship.name, ship.name)) for ship in scenario.ship)
-    return _following(replace(scenario, ship=renamed), units=names)
+    return following(replace(scenario, ship=renamed), units=names)
 
 
 def _has_only_its_party(scenario: Scenario, unit: str, catalog: Catalog) -> bool:
@@ -181,6 +167,13 @@ def _with_terrain(scenario: Scenario, kind: TerrainKind) -> Scenario:
     place = len(scenario.terrain)
     y = 2 * USUAL_RADIUS * ((place + 1) // 2) * (1 if place % 2 else -1)
     return replace(scenario, terrain=(*scenario.terrain, Terrain(kind, USUAL_RADIUS, 0, y)))
+
+
+def _without_effect(scenario: Scenario, effect: Effect) -> Scenario:
+    if effect not in scenario.effect:
+        raise Unreadable(f"The scenario has no {effect.name} like that. Reload, and look again.")
+    place = scenario.effect.index(effect)
+    return replace(scenario, effect=scenario.effect[:place] + scenario.effect[place + 1 :])
 
 
 def _moved(scenario: Scenario, unit: str | None, path: Path, x: float, y: float) -> Scenario:

@@ -7,6 +7,7 @@ from msgspec import Meta
 from d6bridge.formats.kinds import KINDS
 from d6bridge.rules.schema import Coordinate, Name, Record
 from d6bridge.rules.setup.adventure import Goal, TerrainKind
+from d6bridge.rules.setup.effects import Effect
 
 if TYPE_CHECKING:
     Kind = str
@@ -125,6 +126,16 @@ class AddTerrain(Record, frozen=True, tag="add_terrain"):
     kind: TerrainKind
 
 
+class AddEffect(Record, frozen=True, tag="add_effect"):
+    scenario: Name
+    effect: Effect
+
+
+class DropEffect(Record, frozen=True, tag="drop_effect"):
+    scenario: Name
+    effect: Effect
+
+
 class MoveZone(Record, frozen=True, tag="move_zone"):
     """A piece of terrain or the place to `reach`, by its index in the scenario's list."""
 
@@ -155,6 +166,6 @@ class Include(Record, frozen=True, tag="include"):
 
 
 UnitJob = AddShip | AddSquadron | RemoveUnit | SeatParty | MoveShip
-BuildJob = UnitJob | AddObjective | AddTerrain | MoveZone | Amend | Include
+BuildJob = UnitJob | AddObjective | AddTerrain | AddEffect | DropEffect | MoveZone | Amend | Include
 Job = Save | Update | Revert | Copy | Delete | Undelete | NewEntry | NewScenario | BuildJob
 BattleJob = RenameBattle | DeleteBattle

@@ -53,6 +53,7 @@ class GamemasterRegions:
             disabled=[(ship.name, station) for ship in battle.ships.values() for station in ship.crew.disabled],
             objectives=[progress.objective for progress in battle.objectives],
             stations_in_use=list(dict.fromkeys(s for ship in battle.ships.values() for s in ship.crew.stations)),
+            effects=battle.effects,
             goals=get_args(Goal),
             classes=sorted({*self.table.catalog.names(Sheet), *(sheet.name for sheet in game.journal.scenario.sheets)}),
             over=battle.phase == "over",

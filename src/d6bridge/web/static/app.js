@@ -4,6 +4,7 @@
 //                  `data-post` is a plain request instead
 //   data-set       on a field, the command that it sends whenever it changes
 //   data-keep      on a form, leaves its text in place once it is sent, and gives any notice
+//   data-resets    on a form, clears its ticks and choices too once it is sent
 //   data-confirm   a question to ask first
 //   data-copy      on a button, the id of the element whose text it copies
 //   data-repeats   two quick taps are meant as two
@@ -49,7 +50,7 @@ function copyText(element) {
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  const { do: command, post: url, keep, clears, confirm } = { ...form.dataset, ...event.submitter?.dataset };
+  const { do: command, post: url, keep, resets, clears, confirm } = { ...form.dataset, ...event.submitter?.dataset };
   if (!command && !url) return;
   event.preventDefault();
   const control = event.submitter ?? form;
@@ -58,7 +59,7 @@ document.addEventListener("submit", async (event) => {
   if ((url && control.hasAttribute("data-pending")) || (confirm && !(await ask(confirm)))) return;
   const done = await (url ? post(url, JSON.stringify(body), control) : send(control, body));
   if (!done) return;
-  for (const field of untouched()) (keep === undefined && isTyped(field) ? restore : markSent)(field);
+  for (const field of untouched()) (resets !== undefined || (keep === undefined && isTyped(field)) ? restore : markSent)(field);
   if (keep) notify(keep);
   if (clears) show({ [clears]: "" });
 

@@ -14,8 +14,9 @@ from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import shield_points
 from d6bridge.rules.damage.model import ION_TO_STALL, Blow
 from d6bridge.rules.damage.parts import working_guns
-from d6bridge.rules.fire.volley import build_volley, resist_pool, shot_difficulty
+from d6bridge.rules.fire.volley import LOCK, build_volley, resist_pool, shot_difficulty
 from d6bridge.rules.geometry import Placed, arc_towards, distance
+from d6bridge.rules.pools.modifiers import gained_by_lock
 from d6bridge.rules.setup.sheets import Arc, Battery
 from d6bridge.rules.space.terrain import cover, in_sight
 from d6bridge.rules.squadrons.missions import best_weapons
@@ -101,12 +102,14 @@ class LineOfFire:
         self._loaded = best_weapons(battle, attacker) if isinstance(attacker, Squadron) else None
         # A lock comes and goes, so half of the weak points are counted on.
         self.weak_points = attacker.weak_points.get(target.name, 0) if isinstance(attacker, Ship) else 0
+        self.lock_aim = LOCK + gained_by_lock(battle, attacker, "to_hit")
+        self.lock_force = gained_by_lock(battle, attacker, "damage").dice
         self.counted_on = self.weak_points // 2 + force
         # Flak is not worth weighing against a hull, if the ship has anything heavier.
         batteries = attacker.sheet.batteries.values()
         light = [battery for battery in batteries if is_too_light(battery, target, self.weak_points)]
         self.wasted = light if len(light) < len(batteries) or self._loaded is not None else []
-        self._laid: dict[Battery, Estimate | None] = dict.fromkeys(self.wasted)
+        self._laid: dict[tuple[Battery, int], Estimate | None] = {}
         self._salvos: dict[object, Salvo] = {}
         self._by_arc: dict[Arc, tuple[int, int, int]] = {}
 
@@ -145,9 +148,10 @@ class LineOfFire:
         return defences
 
     def estimate(self, battery: Battery, struck: Arc, difficulty: int) -> Estimate | None:
-        if battery not in self._laid:
-            self._laid[battery] = self._lay(battery, struck, difficulty)
-        if (laid := self._laid[battery]) is None:
+        key = battery, difficulty if self._battle.effects else 0  # only an effect makes the pools differ with the range
+        if key not in self._laid:
+            self._laid[key] = None if battery in self.wasted else self._lay(battery, struck, difficulty)
+        if (laid := self._laid[key]) is None:
             return None
         volley = replace(laid.volley, arc=struck, difficulty=difficulty)
         return replace(

@@ -62,7 +62,7 @@ class Dogfight:
         self.has_turret = any(len(battery.arcs) > 1 for battery in ship.sheet.batteries.values())
         # One that is too clumsy to come about does better to stand and shoot.
         self.is_fighter = not self.has_turret and average(self.steering) >= TURN_DIFFICULTY[180]
-        self._shots: dict[tuple[Mount, str, Arc], PlannedShot] = {}
+        self._shots: dict[tuple[Mount, str, Arc, int], PlannedShot] = {}
 
     def shot(self, mount: Mount, foe: Unit, at: Pose | None) -> PlannedShot | None:
         """A mount's shot from a place, if it has one; or from no place, the shot that it could have at best."""
@@ -77,10 +77,13 @@ class Dogfight:
         if difficulty is None or (at and arc_towards(at, there) not in battery.arcs):
             return None
         struck = arc_towards(there, at or ship)
-        if (best := self._shots.get((mount, foe.name, struck))) is None:
+        laid_for = difficulty if self.known.effects else 0  # only an effect makes the pools differ with the range
+        if (best := self._shots.get(key := (mount, foe.name, struck, laid_for))) is None:
             guns, shielded = guns_at(ship, mount), self.as_shielded(foe)
-            volley = build_volley(self.known, ship, battery, guns, shielded, struck, 0, 1, system, None, mount.seat)
-            best = self._shots[mount, foe.name, struck] = self._exposure(volley, _usual_evasion(foe))
+            volley = build_volley(
+                self.known, ship, battery, guns, shielded, struck, laid_for, 1, system, None, mount.seat
+            )
+            best = self._shots[key] = self._exposure(volley, _usual_evasion(foe))
         return best._replace(difficulty=difficulty)
 
     def as_shielded(self, foe: Unit) -> Unit:

@@ -10,7 +10,6 @@ from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.advice.captains.steady import steady_mean
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
-from d6bridge.rules.fire.volley import LOCK
 from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order
 from d6bridge.rules.units import Ship
@@ -27,8 +26,9 @@ _HELP_SCAN, _ASK = Order("sensors", "assist", roll="scan"), Order("gunnery", "or
 
 def lock_worth(foe: Foe, salvo: Salvo, more_weak_points: int = 0) -> float:
     """What a lock adds to a salvo, with the weak points that are known."""
-    known, counted = foe.ours.weak_points, foe.ours.counted_on
-    return foe.weight * (salvo.hurt(LOCK, force=known + more_weak_points - counted) - salvo.hurt(force=-counted))
+    ours = foe.ours
+    force = ours.lock_force + ours.weak_points + more_weak_points - ours.counted_on
+    return foe.weight * (salvo.hurt(ours.lock_aim, force=force) - salvo.hurt(force=-ours.counted_on))
 
 
 def sensors_jobs(situation: Situation, course: CourseOption) -> list[Job]:
