@@ -248,7 +248,8 @@ def test_a_step_that_stops_at_every_roll_and_is_stored_comes_to_the_same(number)
             told += events
         assert (paused, told) == expected
         if not any(event.kind == "hail" for event in told):  # which players need not answer
-            assert (paused, told) == play(battle, actions.Advance())
+            for_all = [event for event in told if event.kind != "unfired"]  # which only players are told
+            assert (paused, for_all) == play(battle, actions.Advance())
 
 
 @every_battle

@@ -6,6 +6,7 @@ tells a secret, and every order is accounted for.
 
 import os
 import random
+import re
 from collections import Counter
 from contextlib import closing
 
@@ -207,18 +208,21 @@ class Evening:
         for number, (kind, name) in enumerate(own):
             text = self.gm.get("/gm/export", kind=kind, name=name).raise_for_status().text
             with closing(Rig(elsewhere / str(number))) as other:
-                assert imported(other, kind, text) == text, f"The {kind} {name}"
+                assert_imports_the_same(other, kind, text)
 
 
-def imported(rig, kind, text):
-    """What a file is exported as, once it has been read into a new library."""
+def assert_imports_the_same(rig, kind, text):
+    """Into a new library. An edited copy of something bundled may take another name there, and says so."""
     if kind == "campaign":
         answer = rig.http.post("/api/gm/campaigns", content=text, headers=rig.gm.headers | JSON)
     else:
         [item] = rig.gm.post("/api/gm/read", text=text).json()
         answer = rig.gm.try_job("save", entries=[{"kind": kind, "data": item["data"], "replace": True}])
     assert answer.is_success, answer.text
-    return rig.gm.get("/gm/export", kind=kind, name=answer.json()["names"][-1]).text
+    again = rig.gm.get("/gm/export", kind=kind, name=answer.json()["names"][-1]).text
+    if "has a different" in answer.json().get("notice", ""):
+        text, again = (re.sub(r'(name|class|party) = "[^"]*"', "", each) for each in (text, again))
+    assert again == text
 
 
 def chosen(game):
@@ -248,6 +252,8 @@ def assert_accounted_for(before, after):
     for ship, plan in declared.items():
         held = before.drafts[ship].held if ship in before.drafts and before.drafts[ship].turn == turn else ()
         seats = before.crew(ship).keys() & after.crew(ship).keys()
+        if seats and before.battle.ships[ship].declared:  # someone may have sat down since
+            seats &= set(before.drafts[ship].sent_by)
         for order in (order for order in (*plan.orders, *held) if order.by in seats):
             facts = [event.fact for event in events if event.station == order.by and ship in event.about]
             tells = ORDER_RULES[order.do].tells or (lambda *_: False)

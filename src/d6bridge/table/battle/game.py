@@ -41,6 +41,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     held_target: str | None = None
     decided: tuple[Station, ...] = ()
     asks: tuple[Order, ...] = ()
+    sent_by: tuple[Station, ...] = ()  # the players' stations, when the orders went in
 
 
 class Game(Struct, frozen=True, eq=False, dict=True):
@@ -72,7 +73,9 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         self.journal.append(self.battle, action, battle, events, name)
         position, drafts = self.position + 1, self.drafts
         if isinstance(action, Declare) and (draft := drafts.get(action.ship)):
-            drafts = drafts | {action.ship: replace(draft, plan=action.plan, ready=())}
+            drafts = drafts | {
+                action.ship: replace(draft, plan=action.plan, ready=(), sent_by=(*self.crew(action.ship),))
+            }
         recent = tuple(
             (number, told)
             for number, told in (*self.recent, (position, events))
@@ -100,7 +103,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
             battle = after if name in after.ships and after.ships[name].declared else self.battle
             if draft.turn == turn and (ship := battle.ships.get(name)) and ship.declared:
                 unsent = Unsent(draft.held, draft.held_teams, draft.held_speed, draft.held_target, draft.asks)
-                told += accounts(battle, ship, whole, {*self.crew(name), *draft.decided}, unsent)
+                told += accounts(battle, ship, whole, self.crew(name).keys() & draft.sent_by, unsent)
         return [*events[:end], *told, *events[end:]]
 
     def shelve_drafts(self) -> None:
