@@ -26,7 +26,7 @@ def button_on_page(rng, rig, person):
     page = "".join(rig.app.state.hub.regions.play(person.actor).values())
     commands = [json.loads(html.unescape(found)) for found in re.findall(r'<button[^>]* data-do="([^"]*)"', page)]
     kinds = {}
-    for command in commands:
+    for command in (each for sent in commands for each in (sent if isinstance(sent, list) else [sent])):
         kinds.setdefault((command["type"], command.get("order", {}).get("do", "")), []).append(command)
     kinds.pop(("dismiss", ""), None)
     command = rng.choice(kinds[rng.choice(sorted(kinds))]) if kinds else {"type": "throw"}
