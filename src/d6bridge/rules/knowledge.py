@@ -13,7 +13,7 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.damage.condition import is_stalled, speed_of
-from d6bridge.rules.damage.parts import capacity
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.events import Event
 from d6bridge.rules.orders import Plan
 from d6bridge.rules.setup.effects import Effect
@@ -174,7 +174,7 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         if not ship.cockpit:
             known.damage, known.routes, known.down, known.braced = scan.damage, scan.routes, scan.down, scan.braced
     if not ship.cockpit and "engines" in ship.damage and not speed_of(ship):  # anyone can see that it is adrift
-        known.damage = known.damage | {"engines": capacity(ship, "engines")}
+        known.damage = known.damage | {"engines": model_of(ship).engines_to_stop(ship)}
     return known
 
 

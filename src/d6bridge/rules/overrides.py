@@ -158,7 +158,7 @@ def _set_damage(context: StepContext, action: SetDamage) -> None:
         raise Unreadable(unknown("part", action.part, parts_of(unit)))
     change_damage(unit, action.part, action.lost - unit.damage.get(action.part, 0))
     context.emit_private(Ruled(replace(action, lost=unit.damage.get(action.part, 0))), None, unit)
-    if isinstance(unit, Ship) and unit.cockpit and action.part == "hull" and unit.hull_left > 1:
+    if isinstance(unit, Ship) and unit.by_bands and action.part == "hull" and unit.hull_left > 1:
         unit.doom, unit.frozen_until = None, 0  # the one way to undo what only a refit would mend
     if unit.status == "destroyed" and unit.hull_left > 0:
         set_status(context.battle, unit, "fighting")

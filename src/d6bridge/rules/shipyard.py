@@ -8,7 +8,8 @@ from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
-from d6bridge.rules.damage.parts import SHIELD, change_damage, parts_of
+from d6bridge.rules.damage.part_names import SHIELD
+from d6bridge.rules.damage.parts import change_damage, parts_of
 from d6bridge.rules.geometry import Pose, moved
 from d6bridge.rules.procedures.effects import fit
 from d6bridge.rules.procedures.status import set_hidden, set_status

@@ -66,8 +66,12 @@ class Unit(Struct, kw_only=True, omit_defaults=True, gc=False):
         return self.status == "fighting"
 
     @property
+    def by_bands(self) -> bool:
+        return self.cockpit is not None
+
+    @property
     def hull_points(self) -> int:
-        return CRAFT_HULL if self.cockpit else self.sheet.hull_points
+        return CRAFT_HULL if self.by_bands else self.sheet.hull_points
 
     def hold(self) -> None:
         """It can neither move in its next slot nor evade until then."""

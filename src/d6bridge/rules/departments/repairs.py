@@ -89,7 +89,7 @@ def _ask_part(giver: Giver) -> list[Question]:
 
 def _check_part(plan: PlanCheck, order: Order) -> str | None:
     """It may be whole now, and be damaged by the time of the roll."""
-    return order.part and not_among("part", order.part, parts_of(plan.ship) + [CONTROLS] * bool(plan.ship.cockpit))
+    return order.part and not_among("part", order.part, parts_of(plan.ship) + [CONTROLS] * plan.ship.by_bands)
 
 
 ORDERS = (

@@ -71,9 +71,9 @@ def ion_penalty(unit: Unit) -> int:
 
 
 def quarters_lost(ship: Ship, more: int = 0) -> int:
-    """How many whole quarters of its Hull Points a ship has lost more than (5.4). A small craft has none to count."""
+    """How many whole quarters of its Hull Points a ship has lost more than (5.4). Bands have none to count."""
     lost = ship.damage.get("hull", 0) + more
-    return min(3, (4 * lost - 1) // ship.sheet.hull_points) if lost and not ship.cockpit else 0
+    return min(3, (4 * lost - 1) // ship.sheet.hull_points) if lost and not ship.by_bands else 0
 
 
 def hull_penalty(ship: Ship) -> tuple[Term, ...]:

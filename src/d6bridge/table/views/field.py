@@ -8,7 +8,7 @@ from msgspec import Struct
 from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.dice.code import Code
 from d6bridge.rules.damage.condition import shield_code
-from d6bridge.rules.damage.parts import SHIELD
+from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.fire.firepower import strongest_battery
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.setup.sheets import ARCS, Arc

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from d6bridge.rules.damage.condition import CONTROLS_DEAD, extra_power, is_crippled
-from d6bridge.rules.damage.parts import system_of
+from d6bridge.rules.damage.condition import extra_power, is_crippled
+from d6bridge.rules.damage.model import CONTROLS_DEAD
+from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.facts.fire import Loss, craft_loss_words
 from d6bridge.rules.pools.modifiers import effects_on
