@@ -80,6 +80,7 @@ class Prefer(Record, frozen=True, tag="prefer"):
 
     ask_points: bool | None = None
     slot: SlotChoice | None = None
+    every_roll: bool | None = None
 
 
 class Reinforce(Record, frozen=True, tag="reinforce"):

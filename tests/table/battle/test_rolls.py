@@ -10,7 +10,7 @@ from d6bridge.errors import Unreadable
 from d6bridge.rules.actions import Throw
 from d6bridge.table.people import Unsure
 from d6bridge.table.real_dice import checked
-from tests.table.rig import Rig
+from tests.table.rig import Rig, ship
 
 
 def test_real_dice_are_asked_of_their_station_and_logged(ambush):
@@ -160,11 +160,39 @@ def gunners_prompts(rig, seed, **settings):
 
 
 @pytest.mark.slow
-def test_a_gunner_has_ten_prompts_at_most_unless_the_table_wants_every_shot(rig):
+def test_a_gunner_has_eight_prompts_at_most_unless_the_table_wants_every_shot(rig):
     prompts = gunners_prompts(rig, 1)
-    assert 5 <= len(prompts) <= 10 < len(gunners_prompts(rig, 2, every_shot=True))
+    assert 4 <= len(prompts) <= 8 < len(gunners_prompts(rig, 2, every_shot=True))
     assert re.search(r"Cinder.*shot 1 of 4", prompts[0]["detail"])
     assert re.search(r"\d+ against \d+, a success", prompts[0]["earned"])
+
+
+def rolls_asked(rig, ada):
+    """Of one turn in which every battery of a battleship hits, with a slip corrected half way."""
+    rig.gm.do("configure", real_dice=True)
+    ada.do("prefer", ask_points=False, slot="last")
+    asked = []
+    while rig.battle.turn == 1:
+        if roll := ada.view()["status"]["roll"]:
+            asked.append(roll["what"])
+            if len(asked) == 4:
+                ada.do("throw", sure=True, total=roll["pool"]["dice"] * 3 + roll["pool"]["pips"] + 1)
+                ada.do("take_back")
+            ada.do("throw")
+        else:
+            rig.gm.do("proceed")
+    return asked
+
+
+@pytest.mark.parametrize("every_roll", [False, True])
+def test_nobody_is_asked_for_more_than_eight_rolls_unless_they_want_them_all(rig, every_roll):
+    foes = [ship(f"Foe {n}", "red", 12, n, sheet="Monolith battleship", crew_bonus=9) for n in range(3)]
+    rig.start(rig.gm.save("scenario", {"name": "Hail", "ship": [ship("Us", "blue", sheet="Citadel fortress"), *foes]}))
+    ada = rig.player("Ada", "captain", "gunnery", "shields", ship="Us")
+    ada.do("prefer", every_roll=every_roll)
+    asked = rolls_asked(rig, ada)
+    assert (len(asked) > 8, asked.count("Resistance") > 3) == (every_roll, every_roll)
+    assert "Resistance" in asked
 
 
 def test_a_helper_is_told_whom_they_help_and_what_it_earned(ambush):

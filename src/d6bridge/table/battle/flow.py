@@ -5,14 +5,13 @@ from functools import partial
 
 from d6bridge.advice.autoplay import decide
 from d6bridge.rules.actions import Advance, Declare, PickSlot, Throw
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.rules.turn import DECISIONS
 from d6bridge.table.battle.game import Game
+from d6bridge.table.battle.real_rolls import SHOTS_BY_HAND, is_asked_for, wants_every_roll
 from d6bridge.table.battle.seating import SlotChoice
 from d6bridge.table.drafts.drafting import draft_of, filled, moment, waiting_for
 from d6bridge.table.drafts.readiness import rechecked
-
-SHOTS_BY_HAND = 5  # each is a roll to hit and perhaps one for damage; the program rolls a ship's other shots
 
 
 def next_chore(game: Game) -> Callable[[], Game] | None:
@@ -76,7 +75,7 @@ def awaited_seat(game: Game) -> tuple[str, Station] | None:
         if request.offer:
             asked = game.seating.preferences_of(holder).ask_points
         else:
-            asked = game.seating.rolling_for.get(holder or "") != battle.turn
+            asked = is_asked_for(game, holder or "", request)
         return (request.ship, request.station) if holder and asked else None
     if battle.phase == "slots" and slot_choice(game, ship := battle.waiting[0]) == "ask":
         return ship, battle.ships[ship].crew.in_command
@@ -109,7 +108,8 @@ def _settle(game: Game, name: str | None) -> Game:
             return game.after(PickSlot(ship, battle.open_slots[-1 if choice == "last" else 0]), name)
         return game.after(decide(battle, seating.captain_of(ship), seating.requests.get(ship)), name)
     hands = tuple((ship, station) for ship in seating.posts for station in game.crew(ship))
-    shots = None if seating.every_shot else SHOTS_BY_HAND
+    gunners = (game.crew(ship)[station] for ship, station in hands if station in ("pilot", "wing", *GUN_SEATS))
+    shots = None if any(wants_every_roll(game, player) for player in gunners) else SHOTS_BY_HAND
     step = Advance(
         hands,
         seating.real_dice,

@@ -41,7 +41,8 @@ def require_running(game: Game) -> None:
 
 def rewound(game: Game, position: int) -> Game:
     """The game at another position, with that turn's own drafts."""
-    there = Game.at(game.journal, position, replace(game.seating, thrown={}, rolling_for={}), {})
+    made = tuple(roll for roll in game.seating.rolls_made if roll.step <= position)
+    there = Game.at(game.journal, position, replace(game.seating, thrown={}, rolling_for={}, rolls_made=made), {})
     game.journal.move_to(position, there.battle)
     game.shelve_drafts()
     turn = there.battle.turn

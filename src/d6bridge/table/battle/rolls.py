@@ -11,7 +11,7 @@ from d6bridge.rules.pending import Request
 from d6bridge.rules.steps import answered_roll
 from d6bridge.table.battle.game import Game
 from d6bridge.table.battle.history import played_on, require_running, rewound
-from d6bridge.table.battle.seating import Thrown
+from d6bridge.table.battle.seating import RollMade, Thrown
 from d6bridge.table.people import Actor, NotYours
 from d6bridge.table.real_dice import checked
 
@@ -34,10 +34,13 @@ def thrown(game: Game, actor: Actor, answer: Throw, sure: bool | None) -> Game:
         if not answer.point:
             return game.after(answer, f"{offer.character} keeps their point")
     name = f"{offer.character} spends a point" if offer else f"{request.ship} rolls {request.what}"
-    after = game.after(answer, name)
+    after, turn = game.after(answer, name), game.battle.turn
+    if not offer:
+        made = RollMade(str(actor.id), after.position, turn, request.kind)
+        after = after.with_seating(rolls_made=(*(roll for roll in game.seating.rolls_made if roll.turn == turn), made))
     if not (roll := answered_roll(game.battle, answer)):
         return after
-    note = Thrown(after.position, game.battle.turn, _earned(request, roll), by_hand)
+    note = Thrown(after.position, turn, _earned(request, roll), by_hand)
     return after.with_seating(thrown=game.seating.thrown | {str(actor.id): note})
 
 

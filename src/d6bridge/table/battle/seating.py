@@ -10,7 +10,7 @@ from d6bridge.advice.captains import Captain
 from d6bridge.advice.captains.intent import AllyRequest
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import RollKind, Station
 from d6bridge.store.database import read_stored
 from d6bridge.table.people import GAMEMASTER_ID
 
@@ -26,11 +26,19 @@ class Thrown(Struct, frozen=True):
     by_hand: bool
 
 
+class RollMade(Struct, frozen=True):
+    player: str
+    step: int
+    turn: int
+    kind: RollKind | None
+
+
 class Preferences(Struct, frozen=True, omit_defaults=True):
-    """What a player would rather not be asked. With no `slot`, a captain is asked and a pilot takes the first."""
+    """What a player would like to be asked. With no `slot`, a captain is asked and a pilot takes the first."""
 
     ask_points: bool = True
     slot: SlotChoice | None = None
+    every_roll: bool = False
 
 
 class Seating(Struct, frozen=True, omit_defaults=True):
@@ -51,6 +59,7 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     boardings_at_table: bool = False
     preferences: dict[str, Preferences] = {}  # by player
     thrown: dict[str, Thrown] = {}  # by player
+    rolls_made: tuple[RollMade, ...] = ()  # by players, in the latest turn that had any
     rolling_for: dict[str, int] = {}  # by player: the turn for the rest of which the program makes their rolls
 
     def preferences_of(self, player: str | None) -> Preferences:

@@ -10,6 +10,7 @@ from d6bridge.rules.pending import PointOffer
 from d6bridge.rules.stations import Station, spoken
 from d6bridge.table.battle.flow import awaited_seat, awaited_seats, awaits_gamemaster
 from d6bridge.table.battle.game import Game
+from d6bridge.table.battle.real_rolls import MOST_ROLLS, rolls_made, wants_every_roll
 from d6bridge.table.battle.rolls import can_take_back, request_for, wild_for
 from d6bridge.table.battle.seats import contested_sides, shares_side
 from d6bridge.table.drafts.drafting import waiting_for
@@ -28,7 +29,7 @@ class RequestView(Struct, frozen=True):
     """`because` is what `needed` is made of, and `helps` the leader if this is a helper's roll.
 
     With an `offer` the roll is made and has fallen short. `chance` is then that of one Character Point turning it, and
-    `chance_with_all` that of as many as may be spent.
+    `chance_with_all` that of as many as may be spent. After one that `is_last`, the program makes the turn's others.
     """
 
     ship: str
@@ -43,6 +44,7 @@ class RequestView(Struct, frozen=True):
     chance: float | None
     chance_with_all: float | None
     adds_up: bool
+    is_last: bool
 
 
 class LastRoll(Struct, frozen=True):
@@ -177,6 +179,7 @@ def _roll(game: Game, actor: Actor) -> RequestView | None:
         chance,
         chance_to_turn(needed - so_far, asked.offer.left) if asked.offer and needed else None,
         asked.adds_up,
+        len(rolls_made(game, actor.id)) == MOST_ROLLS - 1 and not wants_every_roll(game, actor.id),
     )
 
 

@@ -107,7 +107,8 @@ class Regions:
                 seated=bool(seated),
                 gm=gm,
                 locked=game.seating.seats_locked,
-                ask_points=game.seating.preferences_of(actor.id).ask_points,
+                preferences=game.seating.preferences_of(actor.id),
+                real_dice=game.seating.real_dice,
                 slot=next((slot_choice(game, ship) for ship in commanded), None),
             )
         }

@@ -9,6 +9,7 @@ from d6bridge.rules.stations import STATIONS
 from d6bridge.table.drafts.editing import edited
 from d6bridge.table.views.stations import cache
 from d6bridge.table.views.stations.cache import StationViews
+from d6bridge.table.views.stations.roles import ROLES
 from tests.table.views.stations.tapping import orders_of, tap
 
 
@@ -145,14 +146,14 @@ def test_the_news_is_what_changed_for_that_station(ambush):
 
 
 @pytest.mark.slow
-def test_the_first_battle_has_one_tip_a_turn_at_every_station(rig):
+def test_the_first_battle_has_one_tip_a_turn_for_every_role(rig):
     rig.start("First watch")
     ada = rig.player("Ada", *STATIONS)
     assert len({tip for station in STATIONS for tip in ada.station(station)["tips"]}) == len(STATIONS)
     tips = rig.game.journal.scenario.tip
-    assert sorted((tip.turn, tip.station) for tip in tips if tip.station) == [
-        (turn, station) for turn in (1, 2, 3) for station in sorted(STATIONS)
-    ]
+    assert all(
+        sum((tip.turn, tip.station) == (turn, role.main) for tip in tips) == 1 for turn in (1, 2, 3) for role in ROLES
+    )
 
 
 def test_a_tap_shows_at_once_and_the_other_stations_catch_up(ambush):

@@ -140,12 +140,8 @@ def _grant(console: Console, wanted: Pick) -> Grant:
 def _least_missed(console: Console, leader: Station) -> Order | None:
     """An order that nobody asked for, and that no other rests on."""
     budget = console.budget
-    relied_on = {
-        *ESSENTIAL,
-        "first_officer",
-        *(order.by for order in console.plan.orders if order.by in console.players),
-    }
-    relied_on |= {order.to for order in console.draft.asks if order.to}
+    working = {order.by for order in console.plan.orders} & console.players
+    relied_on = {*ESSENTIAL, "first_officer", *working, *(order.to for order in console.draft.asks)}
     spare = (
         order
         for order in (*budget.given["boost"], *budget.given["command"])

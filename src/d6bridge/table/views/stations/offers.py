@@ -78,7 +78,7 @@ def pick(console: Console, label: str, order: Order) -> Pick:
 
 def _offer(console: Console, station: Station, kind: OrderKind) -> Offer:
     rule = ORDER_RULES[kind]
-    offer = Offer(station, kind, rule.title, rule.summary, None, [], [])
+    offer = Offer(station, kind, rule.title, rule.described(console.known.settings), None, [], [])
     asked = questions(console.known, console.ship, console.budget, station, kind)
     if empty := [question.label.lower() for question in asked if not question.choices]:
         return replace(offer, closed=f"There is no {empty[0]} to choose.")

@@ -17,6 +17,7 @@ from d6bridge.table.views.mission import mission_of
 from d6bridge.table.views.results import own_results
 from d6bridge.table.views.stations import captain, comms, engineering, gunnery, pilot, shields, turret, wing
 from d6bridge.table.views.stations.console import Console
+from d6bridge.table.views.stations.effects import effects_at
 from d6bridge.table.views.stations.news import news_for
 from d6bridge.table.views.stations.offers import Offer, offers_for
 from d6bridge.table.views.stations.plays import FavourView, PlayView, favour_views, plays_for, repeat_for
@@ -68,6 +69,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     asking: bool = False
     goals: list[str] = []
     tips: list[str] = []
+    effects: list[str] = []
     news: list[str] = []
     results: list[str] = []
     plays: list[PlayView] = []
@@ -107,7 +109,7 @@ def station_view(shared: Console, station: Station) -> StationView:
     held = [order for order in console.draft.held if order.by in seats and _is_known(known, order)]
     panel = (_COCKPIT_PANELS if ship.cockpit else _PANELS).get(station)
     silent = unfired(console.forecast.battle, console.forecast.ship, console.forecast.volleys)
-    tips = console.game.journal.scenario.tip
+    tips = (tip for tip in console.game.journal.scenario.tip if tip.turn == known.turn)
     return replace(
         view,
         orders=[*shared.orders_of(station), *held],
@@ -115,7 +117,8 @@ def station_view(shared: Console, station: Station) -> StationView:
         decided=station in console.draft.decided,
         asking=any(ask.to == station and ask.do == "command" for ask in console.draft.asks),
         goals=console.remembered("goals", known, lambda: _goals(console)),
-        tips=[tip.text for tip in tips if tip.turn == known.turn and tip.station in (None, station)],
+        tips=[tip.text for tip in tips if tip.station in (None, station) and known.settings.has(tip.about)],
+        effects=effects_at(known, ship, seats, fires=bool(turret.mounts_at(console, station))),
         news=console.remembered(
             ("news", station), known, lambda: news_for(console.last_turn, known, ship.name, station)
         ),

@@ -1,0 +1,105 @@
+"""One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
+
+import pytest
+
+from d6bridge.rules.orders import Order
+from d6bridge.rules.schema import to_plain
+from d6bridge.rules.stations import STATIONS
+from d6bridge.table.views.stations.cache import StationViews
+from d6bridge.table.views.stations.roles import roles_for
+from d6bridge.table.views.stations.screen import screens_of
+from tests.table.views.stations.tapping import orders_of, tap
+
+
+def screen(person):
+    game = person.rig.game
+    return screens_of(game, StationViews().of(game, person.actor))[0]
+
+
+def press(person, commands):
+    for command in commands:
+        tap(person, to_plain(command))
+
+
+def commanded(rig):
+    return {order.to for order in rig.plan().orders if order.do == "command"}
+
+
+@pytest.mark.parametrize(
+    "held", [STATIONS, ["wing"], ["sensors", "comms"], ["pilot", "engineering"], ["first_officer", "comms", "shields"]]
+)
+def test_every_station_that_is_held_is_on_exactly_one_screen(held):
+    assert sorted(station for role in roles_for(held) for station in role.stations) == sorted(held)
+
+
+def test_ready_takes_the_suggested_card_and_names_it(ambush):
+    ada = ambush.player("Ada", "pilot", "sensors")
+    ambush.player("Bo", "captain")
+    before = screen(ada)
+    (first, *others) = before.cards
+    assert (before.character, first.state, before.chosen) == ("Dax Ferreira", "suggested", [first.play.title])
+    assert not any(card.state for card in others)
+    press(ada, before.ready)
+    assert screen(ada).cards[0].state == "taken"
+    assert ada.view()["status"]["drafting"] == [{"ship": "Lantern", "ready": True}]
+
+
+def test_ready_leaves_a_players_own_orders_as_they_are(ambush):
+    ada = ambush.player("Ada", "pilot")
+    ada.do("set_course", ship="Lantern", turn=7, speed=1)
+    press(ada, screen(ada).ready)
+    assert (ambush.plan().turn, ambush.plan().speed, orders_of(ambush, "pilot")) == (7, 1, [])
+
+
+def test_a_request_is_asked_granted_and_withdrawn(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
+    (request,) = screen(bo).requests
+    press(bo, request.commands)
+    (plea,) = screen(ada).main.panel.asks
+    assert (plea.title, plea.met, screen(bo).requests[0].state) == (request.title, False, "asked")
+    press(ada, plea.grant.commands)
+    assert screen(bo).requests[0].state == "granted" and orders_of(ambush, "sensors")
+    press(bo, screen(bo).requests[0].commands)
+    assert (orders_of(ambush, "sensors"), screen(ada).main.panel.asks) == ([], [])
+
+
+def test_with_no_die_spare_a_grant_says_which_boost_gives_way(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
+    for officer in ("gunnery", "pilot", "shields"):
+        ada.order("captain", "boost", to=officer)
+    press(bo, screen(bo).requests[0].commands)
+    (plea,) = screen(ada).main.panel.asks
+    assert plea.grant.instead == Order("captain", "boost", "gunnery")
+    press(ada, plea.grant.commands)
+    assert commanded(ambush) == {"pilot", "gunnery", "shields", "sensors"}
+
+
+def test_a_die_that_was_given_unasked_is_used_by_ready_which_says_so(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
+    ada.order("captain", "command", to="sensors")
+    before = screen(bo)
+    assert before.chosen == [before.cards[0].play.title, before.requests[0].title]
+    press(bo, before.ready)
+    assert orders_of(ambush, "sensors")
+
+
+def test_a_captain_gives_their_own_other_station_a_die_in_one_tap(ambush):
+    ada = ambush.player("Ada", "captain", "sensors")
+    press(ada, screen(ada).requests[0].commands)
+    assert "sensors" in commanded(ambush) and orders_of(ambush, "sensors")
+    press(ada, screen(ada).requests[0].commands)
+    assert "sensors" not in commanded(ambush)
+
+
+def test_an_effect_shows_to_those_whose_rolls_it_touches(ambush):
+    ada = ambush.player("Ada", "pilot", "gunnery")
+    ambush.gm.do("add_effect", effect={"name": "Sunglare", "modifier": "-1D", "range": "long"})
+    assert ada.station("gunnery")["effects"] == ["Sunglare: -1D to hit at long range."]
+    assert "effects" not in ada.station("pilot")
+
+
+def test_ammunition_is_shown_to_whoever_fires_it(rig):
+    ship = next(iter(rig.start("Torpedo run").battle.ships.values()))
+    ada = rig.player("Ada", "pilot", ship=ship.name)
+    limited = {name: battery.weapon.ammo for name, battery in ship.sheet.batteries.items() if battery.weapon.ammo}
+    assert limited and all(f"{name}: {left} shots left" in ada.streamed() for name, left in limited.items())
