@@ -1,0 +1,71 @@
+"""What each action does to a bridge by itself."""
+
+from msgspec.structs import replace
+
+from d6bridge.errors import Unreadable
+from d6bridge.rules.actions import AddBridge, GiveOrders, RepeatOrders, SetCall
+from d6bridge.rules.context import StepContext
+from d6bridge.rules.crews.budget import without
+from d6bridge.rules.facts.lone_bridge import OrdersChanged, TurnOpened
+from d6bridge.rules.lone_bridge.orders import change_turn, give, open_turn, orders_of, repeat
+from d6bridge.rules.lone_bridge.rolls import check_call
+from d6bridge.rules.setup.people import require_unique
+from d6bridge.rules.shipyard import Shipyard
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import STATIONS
+from d6bridge.rules.units import Ship
+
+MAX_BRIDGES = 12
+
+Preparing = GiveOrders | RepeatOrders | SetCall | AddBridge  # none of them waits for a roll that is being made
+
+
+def prepare(context: StepContext, action: Preparing) -> None:
+    battle = context.battle
+    before = {name: ship.plan.orders for name, ship in battle.ships.items()}
+    match action:
+        case GiveOrders():
+            give(battle, battle.ship(action.ship), action.station, action.orders)
+        case RepeatOrders():
+            for ship in [battle.ship(action.ship)] if action.ship else bridges_in(battle):
+                repeat(battle, ship, action.stations or STATIONS)
+        case SetCall():
+            ship = battle.ship(action.ship)
+            if action.call:
+                check_call(ship, action.call)
+            calls = {call.station: call for call in battle.bridges[ship.name].calls} | {action.station: action.call}
+            change_turn(battle, ship, calls=tuple(filter(None, calls.values())))
+        case AddBridge():
+            add_bridge(battle, action)
+    for name, orders in before.items():
+        ship = battle.ships[name]
+        for station in STATIONS if ship.plan.orders != orders else ():
+            old, new = orders_of(orders, station), orders_of(ship.plan.orders, station)
+            if (change := (without(new, old), without(old, new))) != ((), ()):
+                context.emit_private(OrdersChanged(name, station, *change), station, ship)
+
+
+def bridges_in(battle: Battle) -> list[Ship]:
+    return [ship for ship in battle.ships.values() if ship.fighting and ship.name in battle.bridges]
+
+
+def add_bridge(battle: Battle, action: AddBridge) -> None:
+    if len(bridges_in(battle)) >= MAX_BRIDGES:
+        raise Unreadable(f"The table is limited to {MAX_BRIDGES} bridges. Remove one first.")
+    require_unique("bridge", [*battle.ships, action.entry.name])
+    ship = Shipyard([action.sheet], action.characters).add_ship(battle, action.entry)
+    ship.bridge = replace(
+        ship.bridge,
+        disabled=tuple(station for station in STATIONS if station in action.disabled),
+        squadrons=action.squadrons,
+        group_commanders=action.group_commanders,
+    )
+    open_turn(battle, ship)
+
+
+def next_turn(context: StepContext) -> None:
+    battle = context.battle
+    battle.turn += 1
+    for ship in bridges_in(battle):
+        open_turn(battle, ship)
+    context.emit(TurnOpened(battle.turn))

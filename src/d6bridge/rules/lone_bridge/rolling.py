@@ -1,0 +1,88 @@
+"""Throwing the dice for a call."""
+
+from msgspec.structs import replace
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.pool import Pool
+from d6bridge.errors import Forbidden
+from d6bridge.rules.calls import Call, Rolling
+from d6bridge.rules.context import StepContext
+from d6bridge.rules.crews.combined import margin_dice
+from d6bridge.rules.facts.lone_bridge import RollMade
+from d6bridge.rules.lone_bridge.orders import change_turn
+from d6bridge.rules.lone_bridge.rolls import check_call, duty_of, objection, prospect, team_of
+from d6bridge.rules.orders import Plan
+from d6bridge.rules.pending import RollNote, Task
+from d6bridge.rules.pools.assists import assisted
+from d6bridge.rules.pools.points import pay_effort
+from d6bridge.rules.procedures.teams import roll_team
+from d6bridge.rules.stations import Station, title
+from d6bridge.rules.units import Ship
+
+CALLED_ROLL = "called roll"
+
+
+def opposition(against: Code) -> Pool:
+    return Pool.of((("opposition", against),))
+
+
+def begin_roll(context: StepContext, ship: Ship, station: Station) -> None:
+    """Pays for a station's call, and puts its first roll on the agenda."""
+    battle = context.battle
+    turn = battle.bridges[ship.name]
+    if not (call := turn.call_of(station)):
+        raise Forbidden(f"{title(station)} has no roll waiting. Pick one first.")
+    check_call(ship, call)
+    if reason := objection(battle, ship, call):
+        raise Forbidden(reason)
+    now = prospect(battle, ship, call)
+    if now.buys:
+        ship.plan = Plan((*ship.plan.orders, now.buys))
+    usual = (other for other in turn.usual if (other.station, other.roll) != (station, call.roll))
+    change_turn(
+        battle,
+        ship,
+        calls=tuple(other for other in turn.calls if other is not call),
+        rolling=Rolling(call, now.pool, now.assist, now.backers, now.damage, call.needed),
+        spent=turn.spent + now.uses,
+        made=(*turn.made, call.roll),
+        usual=(*usual, call),
+    )
+    context.do_next(Task(CALLED_ROLL, ship.name))
+
+
+def make_roll(context: StepContext, ship: Ship) -> None:
+    """One roll or, of several shots, the next. An opposing pool is rolled once for them all."""
+    rolling = context.battle.bridges[ship.name].rolling
+    assert rolling
+    call, needed, is_first = rolling.call, rolling.needed, not rolling.made
+    duty, station = duty_of(ship, call), call.station
+    if call.against and is_first:
+        needed = context.roll("Opposition", ship, station, opposition(call.against), note=RollNote(by_hand=False)).total
+    detail = _detail(call, rolling.made + 1)
+    pool = assisted(rolling.pool, rolling.assist * is_first)
+    note = RollNote(detail, backers=rolling.backers if is_first else ())
+    if team := team_of(call):
+        rolled = roll_team(context, duty.title, ship, station, team, pool, needed, note, duty.skill)
+    else:
+        rolled = context.roll(duty.title, ship, station, pool, needed, note=note)
+    if call.roll == "tactics":
+        pay_effort(ship, ship.officers.get(station, ""), duty.title)
+    success, damage = None if needed is None else rolled.reaches(needed), None
+    if rolling.damage and success is not False:
+        force = rolling.damage
+        if needed is not None and context.battle.settings.margin_damage and (extra := margin_dice(rolled.total - needed)):
+            force = force.plus("margin", Code(extra))
+        damage = context.roll("Damage", ship, station, force, note=RollNote(detail)).total
+    what = f"{duty.title.lower()} ({detail})" if detail else duty.title.lower()
+    fact = RollMade(ship.name, station, what, rolled.total, needed, success, call.against, damage, call.roll == "to_hit")
+    context.emit_private(fact, station, ship)
+    goes_on = rolling.made + 1 < call.shots
+    change_turn(context.battle, ship, rolling=replace(rolling, needed=needed, made=rolling.made + 1) if goes_on else None)
+    if goes_on:
+        context.do_next(Task(CALLED_ROLL, ship.name))
+
+
+def _detail(call: Call, shot: int) -> str:
+    of_several = f"shot {shot} of {call.shots}" if call.shots > 1 else ""
+    return ", ".join(filter(None, (call.battery, call.system, call.note, of_several)))

@@ -1,0 +1,175 @@
+"""What each department can roll, what that takes of the officer's dice, and the pools that it comes to."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from d6bridge.dice.code import Code
+from d6bridge.dice.pool import Pool, Term
+from d6bridge.errors import Forbidden, Unreadable, unknown
+from d6bridge.rules.calls import Call, RollName
+from d6bridge.rules.crews.budget import command_budget, without
+from d6bridge.rules.crews.combined import check_team_size
+from d6bridge.rules.damage.condition import maneuverability
+from d6bridge.rules.fire.volley import guns_term, shots_term
+from d6bridge.rules.orders import Order, OrderKind, Plan, Team
+from d6bridge.rules.pools.assists import Assists, assisted
+from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.pools.teams import team_leader
+from d6bridge.rules.procedures.initiative import tactics_pool
+from d6bridge.rules.setup.sheets import Skill
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import ASSISTS, Station, spoken, title
+from d6bridge.rules.units import Ship
+
+
+class Duty(NamedTuple):
+    """One of a department's rolls. Each takes an `order`, if there is one, but for the first few that are `free`."""
+
+    title: str
+    skill: Skill | None
+    order: OrderKind | None = None
+    free: int = 0
+
+
+DUTIES: dict[Station, dict[RollName, Duty]] = {
+    "captain": {"tactics": Duty("Tactics", None, "tactics")},
+    "pilot": {
+        "maneuver": Duty("Maneuver", "piloting"),
+        "evasion": Duty("Evasion", "piloting", "evade"),
+        "astrogation": Duty("Astrogation", "astrogation"),
+    },
+    "gunnery": {"to_hit": Duty("Fire", "gunnery")},
+    "shields": {
+        "brace": Duty("Angle the shields", "shields"),
+        "overload": Duty("Overload", "shields"),
+        "backup": Duty("Backup shields", "shields", "backup"),
+        "shut_down": Duty("Shut down a shield", "shields", "shut_down"),
+    },
+    "sensors": {"scan": Duty("Scan", "sensors", "scan")},
+    "comms": {
+        "punch_through": Duty("Get through jamming", "communications"),
+        "decipher": Duty("Break a cipher", "communications", "decipher"),
+    },
+    "engineering": {
+        "repair": Duty("Repair", "repair", "repair", free=1),
+        "transfer": Duty("Transfer power", "repair", "transfer"),
+        "overload": Duty("Overload", "shields", "take_over_overload"),
+    },
+    "wing": {"to_hit": Duty("Fighters fire", "gunnery"), "evasion": Duty("Fighters evade", "piloting")},
+}
+_ALL_TURN = ("evade", "take_over_overload")  # one such order serves any number of rolls
+_IDLE_UNLESS_COMMANDED: tuple[Station, ...] = ("engineering", "wing")
+
+
+class Prospect(NamedTuple):
+    """A call as it would be rolled now. It `uses` those orders, of which the one that it `buys` is yet to be given."""
+
+    pool: Pool
+    assist: int
+    backers: tuple[str, ...]
+    damage: Pool | None
+    uses: tuple[Order, ...]
+    buys: Order | None
+
+    @property
+    def first_pool(self) -> Pool:
+        """Of several shots, only the first has the assists."""
+        return assisted(self.pool, self.assist)
+
+
+def duties_of(ship: Ship, station: Station) -> dict[RollName, Duty]:
+    bridge = ship.bridge
+    if station in ("captain", "first_officer"):
+        return DUTIES["captain"] if station == bridge.in_command else {}
+    if station == "engineering" and "shields" not in bridge.disabled:
+        return {name: duty for name, duty in DUTIES[station].items() if name != "overload"}
+    return DUTIES.get(station, {})
+
+
+def duty_of(ship: Ship, call: Call) -> Duty:
+    if call.roll not in (duties := duties_of(ship, call.station)):
+        raise Unreadable(unknown(f"roll for {spoken(call.station)}", call.roll, duties))
+    return duties[call.roll]
+
+
+def team_of(call: Call) -> Team | None:
+    return Team(call.team) if call.team else None
+
+
+def check_call(ship: Ship, call: Call) -> None:
+    """What is wrong with a call whatever the orders are."""
+    duty = duty_of(ship, call)
+    if call.needed is not None and call.against is not None:
+        raise Unreadable("Give a number or an opposing pool, and not both.")
+    if call.roll != "to_hit" and (call.shots > 1 or call.guns > 1 or call.battery or call.damage or call.fire_control):
+        raise Unreadable("Only a roll to hit has guns, shots, fire control and damage.")
+    if team := team_of(call):
+        if not duty.skill or call.station == "wing":
+            raise Forbidden("That roll is not one that a team can make (rule 2.7).")
+        for name in call.team:
+            if name not in ship.aboard:
+                raise Unreadable(unknown("character", name, ship.aboard))
+            if name in ship.casualties or call.team.count(name) > 1:
+                raise Forbidden(f"{name} is disabled, or is on the team already (rule 2.7).")
+        check_team_size(len(call.team), team_leader(ship, team, duty.skill).command, fire=call.roll == "to_hit")
+
+
+def objection(battle: Battle, ship: Ship, call: Call) -> str | None:
+    """Why the orders, as they stand, do not allow a call to be rolled."""
+    station = call.station
+    if station in _IDLE_UNLESS_COMMANDED and station not in ship.budget.commanded:
+        return f"{title(station)} is not commanded, so there is no such roll this turn (rule 3.3)."
+    buys = _paid_by(battle, ship, call)[1]
+    return " ".join(command_budget(ship.bridge, (*ship.plan.orders, buys)).problems) or None if buys else None
+
+
+def _paid_by(battle: Battle, ship: Ship, call: Call) -> tuple[tuple[Order, ...], Order | None]:
+    """The order that a roll uses up, if it needs one; and the same again if nobody has given it yet."""
+    duty, turn = duty_of(ship, call), battle.bridges[ship.name]
+    if not duty.order or turn.made.count(call.roll) < duty.free:
+        return (), None
+    given = ship.budget.given[duty.order]
+    if unused := without(given, turn.spent):
+        return unused[:1], None
+    if given and duty.order in _ALL_TURN:
+        return (), None
+    return (order := Order(call.station, duty.order),), order
+
+
+def noted(battle: Battle, ship: Ship, call: Call) -> str:
+    """The words of the order that a call would use, such as which shield a repair is for."""
+    return next((order.note for order in _paid_by(battle, ship, call)[0]), "")
+
+
+def prospect(battle: Battle, ship: Ship, call: Call) -> Prospect:
+    spent, station = battle.bridges[ship.name].spent, call.station
+    paying, buys = _paid_by(battle, ship, call)
+    pips, backers = (), (ship.officers[station],) if call.roll == "tactics" and station in ship.officers else ()
+    if kind := next((kind for kind in ASSISTS.get(station, ()) if kind == call.roll), None):
+        unused = without(ship.plan.orders, (order for order in spent if order.do == "assist"))
+        assists = Assists(replace(ship, plan=Plan(unused)), kind)
+        systems, squadron = filter(None, [call.system]), call.battery or "" if station == "wing" else None
+        assists.take(systems=systems, battery=call.battery, squadron=squadron)
+        pips, backers = tuple(assists.taken), assists.backers
+    backing = (o for o in ship.plan.orders if o.to == station and o.skill == "duty" and call.roll != "tactics")
+    pool, damage = _pools(battle, ship, call)
+    return Prospect(pool, len(pips), backers, damage, (*paying, *pips, *without(backing, spent)), buys)
+
+
+def _pools(battle: Battle, ship: Ship, call: Call) -> tuple[Pool, Pool | None]:
+    skill, is_ours = duty_of(ship, call).skill, call.station != "wing"
+    battery = ship.sheet.batteries.get(call.battery or "") if is_ours else None
+    equipment: list[Term] = []
+    if skill == "piloting" and is_ours and (handling := maneuverability(ship)):
+        equipment.append(("maneuverability", handling))
+    if fire_control := battery.weapon.fire_control if battery else call.fire_control:
+        equipment.append(("fire control", fire_control))
+    pool = crew_pool(battle, ship, call.station, skill, *equipment) if skill else tactics_pool(battle, ship, "Tactics")
+    ratings = ((pool.ratings[0][0], call.skill), *pool.ratings[1:]) if call.skill else pool.ratings
+    massed = guns_term(call.guns)
+    modifiers = (*(() if call.team else massed), *pool.modifiers, *shots_term(call.shots))
+    modifiers += (("gamemaster", call.modifier),) if call.modifier else ()
+    code: Code | None = battery.damage if battery else call.damage
+    damage = Pool.of((("damage", code),), massed) if code else None
+    return Pool.of(ratings, tuple(term for term in modifiers if term[1]), pool.character_points), damage

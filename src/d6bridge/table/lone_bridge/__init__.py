@@ -1,0 +1,1 @@
+"""The bridge by itself, at the table."""

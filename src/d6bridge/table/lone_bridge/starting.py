@@ -1,0 +1,52 @@
+"""From the few things that a gamemaster says about a bridge, to the bridge."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from d6bridge.dice.code import Code
+from d6bridge.errors import Unreadable
+from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.actions import AddBridge
+from d6bridge.rules.lone_bridge.play import add_bridge
+from d6bridge.rules.schema import MAX_NAME
+from d6bridge.rules.setup.entries import ShipEntry
+from d6bridge.rules.setup.people import Party
+from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.setup.sheets import Crew, Sheet
+from d6bridge.rules.state import Battle
+from d6bridge.table.battle.game import Game
+from d6bridge.table.lone_bridge.commands import AddEnemyBridge, StartBridge
+from d6bridge.table.preparation.officers import seated
+
+PLAYERS, ENEMY = "crew", "enemy"
+NO_CLASS = Sheet("No class", hull=Code(4))  # nothing ever rolls its hull
+
+
+def opening(command: StartBridge, catalog: Catalog, seed: int) -> tuple[Scenario, Battle]:
+    bridge = _described(command, catalog, command.name.strip() or command.sheet or "Bridge", PLAYERS)
+    name = bridge.entry.name
+    battle = Battle(name=name, settings=command.settings, seed=seed, ships={}, phase="bridge", players=(PLAYERS,))
+    add_bridge(battle, bridge)
+    people = bridge.characters
+    return Scenario(name, settings=command.settings, ship=(bridge.entry,), sheets=(bridge.sheet,), character=people), battle
+
+
+def with_enemy(game: Game, command: AddEnemyBridge, catalog: Catalog) -> Game:
+    taken, stem = {name.casefold() for name in game.battle.ships}, (command.sheet or "Enemy")[: MAX_NAME - 4]
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    name = command.name.strip() or next(name for name in names if name.casefold() not in taken)
+    return game.after(_described(command, catalog, name, ENEMY), f"{name} joins")
+
+
+def _described(terms: StartBridge | AddEnemyBridge, catalog: Catalog, name: str, side: str) -> AddBridge:
+    if len(name) > MAX_NAME:
+        raise Unreadable(f"A bridge's name is limited to {MAX_NAME} characters.")
+    if not ("captain" in terms.command or terms.sheet or terms.party):
+        raise Unreadable("Give the captain's Command, such as 5D, or pick a ship or a party that has one.")
+    sheet = catalog.find(Sheet, terms.sheet) if terms.sheet else NO_CLASS
+    sheet = replace(sheet, hull=sheet.hull or NO_CLASS.hull, crew=Crew(terms.crew) if terms.crew else sheet.crew)
+    people = catalog.find(Party, terms.party).character if terms.party else ()
+    aboard = tuple(person.name for person in people)
+    entry = ShipEntry(name, sheet.name, side, hidden=side == ENEMY, command=terms.command, aboard=aboard, bridge=True)
+    return AddBridge(seated(entry, sheet, people), sheet, people, terms.squadrons, terms.group_commanders, terms.disabled)
