@@ -27,7 +27,7 @@ Members = Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTY)]
 class Call(Record, frozen=True):
     """A roll that a department is about to make: against the number `needed`, the pool `against`, or nothing.
 
-    `skill` stands in for the crew's, and `team` are the named characters who make it as a combined action. Guns that
+    `skill` stands in for the crew's, and `team` are the named characters who make it together, leader first. Guns that
     are no `battery` of the ship's sheet have the `fire_control` and `damage` that are given here.
     """
 

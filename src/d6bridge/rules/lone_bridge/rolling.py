@@ -15,6 +15,7 @@ from d6bridge.rules.orders import Plan
 from d6bridge.rules.pending import RollNote, Task
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.pools.points import pay_effort
+from d6bridge.rules.pools.skills import SKILL_OF
 from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.stations import Station, title
 from d6bridge.rules.units import Ship
@@ -58,14 +59,15 @@ def make_roll(context: StepContext, ship: Ship) -> None:
     call, needed, is_first = rolling.call, rolling.needed, not rolling.made
     duty, station = duty_of(ship, call), call.station
     if call.against and is_first:
-        needed = context.roll("Opposition", ship, station, opposition(call.against), note=RollNote(by_hand=False)).total
+        theirs = opposition(call.against)
+        needed = context.roll("opposition", "Opposition", ship, station, theirs, note=RollNote(by_hand=False)).total
     detail = _detail(call, rolling.made + 1)
     pool = assisted(rolling.pool, rolling.assist * is_first)
     note = RollNote(detail, backers=rolling.backers if is_first else ())
     if team := team_of(call):
-        rolled = roll_team(context, duty.title, ship, station, team, pool, needed, note, duty.skill)
+        rolled = roll_team(context, call.roll, duty.title, ship, station, team, pool, needed, note, SKILL_OF[call.roll])
     else:
-        rolled = context.roll(duty.title, ship, station, pool, needed, note=note)
+        rolled = context.roll(call.roll, duty.title, ship, station, pool, needed, note=note)
     if call.roll == "tactics":
         pay_effort(ship, ship.officers.get(station, ""), duty.title)
     success, damage = None if needed is None else rolled.reaches(needed), None
@@ -73,7 +75,7 @@ def make_roll(context: StepContext, ship: Ship) -> None:
         force = rolling.damage
         if needed is not None and context.battle.settings.margin_damage and (extra := margin_dice(rolled.total - needed)):
             force = force.plus("margin", Code(extra))
-        damage = context.roll("Damage", ship, station, force, note=RollNote(detail)).total
+        damage = context.roll("damage", "Damage", ship, station, force, note=RollNote(detail)).total
     what = f"{duty.title.lower()} ({detail})" if detail else duty.title.lower()
     fact = RollMade(ship.name, station, what, rolled.total, needed, success, call.against, damage, call.roll == "to_hit")
     context.emit_private(fact, station, ship)

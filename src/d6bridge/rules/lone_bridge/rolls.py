@@ -14,10 +14,10 @@ from d6bridge.rules.damage.condition import maneuverability
 from d6bridge.rules.fire.volley import guns_term, shots_term
 from d6bridge.rules.orders import Order, OrderKind, Plan, Team
 from d6bridge.rules.pools.assists import Assists, assisted
-from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.pools.modifiers import modifiers_on
+from d6bridge.rules.pools.skills import SKILL_OF, crew_pool
 from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.procedures.initiative import tactics_pool
-from d6bridge.rules.setup.sheets import Skill
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ASSISTS, Station, spoken, title
 from d6bridge.rules.units import Ship
@@ -27,36 +27,35 @@ class Duty(NamedTuple):
     """One of a department's rolls. Each takes an `order`, if there is one, but for the first few that are `free`."""
 
     title: str
-    skill: Skill | None
     order: OrderKind | None = None
     free: int = 0
 
 
 DUTIES: dict[Station, dict[RollName, Duty]] = {
-    "captain": {"tactics": Duty("Tactics", None, "tactics")},
+    "captain": {"tactics": Duty("Tactics", "tactics")},
     "pilot": {
-        "maneuver": Duty("Maneuver", "piloting"),
-        "evasion": Duty("Evasion", "piloting", "evade"),
-        "astrogation": Duty("Astrogation", "astrogation"),
+        "maneuver": Duty("Maneuver"),
+        "evasion": Duty("Evasion", "evade"),
+        "astrogation": Duty("Astrogation"),
     },
-    "gunnery": {"to_hit": Duty("Fire", "gunnery")},
+    "gunnery": {"to_hit": Duty("Fire")},
     "shields": {
-        "brace": Duty("Angle the shields", "shields"),
-        "overload": Duty("Overload", "shields"),
-        "backup": Duty("Backup shields", "shields", "backup"),
-        "shut_down": Duty("Shut down a shield", "shields", "shut_down"),
+        "brace": Duty("Angle the shields"),
+        "overload": Duty("Overload"),
+        "backup": Duty("Backup shields", "backup"),
+        "shut_down": Duty("Shut down a shield", "shut_down"),
     },
-    "sensors": {"scan": Duty("Scan", "sensors", "scan")},
+    "sensors": {"scan": Duty("Scan", "scan")},
     "comms": {
-        "punch_through": Duty("Get through jamming", "communications"),
-        "decipher": Duty("Break a cipher", "communications", "decipher"),
+        "punch_through": Duty("Get through jamming"),
+        "decipher": Duty("Break a cipher", "decipher"),
     },
     "engineering": {
-        "repair": Duty("Repair", "repair", "repair", free=1),
-        "transfer": Duty("Transfer power", "repair", "transfer"),
-        "overload": Duty("Overload", "shields", "take_over_overload"),
+        "repair": Duty("Repair", "repair", free=1),
+        "transfer": Duty("Transfer power", "transfer"),
+        "overload": Duty("Overload", "take_over_overload"),
     },
-    "wing": {"to_hit": Duty("Fighters fire", "gunnery"), "evasion": Duty("Fighters evade", "piloting")},
+    "wing": {"to_hit": Duty("Fighters fire"), "evasion": Duty("Fighters evade")},
 }
 _ALL_TURN = ("evade", "take_over_overload")  # one such order serves any number of rolls
 _IDLE_UNLESS_COMMANDED: tuple[Station, ...] = ("engineering", "wing")
@@ -94,25 +93,29 @@ def duty_of(ship: Ship, call: Call) -> Duty:
 
 
 def team_of(call: Call) -> Team | None:
-    return Team(call.team) if call.team else None
+    return Team(call.team, call.team[0]) if call.team else None
+
+
+def is_teamwork(call: Call) -> bool:
+    return call.roll != "tactics" and call.station != "wing"
 
 
 def check_call(ship: Ship, call: Call) -> None:
     """What is wrong with a call whatever the orders are."""
-    duty = duty_of(ship, call)
+    duty_of(ship, call)
     if call.needed is not None and call.against is not None:
         raise Unreadable("Give a number or an opposing pool, and not both.")
     if call.roll != "to_hit" and (call.shots > 1 or call.guns > 1 or call.battery or call.damage or call.fire_control):
         raise Unreadable("Only a roll to hit has guns, shots, fire control and damage.")
     if team := team_of(call):
-        if not duty.skill or call.station == "wing":
+        if not is_teamwork(call):
             raise Forbidden("That roll is not one that a team can make (rule 2.7).")
         for name in call.team:
             if name not in ship.aboard:
                 raise Unreadable(unknown("character", name, ship.aboard))
             if name in ship.casualties or call.team.count(name) > 1:
                 raise Forbidden(f"{name} is disabled, or is on the team already (rule 2.7).")
-        check_team_size(len(call.team), team_leader(ship, team, duty.skill).command, fire=call.roll == "to_hit")
+        check_team_size(len(call.team), team_leader(ship, team, SKILL_OF[call.roll]).command, fire=call.roll == "to_hit")
 
 
 def objection(battle: Battle, ship: Ship, call: Call) -> str | None:
@@ -149,7 +152,7 @@ def prospect(battle: Battle, ship: Ship, call: Call) -> Prospect:
     if kind := next((kind for kind in ASSISTS.get(station, ()) if kind == call.roll), None):
         unused = without(ship.plan.orders, (order for order in spent if order.do == "assist"))
         assists = Assists(replace(ship, plan=Plan(unused)), kind)
-        systems, squadron = filter(None, [call.system]), call.battery or "" if station == "wing" else None
+        systems, squadron = filter(None, [call.system]), (call.battery or "fighters") if station == "wing" else None
         assists.take(systems=systems, battery=call.battery, squadron=squadron)
         pips, backers = tuple(assists.taken), assists.backers
     backing = (o for o in ship.plan.orders if o.to == station and o.skill == "duty" and call.roll != "tactics")
@@ -158,18 +161,21 @@ def prospect(battle: Battle, ship: Ship, call: Call) -> Prospect:
 
 
 def _pools(battle: Battle, ship: Ship, call: Call) -> tuple[Pool, Pool | None]:
-    skill, is_ours = duty_of(ship, call).skill, call.station != "wing"
+    skill, is_ours = SKILL_OF.get(call.roll), call.station != "wing"
     battery = ship.sheet.batteries.get(call.battery or "") if is_ours else None
     equipment: list[Term] = []
     if skill == "piloting" and is_ours and (handling := maneuverability(ship)):
         equipment.append(("maneuverability", handling))
     if fire_control := battery.weapon.fire_control if battery else call.fire_control:
         equipment.append(("fire control", fire_control))
-    pool = crew_pool(battle, ship, call.station, skill, *equipment) if skill else tactics_pool(battle, ship, "Tactics")
+    if skill:
+        pool = crew_pool(battle, ship, call.station, call.roll, *equipment)
+    else:
+        pool = tactics_pool(battle, ship, "tactics", "Tactics")
     ratings = ((pool.ratings[0][0], call.skill), *pool.ratings[1:]) if call.skill else pool.ratings
-    massed = guns_term(call.guns)
+    massed = guns_term(call.guns) if call.guns > 1 else ()
     modifiers = (*(() if call.team else massed), *pool.modifiers, *shots_term(call.shots))
     modifiers += (("gamemaster", call.modifier),) if call.modifier else ()
     code: Code | None = battery.damage if battery else call.damage
-    damage = Pool.of((("damage", code),), massed) if code else None
+    damage = Pool.of((("damage", code),), massed + modifiers_on(battle, ship, "damage", call.station)) if code else None
     return Pool.of(ratings, tuple(term for term in modifiers if term[1]), pool.character_points), damage

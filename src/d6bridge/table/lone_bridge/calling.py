@@ -64,7 +64,8 @@ def rolled(game: Game, actor: Actor, ship: str, station: Station, dice: Throw, s
     by_hand, call = dice.faces is not None or dice.total is not None, game.battle.bridges[ship].call_of(station)
     if by_hand and call and call.team:
         raise Forbidden("Each member of a team rolls their own dice. Tap Roll, and they are asked in turn.")
-    step = Advance(tuple((ship, post) for post in STATIONS), real_dice=by_hand, offer_points=True)
+    posts = (post for post in STATIONS if actor.is_gamemaster or post in game.seated(ship))
+    step = Advance(tuple((ship, post) for post in posts), real_dice=by_hand, offer_points=True)
     name = f"{spoken(station)} rolls {duty_of(game.battle.ships[ship], call).title}" if call else ""
     game = game.after(MakeRoll(ship, station, step), name)
     return rolls.thrown(game, actor, dice, sure) if by_hand and game.battle.pending else game
