@@ -7,7 +7,7 @@ from rich.tree import Tree
 from d6bridge.cli.output import console, print_json, say, styled
 from d6bridge.errors import Forbidden
 from d6bridge.formats import toml
-from d6bridge.formats.orders_file import OrdersFile
+from d6bridge.formats.orders_file import OrdersFile, report
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.orders import Order
@@ -21,17 +21,7 @@ def check(file: Path, as_json: bool) -> None:
     bridge = written.bridge
     outcome = command_budget(bridge, written.order)
     if as_json:
-        print_json(
-            {
-                "legal": outcome.legal,
-                "problems": outcome.problems,
-                "warnings": outcome.warnings,
-                "command": {station: str(bridge.command(station)) for station in STATIONS},
-                "left": outcome.left,
-                "commanded": outcome.commanded,
-                "modifier": {officer: outcome.modifier(officer).signed for officer in OFFICERS},
-            }
-        )
+        print_json(report(bridge, written.order))
     else:
         console().print(chain_of_command(bridge, written.order))
         say(("● spent  ○ left", "dim"), "\n")

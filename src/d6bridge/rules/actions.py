@@ -7,7 +7,8 @@ from msgspec import Meta
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Effort, Pool, Wild
 from d6bridge.dice.throw import MAX_TOTAL, Roll, read_faces, read_total
-from d6bridge.rules.orders import Part, Plan
+from d6bridge.rules.calls import Call
+from d6bridge.rules.orders import MAX_ORDERS, Order, Part, Plan
 from d6bridge.rules.schema import Coordinate, Count, Degrees, Line, Name, Record
 from d6bridge.rules.setup.adventure import MAX_OBJECTIVES, Objective
 from d6bridge.rules.setup.effects import Effect
@@ -201,8 +202,47 @@ class End(Record, frozen=True, tag="end"):
     winner: Name | None = None
 
 
+class GiveOrders(Record, frozen=True, tag="give_orders"):
+    """On a bridge by itself, as are the next four. These take the place of all that the station had ordered."""
+
+    ship: Name
+    station: Station
+    orders: Annotated[tuple[Order, ...], Meta(max_length=MAX_ORDERS)] = ()
+
+
+class RepeatOrders(Record, frozen=True, tag="repeat_orders"):
+    """Last turn's, on one ship or on all, and by some stations or by all."""
+
+    ship: Name | None = None
+    stations: tuple[Station, ...] = ()
+
+
+class SetCall(Record, frozen=True, tag="set_call"):
+    ship: Name
+    station: Station
+    call: Call | None = None
+
+
+class MakeRoll(Record, frozen=True, tag="make_roll"):
+    """Roll a station's call. The `step` says who is asked for dice and points."""
+
+    ship: Name
+    station: Station
+    step: Advance = Advance()
+
+
+class AddBridge(Record, frozen=True, tag="add_bridge"):
+    entry: ShipEntry
+    sheet: Sheet
+    characters: tuple[Character, ...] = ()
+    squadrons: Count = 0
+    group_commanders: Count = 0
+    disabled: tuple[Station, ...] = ()
+
+
+Preparation = GiveOrders | RepeatOrders | SetCall | AddBridge  # none of them waits for a roll that is being made
 Override = (
     SetDamage | Place | Disable | Modify | Hide | Spring | Withdraw | End
     | AddUnit | SetObjectives | RuleBoarding | PlayOn | AddEffect | EndEffect
 )  # fmt: skip
-Action = Advance | Throw | PickSlot | Declare | Spend | Override
+Action = Advance | Throw | PickSlot | Declare | Spend | Override | Preparation | MakeRoll

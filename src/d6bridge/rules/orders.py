@@ -54,6 +54,7 @@ class Order(Record, frozen=True, cache_hash=True, repr_omit_defaults=True):
     take: Parts = ()
     give: Parts = ()
     arcs: Annotated[tuple[Arc, ...], Meta(max_length=12)] = ()
+    note: Line = ""  # on a bridge by itself, a few words in place of a target, an arc or a part
 
     def __post_init__(self) -> None:
         if self.do not in ORDER_FORMS:

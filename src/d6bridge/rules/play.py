@@ -1,11 +1,12 @@
 """The one function through which every battle moves."""
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
-from d6bridge.rules.actions import Action, Advance, Declare, End, PickSlot, PlayOn, Spend, Throw
+from d6bridge.rules.actions import Action, Advance, Declare, End, MakeRoll, PickSlot, PlayOn, Preparation, Spend, Throw
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.turn import Declared, PointsSetAside
 from d6bridge.rules.legality import problems
+from d6bridge.rules.lone_bridge.play import play_bridge
 from d6bridge.rules.overrides import override
 from d6bridge.rules.procedures.initiative import take_slot
 from d6bridge.rules.state import Battle
@@ -21,10 +22,14 @@ def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
     """
     if battle.phase == "over" and not isinstance(action, End | PlayOn):
         raise Forbidden("The battle is over.")
-    if battle.pending:
+    if isinstance(action, Preparation | MakeRoll) and not battle.bridges:
+        raise Forbidden("That is for a bridge by itself, and this is a battle.")
+    if battle.pending and not isinstance(action, Preparation):
         if not isinstance(action, Throw):
             raise Forbidden("A roll is waiting to be made. Throw it, or let the program roll it, first.")
         return resume_step(battle, action)
+    if battle.bridges and not isinstance(action, Spend | Throw):
+        return play_bridge(battle, action)
     if isinstance(action, Advance):
         if battle.phase in DECISIONS:
             raise Forbidden(f"The turn cannot go on until {battle.waiting[0]} has {_due(battle)}.")

@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
+from d6bridge.rules.calls import BridgeTurn
 from d6bridge.rules.facts.turn import Ended, Status
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.pending import Pending
@@ -22,7 +23,7 @@ from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.units import Ship, Squadron, Unit, can_target
 
-Phase = Literal["initiative", "slots", "declare", "tactical", "redeclare", "resolve", "records", "over"]
+Phase = Literal["initiative", "slots", "declare", "tactical", "redeclare", "resolve", "records", "over", "bridge"]
 
 
 OPEN_SLOT = ""
@@ -80,6 +81,7 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
     open_ended: bool = False
     stopped_at: tuple[Phase, tuple[str, ...]] | None = None
     format_1_step: bool = False
+    bridges: dict[str, BridgeTurn] = {}  # by ship, and only in the phase `bridge`: see `lone_bridge`
 
     def copy(self, only: Iterable[str] | None = None) -> Battle:
         """A copy in which any unit can be changed, or `only` the ships named. The rest are then shared."""

@@ -19,7 +19,7 @@ SkillRoll = Literal[
 # Each pool of these kinds is one unit's own, and passes through `pools.modifiers`.
 UnitRoll = Literal[SkillRoll, "damage", "resistance"]
 # What rules, forecasts and waiting rolls match on. A roll's label is only words.
-RollKind = Literal[UnitRoll, "help", "size", "impact", "boarding"]
+RollKind = Literal[UnitRoll, "help", "size", "impact", "boarding", "opposition"]
 
 
 STATIONS: tuple[Station, ...] = get_args(BridgeStation)

@@ -21,11 +21,11 @@ _BY_NAME = ("attacker", "battery", "target", "partner", "attack", "damage", "tea
 def begin_step(battle: Battle, step: Advance) -> tuple[Battle, list[Event]]:
     context = StepContext(battle, step)
     context.agenda += agenda_for(context)
-    return _run(context, 0)
+    return run_step(context)
 
 
 def resume_step(battle: Battle, answer: Throw) -> tuple[Battle, list[Event]]:
-    return _run(*_resumed(battle, answer))
+    return run_step(*_resumed(battle, answer))
 
 
 def answered_roll(battle: Battle, answer: Throw) -> Roll | None:
@@ -62,7 +62,7 @@ def preview_pending(battle: Battle) -> Battle:
     context.battle.format_1_step = True
     context.agenda += agenda
     with suppress(Unreadable):  # faces that no longer fit their pool
-        paused, events = _run(context, 0)
+        paused, events = run_step(context)
         if (new := paused.pending) and old.request.is_same_roll(new.request) and not context.has_answers:
             paused.pending = replace(new, events_told=len(context.events) - len(events))
             return paused
@@ -70,7 +70,7 @@ def preview_pending(battle: Battle) -> Battle:
     return start
 
 
-def _run(context: StepContext, told: int) -> tuple[Battle, list[Event]]:
+def run_step(context: StepContext, told: int = 0) -> tuple[Battle, list[Event]]:
     """A task's events are held back until it is done, but for the first `told`, which are out already."""
     agenda, attended = context.agenda, context.attended
     while agenda:

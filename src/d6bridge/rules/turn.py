@@ -17,6 +17,7 @@ from d6bridge.rules.departments.sensors import update_locks
 from d6bridge.rules.departments.shields import check_overloads, recharge
 from d6bridge.rules.facts.turn import Restarted
 from d6bridge.rules.fire.volley import Volley
+from d6bridge.rules.lone_bridge.rolling import CALLED_ROLL, make_roll
 from d6bridge.rules.objectives import check_end
 from d6bridge.rules.orders import NO_PLAN, SLOT_STEPS, OrderKind, Step
 from d6bridge.rules.pending import Task
@@ -110,6 +111,8 @@ def _lies_in_wait(step: Advance, ship: Ship) -> bool:
 def next_phase(context: StepContext) -> None:
     """Move on to the next thing that needs an action, or end the battle."""
     battle = context.battle
+    if battle.bridges:
+        return
     update_locks(battle)
     if battle.boardings:
         battle.boardings = tuple(boarding for boarding in battle.boardings if battle.ships[boarding.target].fighting)
@@ -184,4 +187,5 @@ _FOR_A_SHIP: dict[str, Callable[[StepContext, Ship], None]] = {
     "recharge": recharge,
     "damage control": damage_control,
     "relief": relieve,
+    CALLED_ROLL: make_roll,
 }

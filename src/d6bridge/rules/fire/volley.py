@@ -117,7 +117,7 @@ def shots_ready(battle: Battle, unit: Unit, battery: Battery) -> int:
 
 
 @lru_cache(maxsize=256)
-def _shots_term(shots: int) -> tuple[Term]:
+def shots_term(shots: int) -> tuple[Term]:
     return ((f"{shots} shots", shots_penalty(shots)),)
 
 
@@ -153,7 +153,7 @@ def build_volley(
     if isinstance(attacker, Ship) and (target.name, battle.turn) in attacker.deciphered and not battle.format_1_step:
         aiming += (("deciphered orders", READING),)
     if shots > 1 and not attacker.cockpit:  # on a small craft they are among the gunner's actions
-        aiming += _shots_term(shots)
+        aiming += shots_term(shots)
     if smaller_by > 0:
         aiming += (("scale", Code(smaller_by)),)
     if system:

@@ -73,7 +73,7 @@ def reorganise(battle: Battle, ship: Ship, before: Bridge) -> None:
 def open_turn(battle: Battle, ship: Ship) -> None:
     usual = battle.bridges[ship.name].usual if ship.name in battle.bridges else ()
     battle.bridges = battle.bridges | {ship.name: BridgeTurn(usual=usual, last_orders=ship.plan.orders)}
-    ship.plan, ship.modifiers = Plan(with_standing_orders(ship.bridge)), ()
+    ship.plan = Plan(with_standing_orders(ship.bridge))
 
 
 def repeat(battle: Battle, ship: Ship, stations: tuple[Station, ...]) -> None:

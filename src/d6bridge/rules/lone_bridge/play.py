@@ -2,25 +2,65 @@
 
 from msgspec.structs import replace
 
-from d6bridge.errors import Unreadable
-from d6bridge.rules.actions import AddBridge, GiveOrders, RepeatOrders, SetCall
+from d6bridge.errors import Forbidden, Unreadable
+from d6bridge.rules.actions import (
+    Action,
+    AddBridge,
+    AddEffect,
+    Advance,
+    Disable,
+    EndEffect,
+    GiveOrders,
+    MakeRoll,
+    Modify,
+    Preparation,
+    RepeatOrders,
+    SetCall,
+    Withdraw,
+)
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.budget import without
+from d6bridge.rules.events import Event
 from d6bridge.rules.facts.lone_bridge import OrdersChanged, TurnOpened
-from d6bridge.rules.lone_bridge.orders import change_turn, give, open_turn, orders_of, repeat
+from d6bridge.rules.lone_bridge.orders import change_turn, give, open_turn, orders_of, reorganise, repeat
+from d6bridge.rules.lone_bridge.rolling import begin_roll
 from d6bridge.rules.lone_bridge.rolls import check_call
+from d6bridge.rules.overrides import override
+from d6bridge.rules.procedures.effects import run_down_effects
 from d6bridge.rules.setup.people import require_unique
 from d6bridge.rules.shipyard import Shipyard
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import STATIONS
+from d6bridge.rules.steps import run_step
 from d6bridge.rules.units import Ship
 
 MAX_BRIDGES = 12
+NEEDS_BATTLE = "That needs a battle. This is a bridge by itself, with no map and no damage."
 
-Preparing = GiveOrders | RepeatOrders | SetCall | AddBridge  # none of them waits for a roll that is being made
+
+def play_bridge(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
+    context = StepContext(battle, action.step) if isinstance(action, MakeRoll) else StepContext(battle)
+    match action:
+        case MakeRoll():
+            begin_roll(context, context.battle.ship(action.ship), action.station)
+            return run_step(context)
+        case Advance():
+            _next_turn(context)
+        case Disable():
+            override(context, action)
+            reorganise(context.battle, context.battle.ships[action.ship], battle.ships[action.ship].bridge)
+        case Withdraw() if not battle.ship(action.ship).hidden:
+            raise Forbidden("Only an enemy's bridge can be removed.")
+        case Withdraw() | Modify() | AddEffect() | EndEffect():
+            override(context, action)
+        case _ if isinstance(action, Preparation):
+            _prepare(context, action)
+        case _:
+            raise Forbidden(NEEDS_BATTLE)
+    return context.battle, context.events
 
 
-def prepare(context: StepContext, action: Preparing) -> None:
+def _prepare(context: StepContext, action: Preparation) -> None:
     battle = context.battle
     before = {name: ship.plan.orders for name, ship in battle.ships.items()}
     match action:
@@ -63,8 +103,9 @@ def add_bridge(battle: Battle, action: AddBridge) -> None:
     open_turn(battle, ship)
 
 
-def next_turn(context: StepContext) -> None:
+def _next_turn(context: StepContext) -> None:
     battle = context.battle
+    run_down_effects(battle)
     battle.turn += 1
     for ship in bridges_in(battle):
         open_turn(battle, ship)

@@ -73,14 +73,22 @@ def make_roll(context: StepContext, ship: Ship) -> None:
     success, damage = None if needed is None else rolled.reaches(needed), None
     if rolling.damage and success is not False:
         force = rolling.damage
-        if needed is not None and context.battle.settings.margin_damage and (extra := margin_dice(rolled.total - needed)):
+        if (
+            needed is not None
+            and context.battle.settings.margin_damage
+            and (extra := margin_dice(rolled.total - needed))
+        ):
             force = force.plus("margin", Code(extra))
         damage = context.roll("damage", "Damage", ship, station, force, note=RollNote(detail)).total
     what = f"{duty.title.lower()} ({detail})" if detail else duty.title.lower()
-    fact = RollMade(ship.name, station, what, rolled.total, needed, success, call.against, damage, call.roll == "to_hit")
+    fact = RollMade(
+        ship.name, station, what, rolled.total, needed, success, call.against, damage, call.roll == "to_hit"
+    )
     context.emit_private(fact, station, ship)
     goes_on = rolling.made + 1 < call.shots
-    change_turn(context.battle, ship, rolling=replace(rolling, needed=needed, made=rolling.made + 1) if goes_on else None)
+    change_turn(
+        context.battle, ship, rolling=replace(rolling, needed=needed, made=rolling.made + 1) if goes_on else None
+    )
     if goes_on:
         context.do_next(Task(CALLED_ROLL, ship.name))
 

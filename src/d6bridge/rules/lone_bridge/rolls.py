@@ -11,7 +11,8 @@ from d6bridge.rules.calls import Call, RollName
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.combined import check_team_size
 from d6bridge.rules.damage.condition import maneuverability
-from d6bridge.rules.fire.volley import guns_term, shots_term
+from d6bridge.rules.fire.guns import bonus_on_both
+from d6bridge.rules.fire.volley import shots_term
 from d6bridge.rules.orders import Order, OrderKind, Plan, Team
 from d6bridge.rules.pools.assists import Assists, assisted
 from d6bridge.rules.pools.modifiers import modifiers_on
@@ -115,7 +116,9 @@ def check_call(ship: Ship, call: Call) -> None:
                 raise Unreadable(unknown("character", name, ship.aboard))
             if name in ship.casualties or call.team.count(name) > 1:
                 raise Forbidden(f"{name} is disabled, or is on the team already (rule 2.7).")
-        check_team_size(len(call.team), team_leader(ship, team, SKILL_OF[call.roll]).command, fire=call.roll == "to_hit")
+        check_team_size(
+            len(call.team), team_leader(ship, team, SKILL_OF[call.roll]).command, fire=call.roll == "to_hit"
+        )
 
 
 def objection(battle: Battle, ship: Ship, call: Call) -> str | None:
@@ -173,7 +176,7 @@ def _pools(battle: Battle, ship: Ship, call: Call) -> tuple[Pool, Pool | None]:
     else:
         pool = tactics_pool(battle, ship, "tactics", "Tactics")
     ratings = ((pool.ratings[0][0], call.skill), *pool.ratings[1:]) if call.skill else pool.ratings
-    massed = guns_term(call.guns) if call.guns > 1 else ()
+    massed = bonus_on_both(call.guns)[0] if call.guns > 1 else ()
     modifiers = (*(() if call.team else massed), *pool.modifiers, *shots_term(call.shots))
     modifiers += (("gamemaster", call.modifier),) if call.modifier else ()
     code: Code | None = battery.damage if battery else call.damage

@@ -12,25 +12,25 @@ from d6bridge.rules.units import Ship
 class Assists:
     """The pips that officers have promised for one kind of roll. Each goes to the first roll that fits it."""
 
-    __slots__ = ("_taken", "_unused", "kind", "ship")
+    __slots__ = ("_unused", "kind", "ship", "taken")
 
     def __init__(self, ship: Ship, kind: AssistedRoll) -> None:
         self.ship, self.kind = ship, kind
-        self._taken: list[Order] = []
+        self.taken: list[Order] = []
         self._unused = [order for order in ship.budget.given["assist"] if order.roll == kind]
 
     def take(self, *, systems: Iterable[System] = (), battery: str | None = None, squadron: str | None = None) -> int:
         wanted = set(systems) if self._unused else set()
-        self._taken = [order for order in self._unused if self.fits(order, wanted, battery, squadron)]
-        if self._taken:
-            self._unused = [order for order in self._unused if order not in self._taken]
-        return len(self._taken)
+        self.taken = [order for order in self._unused if self.fits(order, wanted, battery, squadron)]
+        if self.taken:
+            self._unused = [order for order in self._unused if order not in self.taken]
+        return len(self.taken)
 
     @property
     def backers(self) -> tuple[str, ...]:
         """The named officers whose pips were last taken. They may spend Character Points on that roll (1.6)."""
         officers = self.ship.officers
-        return tuple(dict.fromkeys([officers[order.by] for order in self._taken if order.by in officers]))
+        return tuple(dict.fromkeys([officers[order.by] for order in self.taken if order.by in officers]))
 
     def named_only(self) -> "Assists":
         """Without the pips that name no battery or squadron, which an earlier roll of this turn has had."""

@@ -24,9 +24,10 @@ def roll_team(
     crew: Pool,
     needed: int | None,
     note: RollNote = NO_NOTE,
+    skill: str | None = None,
 ) -> Roll:
-    """A combined action in place of a crew's roll."""
-    helpers, leader, pool = team_pools(ship, team, team.skill, crew)
+    """A combined action in place of a crew's roll, on the `skill` of the team's job unless another is given."""
+    helpers, leader, pool = team_pools(ship, team, skill or team.skill, crew)
     posts = {name: post for post, name in ship.officers.items()}
     helping = RollNote(note.detail or what, helps=leader)
     bonus = 0

@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import (
+    AddEffect,
     Advance,
     Disable,
+    EndEffect,
     GiveOrders,
     Modify,
     RepeatOrders,
@@ -16,6 +18,7 @@ from d6bridge.rules.actions import (
 )
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.lone_bridge.orders import orders_of
+from d6bridge.rules.lone_bridge.play import NEEDS_BATTLE
 from d6bridge.rules.orders import NO_PLAN, Order
 from d6bridge.rules.play import play
 from d6bridge.rules.stations import STATIONS, Station, spoken
@@ -30,7 +33,7 @@ from d6bridge.table.people import Actor, NotYours
 
 _AS_IN_A_BATTLE = (
     commands.Sit | commands.Stand | commands.Undo | commands.Redo | commands.Configure | commands.Prefer
-    | commands.RollTheRest | commands.TakeBack | Throw | Spend | Disable | Modify | Withdraw
+    | commands.RollTheRest | commands.TakeBack | Throw | Spend | Disable | Modify | Withdraw | AddEffect | EndEffect
 )  # fmt: skip
 
 
@@ -67,7 +70,7 @@ def bridge_after(game: Game, actor: Actor, command: commands.GameCommand | Bridg
             return calling.rolled(game, actor, *calls[0], command, sure)
     if isinstance(command, _AS_IN_A_BATTLE | commands.Proceed):
         return game_after(game, actor, command, sure)
-    raise Forbidden("That needs a battle. This is a bridge by itself, with no map and no damage.")
+    raise Forbidden(NEEDS_BATTLE)
 
 
 def notes_of(game: Game, ship: str) -> Draft:

@@ -29,7 +29,9 @@ def opening(command: StartBridge, catalog: Catalog, seed: int) -> tuple[Scenario
     battle = Battle(name=name, settings=command.settings, seed=seed, ships={}, phase="bridge", players=(PLAYERS,))
     add_bridge(battle, bridge)
     people = bridge.characters
-    return Scenario(name, settings=command.settings, ship=(bridge.entry,), sheets=(bridge.sheet,), character=people), battle
+    return Scenario(
+        name, settings=command.settings, ship=(bridge.entry,), sheets=(bridge.sheet,), character=people
+    ), battle
 
 
 def with_enemy(game: Game, command: AddEnemyBridge, catalog: Catalog) -> Game:
@@ -49,4 +51,6 @@ def _described(terms: StartBridge | AddEnemyBridge, catalog: Catalog, name: str,
     people = catalog.find(Party, terms.party).character if terms.party else ()
     aboard = tuple(person.name for person in people)
     entry = ShipEntry(name, sheet.name, side, hidden=side == ENEMY, command=terms.command, aboard=aboard, bridge=True)
-    return AddBridge(seated(entry, sheet, people), sheet, people, terms.squadrons, terms.group_commanders, terms.disabled)
+    return AddBridge(
+        seated(entry, sheet, people), sheet, people, terms.squadrons, terms.group_commanders, terms.disabled
+    )
