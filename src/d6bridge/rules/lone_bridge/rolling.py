@@ -71,25 +71,16 @@ def make_roll(context: StepContext, ship: Ship) -> None:
     if call.roll == "tactics":
         pay_effort(ship, ship.officers.get(station, ""), duty.title)
     success, damage = None if needed is None else rolled.reaches(needed), None
-    if rolling.damage and success is not False:
-        force = rolling.damage
-        if (
-            needed is not None
-            and context.battle.settings.margin_damage
-            and (extra := margin_dice(rolled.total - needed))
-        ):
-            force = force.plus("margin", Code(extra))
+    if (force := rolling.damage) and success is not False:
+        extra = margin_dice(rolled.total - needed) if needed is not None else 0
+        force = force.plus("margin", Code(extra)) if extra and context.battle.settings.margin_damage else force
         damage = context.roll("damage", "Damage", ship, station, force, note=RollNote(detail)).total
-    what = f"{duty.title.lower()} ({detail})" if detail else duty.title.lower()
-    fact = RollMade(
-        ship.name, station, what, rolled.total, needed, success, call.against, damage, call.roll == "to_hit"
-    )
+    what, is_shot = f"{duty.title.lower()} ({detail})" if detail else duty.title.lower(), call.roll == "to_hit"
+    fact = RollMade(ship.name, station, what, rolled.total, needed, success, call.against, damage, is_shot)
     context.emit_private(fact, station, ship)
-    goes_on = rolling.made + 1 < call.shots
-    change_turn(
-        context.battle, ship, rolling=replace(rolling, needed=needed, made=rolling.made + 1) if goes_on else None
-    )
-    if goes_on:
+    rest = replace(rolling, needed=needed, made=rolling.made + 1) if rolling.made + 1 < call.shots else None
+    change_turn(context.battle, ship, rolling=rest)
+    if rest:
         context.do_next(Task(CALLED_ROLL, ship.name))
 
 

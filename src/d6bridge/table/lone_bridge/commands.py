@@ -44,18 +44,18 @@ class CallRoll(Record, frozen=True, tag="call_roll"):
     ship: Name
     station: BridgeStation
     roll: RollName | None = None
-    needed: Number | None | UnsetType = UNSET
-    against: Line | None | UnsetType = UNSET
-    modifier: Line | None | UnsetType = UNSET
-    skill: Line | None | UnsetType = UNSET
+    needed: Number | UnsetType | None = UNSET
+    against: Line | UnsetType | None = UNSET
+    modifier: Line | UnsetType | None = UNSET
+    skill: Line | UnsetType | None = UNSET
     note: Line | UnsetType = UNSET
     team: Members | UnsetType = UNSET
-    system: System | None | UnsetType = UNSET
-    battery: Part | None | UnsetType = UNSET
+    system: System | UnsetType | None = UNSET
+    battery: Part | UnsetType | None = UNSET
     guns: Guns | UnsetType = UNSET
     shots: Shots | UnsetType = UNSET
-    fire_control: Line | None | UnsetType = UNSET
-    damage: Line | None | UnsetType = UNSET
+    fire_control: Line | UnsetType | None = UNSET
+    damage: Line | UnsetType | None = UNSET
 
 
 class DropRoll(Record, frozen=True, tag="drop_roll"):
