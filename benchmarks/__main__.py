@@ -17,6 +17,7 @@ PARTS = (
     "scenarios",
     "scenes",
     "craft",
+    "effects",
 )
 
 if __name__ == "__main__":

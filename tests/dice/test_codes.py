@@ -61,3 +61,7 @@ def test_a_misspelt_name_gets_a_suggestion():
         difficulty_number("moderat")
     with pytest.raises(Unreadable, match="'explode'"):
         wild_mode("explod")
+
+
+def test_a_typographers_minus_is_a_minus():
+    assert Code.parse_modifier("\N{MINUS SIGN}1D") == Code.parse_modifier("\N{EN DASH} 1D") == Code(-1)

@@ -123,9 +123,9 @@ def test_an_effect_follows_its_ship_through_a_rename_and_goes_with_it():
 
 def test_the_best_captain_closes_the_range_when_a_house_rule_pays_for_it():
     def gap_after_a_turn(*rules):
-        battle = under(*rules, battle=duel({"sheet": armed(ranges=[15, 60, 75])}, {"y": 24, "sheet": {"space": 0}}))
+        battle = under(*rules, battle=duel({"sheet": armed(ranges=[15, 60, 75])}, {"y": 19, "sheet": {"space": 0}}))
         ship = Turn(battle, Ash=best_plan(battle, "Ash"))["Ash"]
-        return hypot(ship.x, 24 - ship.y)
+        return hypot(ship.x, 19 - ship.y)
 
     assert gap_after_a_turn(effect("-6D", rolls="damage", range="medium", ships="Ash")) <= 15
     assert gap_after_a_turn(effect("-6D", rolls="damage", range="short", ships="Ash")) > 15

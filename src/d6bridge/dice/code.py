@@ -100,7 +100,7 @@ ONE_DIE = Code(1)
 def _parse(text: str, most_dice: int) -> Code:
     if len(text) > 40:
         raise Unreadable(f"{quoted(text)} is too long for a die code. The limit is {MAX_DICE}D+{MAX_PIPS}.")
-    match = _CODE.match(text)
+    match = _CODE.match(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text))  # as phones and word processors write a minus
     assert match, "every part of the pattern is optional"
     if match.end() < len(text) or not any(match.groups()):
         raise Unreadable(f"{quoted(text)} is not a die code. Write dice and pips, such as 4D or 4D+2.")

@@ -85,7 +85,7 @@ def effects_known(battle: Battle, effects: tuple[Effect, ...], side: str | None)
 def _effects_on(effects: tuple[Effect, ...], side: str | None, ours: frozenset[str]) -> tuple[Effect, ...]:
     narrowed = ((effect, tuple(name for name in effect.ships if name in ours)) for effect in effects)
     return tuple(
-        replace(effect, ships=ships)
+        effect if ships == effect.ships else replace(effect, ships=ships)
         for effect, ships in narrowed
         if ships or effect.is_for_all or (side and effect.side == side)
     )

@@ -1,6 +1,7 @@
 """Effects in a battle: putting them in force, and ending them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -22,14 +23,12 @@ def add_effects(battle: Battle, effects: Iterable[Effect]) -> tuple[Effect, ...]
             raise Unreadable(f"The effect {effect.name!r}: {unknown(what, name, known.values())}")
         return known[name.casefold()]
 
-    added = tuple(
-        replace(
-            effect,
-            ships=tuple(dict.fromkeys(found(effect, "ship", name, units) for name in effect.ships)),
-            side=effect.side and found(effect, "side", effect.side, sides),
-        )
-        for effect in effects
-    )
+    def spelt(effect: Effect) -> Effect:
+        ships = effect.ships and tuple(dict.fromkeys(found(effect, "ship", name, units) for name in effect.ships))
+        side = effect.side and found(effect, "side", effect.side, sides)
+        return effect if (ships, side) == (effect.ships, effect.side) else replace(effect, ships=ships, side=side)
+
+    added = tuple(map(spelt, effects))
     _put_in_force(battle, added)
     return added
 
@@ -41,9 +40,15 @@ def fit(battle: Battle, unit: Unit, effects: tuple[Effect, ...] = ()) -> None:
 
 
 def _put_in_force(battle: Battle, added: tuple[Effect, ...]) -> None:
-    battle.effects += added
+    battle.effects += tuple(map(_interned, added))
     if max(len(battle.effects), sum(max(0, effect.modifier.dice) for effect in battle.effects)) > MAX_IN_FORCE:
         raise Unreadable(f"A battle is limited to {MAX_IN_FORCE:,} effects, and as many dice added by them.")
+
+
+@lru_cache(maxsize=4096)
+def _interned(effect: Effect) -> Effect:
+    """Every roll looks the effects up in a cache, which is quick only if equal ones are the very same."""
+    return effect
 
 
 def end_effects(battle: Battle, name: str, ship: str | None = None) -> tuple[Effect, ...]:
@@ -61,8 +66,10 @@ def end_effects(battle: Battle, name: str, ship: str | None = None) -> tuple[Eff
 
 def run_down_effects(battle: Battle) -> None:
     """At the end of a turn."""
-    battle.effects = tuple(
-        replace(effect, turns=effect.turns - 1) if effect.turns else effect
-        for effect in battle.effects
-        if effect.turns != 1
-    )
+    if battle.effects:
+        battle.effects = _a_turn_later(battle.effects)
+
+
+@lru_cache(maxsize=256)
+def _a_turn_later(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    return tuple(replace(e, turns=e.turns - 1) if e.turns else e for e in effects if e.turns != 1)
