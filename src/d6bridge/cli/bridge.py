@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from msgspec.structs import asdict
 from rich.tree import Tree
 
 from d6bridge.cli.output import console, print_json, say, styled
@@ -21,7 +22,7 @@ def check(file: Path, as_json: bool) -> None:
     bridge = written.bridge
     outcome = command_budget(bridge, written.order)
     if as_json:
-        print_json(report(bridge, written.order))
+        print_json(asdict(report(bridge, written.order)))
     else:
         console().print(chain_of_command(bridge, written.order))
         say(("● spent  ○ left", "dim"), "\n")
