@@ -124,6 +124,7 @@ JOBS = {
     "drop_effect": _IN | {"effect": {"name": "Glare", "modifier": "-1D", "ships": ["Cinder"]}},
     "move_zone": _IN | {"of": "terrain", "index": 0, "x": 3, "y": 4},
     "include": _IN | {"path": ["objective", 0, "ships"], "name": "Lantern", "included": True},
+    "use_rules": {"name": "Full game"},
     "cancel": {},
     "open_sample": {"trial": 0, "battle": 0},
 }

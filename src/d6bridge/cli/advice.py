@@ -11,8 +11,8 @@ from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import to_plain
 
 
-def advise(name: str, typed: str | None, data: Path | None, as_json: bool) -> None:
-    battle = start(catalog(data).scenario(name), 0)
+def advise(name: str, typed: str | None, rules: str | None, data: Path | None, as_json: bool) -> None:
+    battle = start(catalog(data).scenario(name, rules), 0)
     if typed is None:
         raise Unreadable(f"Name the ship to advise with --ship. Choose from: {', '.join(battle.ships)}.")
     ship = battle.ships[one_of("ship", typed, list(battle.ships))]

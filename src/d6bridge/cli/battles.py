@@ -26,8 +26,10 @@ def new_seed(given: int | None) -> int:
     return secrets.randbelow(1_000_000) if given is None else given
 
 
-def battle(name: str, seed: int | None, chosen: Sequence[str], rolls: bool, data: Path | None, as_json: bool) -> None:
-    scenario, seed = catalog(data).scenario(name), new_seed(seed)
+def battle(
+    name: str, seed: int | None, chosen: Sequence[str], rolls: bool, rules: str | None, data: Path | None, as_json: bool
+) -> None:
+    scenario, seed = catalog(data).scenario(name, rules), new_seed(seed)
     state = start(scenario, seed)
     steps = fight(state, captains(chosen, state.sides))
     if as_json:
@@ -38,7 +40,9 @@ def battle(name: str, seed: int | None, chosen: Sequence[str], rolls: bool, data
         ending = {"winner": state.winner, "ending": state.ending.why if state.ending else None, "fates": state.fates}
         print_json(ending | {"turns": state.turn, "seed": seed, "rolls": state.rolls, "log": log})
         return
-    say((scenario.name, "bold"), f" (seed {seed})  {scenario.description}")
+    say(
+        (scenario.name, "bold"), f" (seed {seed}{f', {scenario.rules}' * bool(scenario.rules)})  {scenario.description}"
+    )
     for objective in scenario.objective:
         say(f"{objective.side}: {objective}")
     for _, after, events in steps:

@@ -23,6 +23,9 @@ points_option = option("--character-points", default=0, metavar="N", help="Chara
 force_option = option("--force-point", is_flag=True, help="Spend a Force Point, doubling the code.")
 seed_option = option("--seed", type=int, metavar="N", help="The same seed gives the same dice.")
 data_option = option("--data", type=PATH, metavar="DIR", help="The data folder, if not your usual one.")
+rules_option = option(
+    "--rules", metavar="NAME", help="A rule set or its file, in place of the scenario's or your default."
+)
 captain_option = option(
     "--captain",
     "chosen",
@@ -216,6 +219,7 @@ def orders(**options: Any) -> None:
 @seed_option
 @captain_option
 @option("--rolls", is_flag=True, help="Show every roll, with its dice and reasons.")
+@rules_option
 @data_option
 @json_option
 def battle(**options: Any) -> None:
@@ -236,6 +240,7 @@ def battle(**options: Any) -> None:
 @app.command()
 @argument("name", metavar="SCENARIO")
 @option("--ship", "typed", metavar="NAME", help="The ship to advise. Required.")
+@rules_option
 @data_option
 @json_option
 def advise(**options: Any) -> None:
@@ -269,6 +274,7 @@ def advise(**options: Any) -> None:
     "--balance", type=click.IntRange(1, 99), metavar="PERCENT", help="Find changes that give the players this chance."
 )
 @option("--plot", type=PATH, metavar="FILE", help="Write the charts to an SVG file.")
+@rules_option
 @data_option
 @json_option
 def simulate(**options: Any) -> None:

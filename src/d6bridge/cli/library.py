@@ -15,8 +15,9 @@ from d6bridge.formats.imports import Found, entry_of, read_file
 from d6bridge.formats.kinds import KINDS, kind_of
 from d6bridge.formats.statblocks import Reading, summary
 from d6bridge.rules.campaign.record import Campaign
-from d6bridge.rules.schema import to_plain
+from d6bridge.rules.schema import to_json, to_plain
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.campaign_battle import with_battle_packed
@@ -52,7 +53,7 @@ def import_files(files: Sequence[Path], save: bool, data: Path | None, as_json: 
 
 def _checked(item: Found, file: Path, data: Path | None) -> Found:
     """With all that it names found, since the library could not find a file again."""
-    if isinstance(item, Reading):
+    if isinstance(item, Reading | RuleSet):
         return item
     shelf = catalog(data, file.parent)
     try:
@@ -74,6 +75,10 @@ def _print_found(item: Found) -> None:
     elif isinstance(entry, Campaign):
         say(f"  Day {entry.day}, {entry.credits:,} credits, battles fought: {len(entry.report)}")
         say("  ", ", ".join([*(f"{ship.name} ({ship.sheet})" for ship in entry.ship), *entry.people]))
+    elif isinstance(entry, RuleSet):
+        changed = (f"{key} = {to_json(value).decode()}" for key, value in to_plain(entry.settings).items())
+        for line in (*changed, *map(str, entry.effect)):
+            say("  ", line)
     elif isinstance(entry, Party):
         say("  ", ", ".join(f"{member.name} (Command {member.command})" for member in entry.character))
     else:

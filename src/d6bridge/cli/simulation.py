@@ -28,13 +28,14 @@ def simulate(
     asked: Sequence[str],
     balance: int | None,
     plot: Path | None,
+    rules: str | None,
     data: Path | None,
     as_json: bool,
 ) -> None:
-    scenario, seed = catalog(data).scenario(name), new_seed(seed)
+    scenario, seed = catalog(data).scenario(name, rules), new_seed(seed)
     sides = start(scenario, seed).sides
     study = Study(scenario, battles, seed, captains(chosen, sides))
-    study.main.title = scenario.name
+    study.main.title = f"{scenario.name} ({scenario.rules})" if scenario.rules else scenario.name
     for side, question in side_choices("--what-if", asked, sides, list(QUESTIONS)):
         study.ask(question, side)
     if balance:

@@ -18,8 +18,8 @@ from d6bridge.store.library import Library
 class _RemarkingCatalog(Catalog):
     """Points out what looks like a slip in a scenario."""
 
-    def scenario(self, name: str) -> Scenario:
-        scenario = super().scenario(name)
+    def scenario(self, name: str, rules: str | None = None) -> Scenario:
+        scenario = super().scenario(name, rules)
         for remark in remarks_on(scenario):
             print(printable(f"Note: {remark}"), file=sys.stderr)
         return scenario

@@ -10,11 +10,12 @@ from d6bridge.formats import toml
 from d6bridge.formats.bundle import bundled, original
 from d6bridge.formats.campaign_file import standing_alone
 from d6bridge.formats.completion import completed
-from d6bridge.formats.kinds import E, Entry, kind_of
+from d6bridge.formats.kinds import E, Entry, kind_of, kind_words
 from d6bridge.formats.references import COPIES, key_of, references, split
 from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.campaign.wear import fitted
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 
@@ -24,6 +25,8 @@ class Shelf(Protocol):
 
     def get(self, kind: type[E], name: str) -> E | None: ...
     def names(self, kind: type) -> list[str]: ...
+    @property
+    def default_rules(self) -> str: ...
 
 
 class Catalog:
@@ -61,14 +64,28 @@ class Catalog:
             raise Unreadable(self._not_found(kind, name))
         return cast(E, self.gathered(entry)) if isinstance(entry, Party) else entry
 
-    def scenario(self, name: str) -> Scenario:
-        """A complete scenario, by its name or its file."""
+    def scenario(self, name: str, rules: str | None = None) -> Scenario:
+        """A scenario that is ready to play, by its name or its file, perhaps under other `rules` than its own."""
         scenario = self.find(Scenario, name)
         path = self._file(name)
+        scenario = self.under_rules(scenario, rules)
         try:
             return Catalog(self.shelf, path.parent if path else None).completed(scenario)
         except Unreadable as error:
             raise Unreadable(f"{name}: {error}") from None
+
+    @property
+    def default_rules(self) -> str:
+        return self.shelf.default_rules if self.shelf else FULL_GAME
+
+    def under_rules(self, scenario: Scenario, rules: str | None = None) -> Scenario:
+        """With these rules, or else its own, or else the gamemaster's default."""
+        if scenario.rules and not rules:
+            return scenario
+        found = self.find(RuleSet, rules) if rules else Catalog(self.shelf).find(RuleSet, self.default_rules)
+        if found.changes_nothing and not scenario.rules:
+            return scenario
+        return replace(scenario, rules=found.name, rule_set=(found,))
 
     def completed(self, scenario: Scenario) -> Scenario:
         """The scenario with a copy of every class and character that it names, so that it stands alone."""
@@ -136,7 +153,7 @@ class Catalog:
     def _not_found(self, kind: type, name: str) -> str:
         if self.folder and Path(name).suffix.lower() in (".toml", ".txt", ".wiki", ".json"):
             return f"There is no file {self.folder / name}."
-        what, containing = "class" if kind is Sheet else kind_of(kind), self.search(kind, name)
+        what, containing = "class" if kind is Sheet else kind_words(kind), self.search(kind, name)
         if len(containing) == 1:
             return f"{unknown(what, name, ())} Did you mean {containing[0]!r}?"
         return unknown(what, name, containing or self.names(kind))
@@ -154,7 +171,7 @@ def load_scenario(name_or_path: str | Path) -> Scenario:
 
 
 def _read(path: Path, kind: type[E]) -> E:
-    if kind is Scenario or path.suffix.lower() == ".toml":
+    if kind in (Scenario, RuleSet) or path.suffix.lower() == ".toml":
         return toml.load(path, kind)
     text = toml.read_text(path)
     if kind is Party and "[[" in text and "=" in text:

@@ -16,6 +16,7 @@ from d6bridge.formats.references import as_listed, qualified, with_people
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import Station, spoken
@@ -50,8 +51,13 @@ def completed(scenario: Scenario, catalog: Catalog) -> Scenario:
     for name in scenario.points:
         if name.casefold() not in cast.people and not catalog.get(Character, name):
             raise Unreadable(f"points: {unknown('character', name, cast.known.values())}")
+    with _blaming("rules"):
+        carried = (each for each in scenario.rule_set if each.name.casefold() == (scenario.rules or "").casefold())
+        rules = next(carried, None) or (catalog.find(RuleSet, scenario.rules) if scenario.rules else None)
     complete = replace(
         scenario,
+        rules=rules.name if rules else None,
+        rule_set=(rules,) if rules else (),
         ship=tuple(ships),
         squadron=tuple(lone),
         players=tuple(map(side, scenario.players)),

@@ -10,10 +10,11 @@ from d6bridge.formats.kinds import Entry
 from d6bridge.formats.statblocks import Reading, read_stat_blocks
 from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 
-Found = Reading | Party | Scenario | Campaign
+Found = Reading | Party | RuleSet | Scenario | Campaign
 
 _TOML_NAME = re.compile(r"""\s*+(?:name\s*+=\s*+["'\u201c\u2018]|(?:ships?|people)\s*+=\s*+\[)""", re.IGNORECASE)
 
@@ -45,4 +46,6 @@ def _kind_of_toml(data: dict[str, Any]) -> type[Entry]:
         return Scenario
     if keys & {"character", "characters", "people"}:
         return Party
+    if keys & {"settings", "effect", "effects"} and not keys & {"hull", "weapon", "weapons", "skills", "attributes"}:
+        return RuleSet
     return Character if keys & {"skills", "attributes"} else Sheet

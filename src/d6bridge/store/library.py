@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.bundle import bundled_users, original
 from d6bridge.formats.catalog import Catalog
-from d6bridge.formats.kinds import KINDS, E, Entry, kind_of
+from d6bridge.formats.kinds import KINDS, E, Entry, kind_of, kind_words
 from d6bridge.formats.references import key_of, references, relinked
 from d6bridge.formats.upkeep import adapted, rearmed, weapons_renamed
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.people import Character
+from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet
 from d6bridge.store.database import Damaged, Database, read_stored
 from d6bridge.store.filing import Filing, candidate_names
 from d6bridge.store.identities import Identities
@@ -53,6 +54,20 @@ class Library:
     def has(self, kind: type, name: str) -> bool:
         return bool(self._database.rows(f"SELECT 1 FROM library WHERE {_KEPT}", *_row(kind, name)))
 
+    @property
+    def default_rules(self) -> str:
+        """The rule set for whatever names none."""
+        body = self._database.note("default rules")
+        with suppress(Damaged):
+            name, links = read_stored(body, tuple[str, str]) if body else (FULL_GAME, "")
+            name = rename(RuleSet, name) if (rename := self._identities.renaming(links.encode())) else name
+            return name if self.is_taken(RuleSet, name) else FULL_GAME
+        return FULL_GAME
+
+    def make_default(self, rules: RuleSet) -> None:
+        links = self._identities.links([key_of(RuleSet, rules.name)])
+        self._database.put_note("default rules", to_json((rules.name, links.decode())))
+
     def is_taken(self, kind: type, name: str) -> bool:
         return self.has(kind, name) or bool(original(kind, name))
 
@@ -88,7 +103,7 @@ class Library:
         """
         kind, before = type(entry), self.readable(type(entry), name)
         if entry.name.casefold() != name.casefold() and original(kind, entry.name):
-            raise Forbidden(f"A bundled {kind_of(kind)} is named {entry.name!r}. Choose another name.")
+            raise Forbidden(f"A bundled {kind_words(kind)} is named {entry.name!r}. Choose another name.")
         with self._database.transaction():
             entry = Filing(self).bare(entry, before)
             if entry != before:
@@ -117,7 +132,7 @@ class Library:
     def delete(self, kind: type[Entry], name: str) -> None:
         """Deleting an edited bundled entry brings back the original."""
         if not self.has(kind, name):
-            raise Unreadable(unknown(kind_of(kind), name, self.names(kind)))
+            raise Unreadable(unknown(kind_words(kind), name, self.names(kind)))
         rows, number = self._database.rows, self._identities.find(kind, name)
         latest = "(SELECT max(deleted) + 1 FROM library)"
         if bundled := original(kind, name):  # which keeps its identity, so the edits are set aside under another
@@ -128,6 +143,8 @@ class Library:
                 history = rows("UPDATE revisions SET record = ? WHERE record = ? RETURNING id", edits, number)
                 for (revision,) in sorted(history, reverse=True):
                     self._revert_what_followed(revision)
+        elif key_of(kind, name) == key_of(RuleSet, self.default_rules):
+            raise Forbidden(f"{name} is your default rule set. Choose another first.")
         elif users := self.users(kind, name):
             listed = ", ".join(f"the {kind_of(type(user))} {user.name}" for user in users[:5])
             more = f" and {len(users) - 5} more" if len(users) > 5 else ""
@@ -166,7 +183,7 @@ class Library:
         return to_json(entry), self._identities.links(references(entry))
 
     def _read(self, kind: type[E], name: str, body: bytes, links: bytes) -> E:
-        entry = read_stored(body, kind, f"The {kind_of(kind)} {name!r}")
+        entry = read_stored(body, kind, f"The {kind_words(kind)} {name!r}")
         return relinked(entry, rename) if (rename := self._identities.renaming(links)) else entry
 
     def _remember(self, entry: Entry, change: str, cause: int | None) -> int:
@@ -182,7 +199,7 @@ class Library:
         if key_of(kind, entry.name) == old:
             return self.put(entry)
         if self.has(kind, entry.name):
-            raise Forbidden(f"The library already has a {kind_of(kind)} named {entry.name!r}. Choose another name.")
+            raise Forbidden(f"The library already has a {kind_words(kind)} named {entry.name!r}. Choose another name.")
         users = self.users(kind, name)
         self._settle(self._identities.of(kind, name)[0], entry)
         for user in users:  # bundled entries keep their original classes, but a person is the same everywhere

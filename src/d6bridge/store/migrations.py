@@ -89,7 +89,7 @@ def _spelled_out(ship: ShipEntry, slips: list[Station], scenario: Scenario, cata
     people = {station: person for station, name in ship.posts.items() if (person := catalog.get(Character, name))}
     stated: dict[Station, Code] = {"captain": sheet.command}
     stated |= {station: person.command for station, person in people.items()} | ship.command
-    codes = dict(zip(STATIONS, command_codes(stated, scenario.settings), strict=True))
+    codes = dict(zip(STATIONS, command_codes(stated, scenario.played_by.settings), strict=True))
     return replace(
         ship,
         bridge=sheet.scale != "capital" and bool(ship.damage),

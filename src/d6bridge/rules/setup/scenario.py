@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from msgspec import Meta, field
+from msgspec.structs import replace
 
+from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.adventure import (
     MAX_OBJECTIVES,
@@ -17,20 +19,23 @@ from d6bridge.rules.setup.adventure import (
 from d6bridge.rules.setup.effects import Effects
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import Character, Party, Points
-from d6bridge.rules.setup.settings import Settings
+from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet, RuleSets
+from d6bridge.rules.setup.settings import SomeSettings, overlaid
 from d6bridge.rules.setup.sheets import Sheet
+
+_NO_SETTINGS = SomeSettings()
 
 
 class Scenario(Record, frozen=True):
     """Complete once `sheets` and `character` hold all that its ships name, which `formats.catalog` sees to.
 
     The `briefing` is for the players, and the `notes` for the gamemaster alone. `points` are what a character starts
-    with here, in place of those on their sheet.
+    with here, in place of those on their sheet. `rules` names a rule set, and the `settings` come on top of it.
     """
 
     name: Name = "Battle"
     description: Annotated[str, Meta(max_length=5000)] = ""
-    settings: Settings = Settings()
+    settings: SomeSettings = _NO_SETTINGS
     ship: Annotated[tuple[ShipEntry, ...], Meta(max_length=MAX_SHIPS)] = ()
     sheets: tuple[Sheet, ...] = field(default=(), name="class")
     character: tuple[Character, ...] = ()
@@ -44,6 +49,17 @@ class Scenario(Record, frozen=True):
     points: dict[Name, Points] = {}
     effect: Effects = ()
     party: Annotated[tuple[Party, ...], Meta(max_length=MAX_SHIPS)] = ()
+    rules: Name | None = None
+    rule_set: RuleSets = ()
+
+    @property
+    def played_by(self) -> RuleSet:
+        """The copy of its rule set, with the scenario's own settings in it."""
+        copies = {each.name.casefold(): each for each in self.rule_set}
+        if self.rules and self.rules.casefold() not in copies:
+            raise Unreadable(unknown("rule set", self.rules, [each.name for each in self.rule_set]))
+        rules = copies[self.rules.casefold()] if self.rules else RuleSet(FULL_GAME)
+        return replace(rules, settings=overlaid(rules.settings, self.settings))
 
     @property
     def sides(self) -> list[str]:

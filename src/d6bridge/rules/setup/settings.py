@@ -1,9 +1,9 @@
 """The choices that the rules leave to a table."""
 
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
-from msgspec import Meta
-from msgspec.structs import force_setattr
+from msgspec import Meta, defstruct
+from msgspec.structs import asdict, fields, force_setattr
 
 from d6bridge.dice.pool import Wild
 from d6bridge.rules.schema import Record
@@ -32,3 +32,16 @@ class Settings(Record, frozen=True, cache_hash=True):
     def has(self, addition: Addition | None) -> bool:
         """What belongs to no addition is in every game."""
         return addition not in self.without
+
+
+if TYPE_CHECKING:
+
+    class SomeSettings(Record, frozen=True): ...
+
+else:  # each may be left out, which is not the same as giving it its default
+    _OPTIONAL = [(field.name, field.type | None, None) for field in fields(Settings)]
+    SomeSettings = defstruct("SomeSettings", _OPTIONAL, bases=(Record,), frozen=True, module=__name__)
+
+
+def overlaid(settings: Settings, given: SomeSettings) -> Settings:
+    return Settings(**asdict(settings) | {name: value for name, value in asdict(given).items() if value is not None})

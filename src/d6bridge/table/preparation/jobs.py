@@ -65,11 +65,17 @@ class Undelete(Record, frozen=True, tag="undelete"):
 class NewEntry(Record, frozen=True, tag="new_entry"):
     """A blank one to fill in. A party starts with the gamemaster's first character."""
 
-    kind: Literal["ship", "character", "party"]
+    kind: Literal["ship", "character", "party", "rules"]
 
 
 class NewScenario(Record, frozen=True, tag="new_scenario"):
     pass
+
+
+class UseRules(Record, frozen=True, tag="use_rules"):
+    """Make a rule set the default, for every battle that starts from now on and names none."""
+
+    name: Name
 
 
 class RenameBattle(Record, frozen=True, tag="rename_battle"):
@@ -167,5 +173,5 @@ class Include(Record, frozen=True, tag="include"):
 
 UnitJob = AddShip | AddSquadron | RemoveUnit | SeatParty | MoveShip
 BuildJob = UnitJob | AddObjective | AddTerrain | AddEffect | DropEffect | MoveZone | Amend | Include
-Job = Save | Update | Revert | Copy | Delete | Undelete | NewEntry | NewScenario | BuildJob
+Job = Save | Update | Revert | Copy | Delete | Undelete | NewEntry | NewScenario | UseRules | BuildJob
 BattleJob = RenameBattle | DeleteBattle

@@ -11,6 +11,7 @@ from d6bridge.formats.catalog import Catalog
 from d6bridge.formats.kinds import KINDS, Entry, kind_of
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.library import Library
@@ -18,6 +19,7 @@ from d6bridge.table.preparation import builder, jobs, lineup
 
 _BLANK: dict[str, Entry] = {
     "ship": Sheet("New ship", hull=Code(4), space=6),
+    "rules": RuleSet("Our rules"),
     "character": Character(
         "New character", dict.fromkeys(("knowledge", "mechanical", "perception", "technical"), Code(3))
     ),
@@ -61,6 +63,11 @@ class Workshop:
                 return self._add_new(Party(name="New party", people=(first,)))
             case jobs.NewEntry():
                 return self._add_new(_BLANK[job.kind])
+            case jobs.UseRules():
+                self.library.make_default(rules := self.catalog.find(RuleSet, job.name))
+                return Done(
+                    "rules", [rules.name], f"New battles are played by {rules.name}, unless they name other rules."
+                )
             case jobs.NewScenario():
                 return self._add_new(Scenario(name="New battle"))
         before = self.catalog.find(Scenario, job.scenario)

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from markupsafe import Markup
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -15,7 +16,9 @@ from d6bridge.rules.deployment import deploy
 from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Goal, TerrainKind
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.setup.settings import SomeSettings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
 from d6bridge.store.database import Damaged
@@ -26,8 +29,10 @@ from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import route
 from d6bridge.web.hub import Hub
 from d6bridge.web.plot.layout import overview
+from d6bridge.web.routes import rule_sets
 from d6bridge.web.routes.live_pages import regions_of
 from d6bridge.web.routes.seat_rows import seat_rows
+from d6bridge.web.setting_words import SETTINGS
 
 GOALS: dict[Goal, str] = {
     "escape": "Escape",
@@ -39,7 +44,7 @@ GOALS: dict[Goal, str] = {
     "protect": "Protect",
 }
 GOAL_HINTS: dict[Goal, str] = {
-    "escape": "Jump to hyperspace, which takes about four turns to plot, or leave the fight.",
+    "escape": "Jump to hyperspace, which takes some turns to plot, or leave the fight.",
     "survive": "Stay in the fight until the end of that turn.",
     "reach": "End a turn inside the circle, which you can drag on the plot.",
     "destroy": "A ship that surrenders or is captured counts too.",
@@ -63,7 +68,7 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
     catalog = hub.table.catalog
     scenario = catalog.find(Scenario, request.query_params.get("name", ""))
     try:
-        complete, flaw = catalog.completed(scenario), None
+        complete, flaw = catalog.completed(catalog.under_rules(scenario)), None
     except (Unreadable, Damaged) as error:
         complete, flaw = Scenario(), str(error)
     battle, viewpoint = deploy(complete), Viewpoint(everything=True)
@@ -87,6 +92,10 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
         regions={id: Markup(html) for id, html in regions_of(hub, actor, "fairness", request).items()},
         crew_words=_crew_words,
         crew_choices=_crew_choices,
+        rule_sets=catalog.names(RuleSet),
+        default_rules=catalog.default_rules,
+        under=replace(complete, settings=SomeSettings()).played_by.settings,
+        SETTINGS=SETTINGS,
         GOALS=GOALS,
         GOAL_HINTS=GOAL_HINTS,
         OWN_SHIP_GOALS=OWN_SHIP_GOALS,
@@ -94,4 +103,4 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
     )
 
 
-ROUTES = [route("/gm/build", build)]
+ROUTES = [route("/gm/build", build), *rule_sets.ROUTES]

@@ -18,8 +18,8 @@ from d6bridge.rules.procedures import hazards
 from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup import sheets
 from d6bridge.rules.setup.entries import ShipEntry
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
-from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.space import paths, terrain
 from d6bridge.table.people import Actor
 from d6bridge.web.http.responses import page_response
@@ -45,17 +45,26 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
         battle, name = deploy(catalog.scenario(asked["scenario"])), asked.get("ship", "")
     else:
         sheet = catalog.find(sheets.Sheet, asked.get("name", ""))
-        battle, name = deploy(Scenario(ship=(ShipEntry(sheet.name, sheet.name, "any"),), sheets=(sheet,))), sheet.name
+        alone = Scenario(ship=(ShipEntry(sheet.name, sheet.name, "any"),), sheets=(sheet,))
+        battle, name = deploy(catalog.under_rules(alone)), sheet.name
     ship = battle.ship(name)
     own = {"ship": ship, "tactics": tactics_pool(battle, ship).code, "seats": seat_rows(ship)}
     return page_response(hub, actor, "sheet", **own, damage=tables(), SKILLS=get_args(sheets.Skill), **_TABLES)
 
 
 async def rules_card(hub: Hub, actor: Actor, _: Request) -> Response:
-    """By the settings of the battle on the table."""
-    settings = hub.table.game.battle.settings if hub.table.game else Settings()
+    """By the rules of the battle on the table or, between battles, those of the campaign or the default."""
+    table, game, campaign = hub.table, hub.table.game, hub.table.campaigns.shown
+    if game and (game.battle.phase != "over" or not campaign):
+        rules = game.journal.scenario.played_by
+    else:
+        rules = table.catalog.find(RuleSet, getattr(campaign, "rules", None) or table.catalog.default_rules)
+    settings = rules.settings
     own = {
-        "orders": ORDER_RULES.values(),
+        "rules": rules,
+        "house_rules": [effect for effect in rules.effect if effect.is_for_all],  # another may name a hidden ship
+        "orders": [rule for rule in ORDER_RULES.values() if settings.has(rule.addition)],
+        "assist": ORDER_RULES["assist"],
         "SLOT_STEPS": SLOT_STEPS,
         "settings": settings,
         "refit": refit,
