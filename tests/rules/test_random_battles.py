@@ -29,7 +29,6 @@ from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Goal, Objective, Terr
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import OFFICERS, STATIONS, Station
-from d6bridge.rules.steps import preview_pending
 from d6bridge.rules.turn import DECISIONS
 from tests.effects import random_effect
 from tests.support import CANNON, battle_of, craft, flights, offered_order, person, ship
@@ -278,7 +277,7 @@ def test_no_side_learns_a_hidden_name_or_the_seed(number):
             known = to_json([seen_by(battle, side), heard]).decode()
             assert not [secret for secret in (*hidden, str(SEED)) if secret in known]
         if battle.pending:
-            assert str(SEED) not in to_json(seen_by(preview_pending(battle), "blue")).decode()
+            assert str(SEED) not in to_json(seen_by(battle, "blue")).decode()
 
 
 def test_the_random_battles_reach_every_action_and_phase():

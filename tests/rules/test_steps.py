@@ -1,29 +1,20 @@
 """A step that waits for real dice, and what happens to it when the rules change meanwhile."""
 
-import json
-from pathlib import Path
-
 import pytest
 from msgspec.structs import replace
 
 from d6bridge.dice.pool import Effort
 from d6bridge.rules.actions import Advance, Spend, Throw
-from d6bridge.rules.facts.turn import Restarted
 from d6bridge.rules.fire import volley as volley_rules
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import PointOffer
 from d6bridge.rules.play import play
 from d6bridge.rules.schema import restore, to_plain
 from d6bridge.rules.state import Battle
-from d6bridge.rules.steps import answered_roll, preview_pending
-from d6bridge.store.changes import changed
+from d6bridge.rules.steps import answered_roll
 from tests.support import Turn, after, duel, person, plan
 
 GUNNER = Advance((("Ash", "gunnery"),), real_dice=True)
-FIXTURE = Path(__file__).parent.parent / "fixtures" / "format-1-waiting.d6battle.json"
-
-
-WAITING_STEPS = json.loads(FIXTURE.with_name("format-1-waiting-steps.json").read_bytes())
 
 
 def stored(battle):
@@ -40,12 +31,6 @@ def finished(battle, total=30):
         battle, events = play(stored(battle), Throw(total=total))
         told += events
     return battle, told
-
-
-def format_1():
-    """Vesper has hit with its first shot, and has rolled 35 to hit with its second. It waits for the damage."""
-    contents = json.loads(FIXTURE.read_bytes())["battle"]
-    return changed(restore(contents["opening"], Battle), (step["change"] for step in contents["steps"]))
 
 
 def test_a_shot_that_has_been_told_is_part_of_the_battle():
@@ -73,38 +58,6 @@ def test_a_saved_answer_outlives_a_change_of_label():
     battle.pending = replace(battle.pending, asked=(replace(battle.pending.asked[0], what="Gunnery"),))
     [shot] = play(battle, Throw(total=99))[1][:1]
     assert [(rolled.kind, rolled.roll.total) for rolled in shot.rolls[:2]] == [("to_hit", 10), ("damage", 99)]
-
-
-def test_a_format_1_step_goes_on_from_the_roll_that_it_waited_for():
-    battle = format_1()
-    assert preview_pending(battle).ships["Halcyon"].damage == {"front shields": 3}
-    battle, told = finished(battle)
-    assert str(told[0]) == "Vesper's Heavy cannon (front): hits Halcyon. Damage: front shields -1."
-    assert (told[0].fact.shot, told[0].rolls[0].roll.total) == (2, 35)
-    assert (len(told), battle.ships["Halcyon"].damage) == (5, {"front shields": 5})  # as the release played it
-
-
-def test_a_format_1_step_that_the_rules_have_left_behind_starts_again_and_says_so(monkeypatch):
-    battle = format_1()
-    monkeypatch.setitem(volley_rules.RANGE_DIFFICULTY, "short", 34)
-    battle, events = play(battle, Throw(total=99))
-    assert isinstance(events[0].fact, Restarted)
-    assert (battle.pending.request.detail[-11:], battle.ships["Halcyon"].damage) == ("shot 1 of 2", {})
-
-
-@pytest.mark.parametrize("case", WAITING_STEPS)
-def test_a_format_1_step_is_finished_by_the_rules_that_it_began_with(case):
-    """Each `damage` is what the release came to with the same answers."""
-    battle, told = finished(restore(WAITING_STEPS[case]["battle"], Battle), 25)
-    assert {unit.name: unit.damage for unit in battle.units()} == WAITING_STEPS[case]["damage"]
-    assert told and not any(isinstance(event.fact, Restarted) for event in told)
-    assert not battle.format_1_step
-
-
-def test_a_format_1_step_that_would_now_be_over_is_not_lost_untold():
-    battle = format_1()
-    battle.pending = replace(battle.pending, answers=(Throw(total=1),) * 5)
-    assert isinstance(play(battle, Throw())[1][0].fact, Restarted)
 
 
 @pytest.mark.parametrize(("by_hand", "prompts"), [(None, 8), (2, 4), (0, 0)])

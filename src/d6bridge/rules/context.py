@@ -20,7 +20,7 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import RollKind, Station, System
 from d6bridge.rules.units import Ship, Squadron, Unit
 
-Answer = tuple[Request | None, Throw]  # with the roll that it was given for, where that is known
+Answer = tuple[Request, Throw]  # with the roll that it was given for
 
 _UNATTENDED = Advance()
 _FACES_IN_A_DRAW = 8
@@ -50,7 +50,7 @@ class StepContext:
         self.attended = bool(step.hands)
         self.events: list[Event] = []
         self.agenda: deque[Task | Volley] = deque()
-        self.answered: list[tuple[Request, Throw]] = []
+        self.answered: list[Answer] = []
         self.stream: int | None = None
         self.faces_used = 0
         self._answers = iter(answers)
@@ -85,7 +85,7 @@ class StepContext:
                 adds_up=note.adds_up,
                 kind=kind,
             )
-            rolled = self._at_the_table(
+            rolled = self.at_the_table(
                 kind, request, unit, team or (self.step.real_dice and note.by_hand), note.backers
             )
         else:
@@ -96,7 +96,7 @@ class StepContext:
         self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
         return rolled
 
-    def _at_the_table(
+    def at_the_table(
         self, kind: RollKind, request: Request, unit: Unit, by_hand: bool, backers: tuple[str, ...]
     ) -> Roll:
         """A roll that a player may throw, or spend points on."""
@@ -133,10 +133,6 @@ class StepContext:
         pool = assisted(pool, assists.take(systems=systems))
         note = RollNote(detail, backers=assists.backers, adds_up=adds_up) if self.attended else NO_NOTE
         return self.roll(assists.kind, what, assists.ship, station, pool, needed, note=note)
-
-    @property
-    def has_answers(self) -> bool:
-        return next(self._answers, None) is not None
 
     def answer_last_roll(self, rolled: Rolled, reason: str, more: int) -> None:
         """File a roll that was bettered in answer to the last one, which therefore needed so much `more`."""
@@ -177,6 +173,11 @@ class StepContext:
         """Put tasks at the head of the agenda."""
         self.agenda.extendleft(reversed(tasks))
 
+    def skip_faces(self, count: int) -> None:
+        """Go on in the program's dice as if so many had been thrown."""
+        self.faces_used += count
+        self._open_faces()
+
     def _open_faces(self) -> Faces:
         # Keyed by the rolls made so far: undoing a step and playing it again cannot fish for better dice.
         self.stream = self.battle.rolls if self.stream is None else self.stream
@@ -188,7 +189,7 @@ class StepContext:
     def ask(self, request: Request) -> Throw:
         """A saved answer serves only the roll that it was given for."""
         for asked, answer in self._answers:
-            if asked is None or asked.is_same_roll(request):
+            if asked.is_same_roll(request):
                 self.answered.append((request, answer))
                 return answer
         raise RollWanted(request)

@@ -79,8 +79,7 @@ class Pending(Struct, frozen=True, omit_defaults=True):
 
     The task at the head of the `agenda` starts afresh with each new answer. `asked` are the rolls that its `answers`
     were for, and `stream` and `faces_used` the place reached in the program's dice.
-
-    Format 1 has no agenda: its battle stands at the start of the step, of which `events_told` have been told.
+    So many of its events as `events_told` are in the log already.
     """
 
     step: Advance

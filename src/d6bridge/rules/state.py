@@ -56,8 +56,7 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
     """`order` is this turn's slots, and `waiting` the ships still to be dealt with in this phase.
 
     `players` are the sides that the scenario gives to the players. A battle that is `open_ended` goes on until the
-    gamemaster ends it; `stopped_at` is the phase and the queue to go on from. `format_1_step` holds while a step that
-    was stored half played in format 1 is finished, by the few rules that it began with and that have since changed.
+    gamemaster ends it; `stopped_at` is the phase and the queue to go on from.
     """
 
     name: str
@@ -80,7 +79,6 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
     ending: Ended | None = None
     open_ended: bool = False
     stopped_at: tuple[Phase, tuple[str, ...]] | None = None
-    format_1_step: bool = False
     bridges: dict[str, BridgeTurn] = {}  # by ship, and only in the phase `bridge`: see `lone_bridge`
 
     def copy(self, only: Iterable[str] | None = None) -> Battle:

@@ -3,10 +3,9 @@
 from contextlib import suppress
 from copy import copy
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from d6bridge.dice.throw import Roll
-from d6bridge.errors import Unreadable
 from d6bridge.rules.actions import Advance, Throw
 from d6bridge.rules.context import RollWanted, StepContext
 from d6bridge.rules.events import Event
@@ -37,7 +36,6 @@ def answered_roll(battle: Battle, answer: Throw) -> Roll | None:
 
 
 def _resumed(battle: Battle, answer: Throw) -> tuple[StepContext, int]:
-    battle = preview_pending(battle)
     pending = battle.pending
     assert pending
     answers = zip((*pending.asked, pending.request), (*pending.answers, answer), strict=True)
@@ -46,28 +44,6 @@ def _resumed(battle: Battle, answer: Throw) -> tuple[StepContext, int]:
     context.stream, context.faces_used = pending.stream, pending.faces_used
     context.agenda += (task if isinstance(task, Task) else _volley(context.battle, task) for task in pending.agenda)
     return context, pending.events_told
-
-
-def preview_pending(battle: Battle) -> Battle:
-    """The battle as far as its waiting step has got. Only one from format 1 needs playing forward to get there.
-
-    If that does not lead to the very roll that it waits for, its answers are dropped and the step starts again.
-    """
-    if not (old := battle.pending) or old.agenda:
-        return battle
-    context = StepContext(battle, old.step, ((None, answer) for answer in old.answers))
-    context.battle.pending = None
-    agenda = agenda_for(context)
-    start = context.battle.copy()
-    context.battle.format_1_step = True
-    context.agenda += agenda
-    with suppress(Unreadable):  # faces that no longer fit their pool
-        paused, events = run_step(context)
-        if (new := paused.pending) and old.request.is_same_roll(new.request) and not context.has_answers:
-            paused.pending = replace(new, events_told=len(context.events) - len(events))
-            return paused
-    start.pending = Pending(old.step, (), old.request, 0, (Task("restart"), *agenda))
-    return start
 
 
 def run_step(context: StepContext, told: int = 0) -> tuple[Battle, list[Event]]:
@@ -93,7 +69,6 @@ def run_step(context: StepContext, told: int = 0) -> tuple[Battle, list[Event]]:
                 faces_used,
             )
             return before, context.events[told:done]
-    context.battle.format_1_step = False
     next_phase(context)
     return context.battle, context.events[told:]
 

@@ -15,7 +15,6 @@ from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.departments.repairs import damage_control
 from d6bridge.rules.departments.sensors import update_locks
 from d6bridge.rules.departments.shields import check_overloads, recharge
-from d6bridge.rules.facts.turn import Restarted
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.lone_bridge.rolling import CALLED_ROLL, make_roll
 from d6bridge.rules.objectives import check_end
@@ -82,7 +81,7 @@ def _slot_sequence(kinds: tuple[OrderKind, ...], steps: tuple[Step, ...], has_wi
 def records_tasks(ship: Ship) -> list[Task]:
     """A ship's own business at the end of the turn (4.5)."""
     due = (("overloads", ship.routes), ("recharge", ship.down), ("damage control", ship.damage))
-    return [Task(do, ship.name) for do, needed in (*due, ("relief", ship.relief), ("timers", ship.cockpit)) if needed]
+    return [Task(do, ship.name) for do, needed in (*due, ("relief", ship.relief), ("timers", ship.by_bands)) if needed]
 
 
 def do_task(context: StepContext, task: Task | Volley) -> None:
@@ -172,7 +171,6 @@ def begin_turn(context: StepContext) -> None:
 _FOR_ALL: dict[str, Callable[[StepContext], None]] = {
     "initiative": roll_initiative,
     "end turn": _end_turn,
-    "restart": lambda context: context.emit(Restarted()),
 }
 _FOR_A_SHIP: dict[str, Callable[[StepContext, Ship], None]] = {
     "begin slot": _begin_slot,

@@ -13,11 +13,13 @@ from d6bridge.errors import Unreadable
 from d6bridge.formats.references import Rename, split, unchanged
 from d6bridge.rules.actions import Action
 from d6bridge.rules.events import Event
+from d6bridge.rules.pending import Pending
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.store.changes import MISFITS, Change, change_between, changed
 from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.format_1 import Pause, brought_forward, is_from_format_1
 from d6bridge.store.identities import Identities, packed
 
 T = TypeVar("T")
@@ -43,6 +45,12 @@ class StoredStep(msgspec.Struct, frozen=True):
     action: Any
     events: Any
     change: Change
+
+
+class _Stop(msgspec.Struct):
+    """Of a step's change, only the roll that it stopped for."""
+
+    pending: Pending | None = None
 
 
 def standing(battle: Battle) -> str:
@@ -137,6 +145,23 @@ class Journal:
         return int(self._value("SELECT coalesce(max(number), 0) FROM steps WHERE battle = ?"))
 
     def battle_at(self, position: int) -> Battle:
+        battle = self._stored_at(position)
+        if not (battle.pending and is_from_format_1(battle.pending)):
+            return battle
+        try:
+            return brought_forward(battle, self._pauses(position - len(battle.pending.answers), position))
+        except MISFITS as error:
+            raise self._damaged() from error
+
+    def _pauses(self, first: int, last: int) -> list[Pause]:
+        query = "SELECT events, change FROM steps WHERE battle = ? AND number BETWEEN ? AND ? ORDER BY number"
+        steps = (
+            (self._read(events, list[Event]), self._read(change, _Stop))
+            for events, change in self._rows(query, first, last)
+        )
+        return [Pause(events, stop.pending.request) for events, stop in steps if stop.pending]
+
+    def _stored_at(self, position: int) -> Battle:
         rows = self._rows(
             "SELECT change FROM steps WHERE battle = ? AND number BETWEEN ? AND ? ORDER BY number",
             position - position % KEYFRAME,
@@ -152,9 +177,15 @@ class Journal:
         with self._database.transaction():
             number = self.position + 1
             self.drop_after(number - 1)
+            if self._was_brought_forward(number - 1):
+                before = self._stored_at(number - 1)
             change = change_between(before if number % KEYFRAME else self.opening, after)
             self.put_step(number, StoredStep(before.turn, name, action, events, change))
             self.move_to(number, after)
+
+    def _was_brought_forward(self, position: int) -> bool:
+        rows = self._rows("SELECT change FROM steps WHERE battle = ? AND number = ?", position)
+        return any(is_from_format_1(self._read(change, _Stop).pending) for (change,) in rows)
 
     def drop_after(self, position: int) -> None:
         self._rows("DELETE FROM steps WHERE battle = ? AND number > ?", position)

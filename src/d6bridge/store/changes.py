@@ -23,6 +23,7 @@ S = TypeVar("S", bound=Struct)
 MISFITS = (MsgspecError, LookupError, AttributeError, TypeError, ValueError)
 
 _UNITS = ("ships", "squadrons")
+_RETIRED = ("format_1_step",)  # fields that format 2 stored, and that nothing reads now
 
 
 def change_between(before: Battle, after: Battle) -> Change:
@@ -79,7 +80,9 @@ def _with(record: S, change: Change) -> S:
 
 
 def _restored(kind: type, change: Change) -> Change:
-    return {field: restore(value, _field_types(kind)[field]) for field, value in change.items()}
+    return {
+        field: restore(value, _field_types(kind)[field]) for field, value in change.items() if field not in _RETIRED
+    }
 
 
 @cache

@@ -1,12 +1,10 @@
 """Laying a volley: batteries, shots, range, evasion and scale (5.1 to 5.3, 5.8)."""
 
 import pytest
-from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Withdraw
 from d6bridge.rules.fire.guns import guns_bonus
-from d6bridge.rules.fire.volley import shots_ready
 from d6bridge.rules.orders import Order, Plan
 from tests.support import CANNON, GUN, Turn, after, armed, command, duel, hit, plan, quiet, ship
 
@@ -72,12 +70,6 @@ def test_shots_are_capped_by_gunnery_dice_rate_ammunition_and_what_the_hull_can_
     assert len(Turn(battle, Ash=plan(shots={"Gun": shots - 1})).requests["To hit"]) == shots - 1
     with pytest.raises(Forbidden, match=r"rule 5\.2"):
         Turn(battle, Ash=plan(shots={"Gun": shots}))
-
-
-def test_a_step_from_format_1_keeps_all_the_shots_of_an_oversized_weapon():
-    battle = replace(duel({"sheet": armed(damage="9D")}), format_1_step=True)
-    ash = battle.ships["Ash"]
-    assert shots_ready(battle, ash, ash.sheet.batteries[GUN]) == 4
 
 
 @pytest.mark.parametrize(("weapon", "fired"), [({"ammo": 3}, [2, 1, 0]), ({"reload": 2}, [2, 0, 2])])

@@ -34,7 +34,7 @@ def punch_through(context: StepContext, ship: Ship) -> None:
     """A jammed ship that has something to lose by it makes a free roll to get through (8.2)."""
     battle, given = context.battle, ship.budget.given
     at_stake = ship.locks or given["distress"] or "wing" in ship.budget.commanded
-    if not (given["link"] or (at_stake and not battle.format_1_step)):
+    if not (given["link"] or at_stake):
         return
     if (jamming := jamming_against(battle, ship)) is None:
         return
@@ -78,7 +78,7 @@ def _decipher(context: StepContext, ship: Ship) -> None:
         if not can_target(ship, target):
             continue
         pool, detail = signal_pool(battle, ship, "decipher"), f"{target.name}'s cipher"
-        if ship.jamming is not None and not battle.format_1_step:
+        if ship.jamming is not None:
             pool = pool.plus("our own jamming", OWN_JAMMING)
         if broken := context.roll_assisted(assists, "Decipher", "comms", pool, DECIPHER_DIFFICULTY, detail).reaches(
             DECIPHER_DIFFICULTY

@@ -51,7 +51,7 @@ def transfer_difficulty(order: Order) -> int:
     return TRANSFER_DIFFICULTY[several_ends]
 
 
-def transfer_objection(ship: Ship, order: Order, *, capped: bool = True) -> str | None:
+def transfer_objection(ship: Ship, order: Order) -> str | None:
     known = powered_parts(ship)
     for part in order.take + order.give:
         if part not in known:
@@ -65,7 +65,7 @@ def transfer_objection(ship: Ship, order: Order, *, capped: bool = True) -> str 
     for part in dict.fromkeys(order.give):
         if extra_power(ship, part) + order.give.count(part) > MAX_EXTRA_POWER:
             return f"No system takes more than +{MAX_EXTRA_POWER}D (rule 6.1). Give less to {part}."
-    if capped and len(rerouted(ship, order).routes) > MAX_REROUTED:
+    if len(rerouted(ship, order).routes) > MAX_REROUTED:
         return f"A ship reroutes {MAX_REROUTED}D at most (rule 6.1). Take from a system that has extra power."
     return None
 
@@ -98,7 +98,7 @@ def _reroute(context: StepContext, ship: Ship) -> None:
     for order in ship.budget.given["transfer"]:
         if not order.take:
             _restore_power(context, ship)
-        elif objection := transfer_objection(ship, order, capped=not context.battle.format_1_step):
+        elif objection := transfer_objection(ship, order):
             context.emit_private(Attempted(ship.name, order, False, objection), "engineering", ship)
         else:
             pool, needed = crew_pool(context.battle, ship, "engineering", "transfer"), transfer_difficulty(order)

@@ -48,7 +48,7 @@ def _repair_rolls(ship: Ship, holding_power: bool) -> list[tuple[str | None, Tea
 
 
 def damage_control(context: StepContext, ship: Ship) -> None:
-    assists, holding_power = Assists(ship, "repair"), bool(ship.routes) and not context.battle.format_1_step
+    assists, holding_power = Assists(ship, "repair"), bool(ship.routes)
     for order in ship.budget.given["repair"] if holding_power else ():
         context.emit_private(Attempted(ship.name, order, False, "The crew is holding rerouted power."), order.by, ship)
     for named, team in _repair_rolls(ship, holding_power):

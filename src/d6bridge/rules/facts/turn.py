@@ -142,6 +142,8 @@ class Ruled(Fact, frozen=True, tag="ruled"):
 
 
 class Restarted(Fact, frozen=True, tag="restarted"):
+    """Found only in logs from format 2."""
+
     topic = "override"
 
     def __str__(self) -> str:

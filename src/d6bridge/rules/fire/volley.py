@@ -111,8 +111,7 @@ def shots_ready(battle: Battle, unit: Unit, battery: Battery) -> int:
     weapon = battery.weapon
     if weapon.reload > 1 and 0 < battle.turn - unit.last_fired.get(battery.name, battle.turn) < weapon.reload:
         return 0
-    limit = _usual_shots if battle.format_1_step else most_shots
-    shots = limit(unit.sheet, weapon) if working_guns(unit, battery) else 0
+    shots = most_shots(unit.sheet, weapon) if working_guns(unit, battery) else 0
     return min(shots, weapon.ammo - unit.shots_fired.get(battery.name, 0)) if weapon.ammo else shots
 
 
@@ -148,9 +147,9 @@ def build_volley(
     aiming = (() if team else on_attack) + crew.modifiers
     command_ship = battle.command_ship(attacker)
     locked = command_ship is attacker and isinstance(attacker, Ship) and target.name in attacker.locks
-    if locked and not (system or battle.format_1_step):
+    if locked and not system:
         aiming += (("lock", LOCK),)
-    if isinstance(attacker, Ship) and (target.name, battle.turn) in attacker.deciphered and not battle.format_1_step:
+    if isinstance(attacker, Ship) and (target.name, battle.turn) in attacker.deciphered:
         aiming += (("deciphered orders", READING),)
     if shots > 1 and not attacker.cockpit:  # on a small craft they are among the gunner's actions
         aiming += shots_term(shots)

@@ -5,7 +5,6 @@ from msgspec import Struct
 from d6bridge.rules.events import Event
 from d6bridge.rules.knowledge import heard_by, hidden_from, seen_by
 from d6bridge.rules.state import Battle
-from d6bridge.rules.steps import preview_pending
 from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 
@@ -18,7 +17,6 @@ class Viewpoint(Struct, frozen=True):
 
 
 def as_seen(battle: Battle, viewpoint: Viewpoint) -> Battle:
-    battle = preview_pending(battle)
     return battle if viewpoint.everything else seen_by(battle, viewpoint.side)
 
 
@@ -32,7 +30,7 @@ def heard(events: list[Event], viewpoint: Viewpoint, hidden: set[str]) -> list[E
 
 
 def hidden_to(battle: Battle, viewpoint: Viewpoint) -> set[str]:
-    return set() if viewpoint.everything else hidden_from(preview_pending(battle), viewpoint.side)
+    return set() if viewpoint.everything else hidden_from(battle, viewpoint.side)
 
 
 def known_log(game: Game, viewpoint: Viewpoint, turn: int | None = None) -> list[Event]:
