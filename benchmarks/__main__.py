@@ -18,6 +18,7 @@ PARTS = (
     "scenes",
     "craft",
     "effects",
+    "rule_sets",
 )
 
 if __name__ == "__main__":
