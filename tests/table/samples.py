@@ -89,6 +89,10 @@ GAMEMASTER_COMMANDS |= {
     "close_repair": {},
     "resupply": _ROAD | _OURS | {"name": "Amber Flight", "amount": 1},
     "make_whole": _ROAD | _OURS,
+    "damage_vessel": _ROAD | _OURS | {"part": "hull", "lost": 2},
+    "fit_upgrade": _ROAD | _OURS | {"effect": {"name": "Tuned", "modifier": "+1", "rolls": ["evasion"]}, "price": 5},
+    "remove_upgrade": _ROAD | _OURS | {"name": "Tuned"},
+    "set_points": _ROAD | {"character": "Ines Varga", "character_points": 9},
     "add_vessel": _ROAD | {"class": "Wren corvette", "name": "Tern"},
     "change_vessel": _ROAD | {"ship": "Tern", "name": "Tern", "in_port": True},
     "sell_vessel": _ROAD | {"ship": "Tern", "price": 100},
@@ -100,6 +104,10 @@ GAMEMASTER_COMMANDS |= {
     "delete_campaign": {"campaign": "Ours"},
 }
 OPEN_COMMANDS |= {"force_repair": {"force_point": True}, "push_repair": {"dice": {"total": 3}}}
+OPEN_COMMANDS |= {
+    "play_as": _ROAD | {"character": "Dax Ferreira", "playing": True},
+    "improve": _ROAD | {"character": "Dax Ferreira", "skill": "sensors", "attribute": "mechanical"},
+}
 COMMANDS = STATION_COMMANDS | OPEN_COMMANDS | GAMEMASTER_COMMANDS
 
 _IN = {"scenario": "Ambush"}

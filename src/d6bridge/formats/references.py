@@ -66,6 +66,8 @@ _REFERENCES: dict[type, dict[str, Relink]] = {
     Campaign: {
         "people": _once_each(Character),
         "points": _keyed_by(Character),
+        "skills": _keyed_by(Character),
+        "trained": _keyed_by(Character),
         "ship": _within,
         "episode": _within,
         "sortie": _within,

@@ -72,7 +72,7 @@ def recorded(
     lines += [f"{with_class(ship.name, ship.sheet.name)} is taken as a prize." for ship in taken]
     fleet = {vessel.name: vessel for vessel in campaign.ship if vessel.name not in lost}
     gone = [*lost, *(name for vessel in campaign.ship if vessel.name in lost for name in vessel.formerly)]
-    campaign = replace(campaign, ship=tuple(fleet.values()), sortie=None).without(*gone)
+    campaign = replace(campaign, ship=tuple(fleet.values()), sortie=None, trained={}).without(*gone)
     for ship in kept:
         vessel = _vessel(ship, fleet.get(ship.name), scenario, battle)
         campaign = campaign.with_vessel(vessel) if ship.name in fleet else _with_newcomer(campaign, vessel)
@@ -113,6 +113,7 @@ def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battl
         ship.sheet.name,
         bridge=ship.sheet.scale != "capital" and not ship.cockpit,
         squadron=tuple(Flight(name, squadron.sheet.name, squadron.launched) for name, squadron in flown.items()),
+        effect=entry.effect if entry else (),
     )
     flights = (
         replace(flight, lost=flight.fighters - flown[flight.name].fighters) if flight.name in flown else flight

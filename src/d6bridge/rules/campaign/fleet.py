@@ -1,15 +1,19 @@
 """Changes that the gamemaster makes to the party and its ships."""
 
 from collections.abc import Iterable
+from typing import TypeVar
 
 from msgspec.structs import replace
 
-from d6bridge.errors import Unreadable, unknown
+from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.campaign.accounts import paid
 from d6bridge.rules.campaign.record import MAX_FORMER_NAMES, Campaign, Flight, Vessel
 from d6bridge.rules.campaign.sortie import free_name
 from d6bridge.rules.schema import MAX_NAME
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.stations import Station
+
+T = TypeVar("T")
 
 
 def with_class(name: str, sheet: str) -> str:
@@ -33,6 +37,20 @@ def without_flight(campaign: Campaign, vessel: Vessel, name: str) -> Campaign:
     if flights == vessel.squadron:
         raise Unreadable(unknown("squadron", name, [flight.name for flight in flights]))
     return campaign.with_vessel(replace(vessel, squadron=flights)).noted(f"{name} left {vessel.name}.")
+
+
+def with_upgrade(campaign: Campaign, vessel: Vessel, effect: Effect, price: int) -> Campaign:
+    if effect.name.casefold() in (each.name.casefold() for each in vessel.effect):
+        raise Forbidden(f"{vessel.name} already has {effect.name}. Take that out first, or choose another name.")
+    campaign = paid(campaign, price).with_vessel(replace(vessel, effect=(*vessel.effect, effect)))
+    return campaign.noted(f"{vessel.name} now has {effect.name} ({effect.does}){_bought_for(price)}.")
+
+
+def without_upgrade(campaign: Campaign, vessel: Vessel, name: str) -> Campaign:
+    kept = tuple(effect for effect in vessel.effect if effect.name.casefold() != name.casefold())
+    if kept == vessel.effect:
+        raise Unreadable(unknown("upgrade", name, [effect.name for effect in kept]))
+    return campaign.with_vessel(replace(vessel, effect=kept)).noted(f"{vessel.name} no longer has {name}.")
 
 
 def _bought_for(price: int) -> str:
@@ -72,9 +90,15 @@ def without_person(campaign: Campaign, name: str) -> Campaign:
         campaign,
         sortie=sortie and replace(sortie, left=tuple(dict.fromkeys((*sortie.left, name)))),
         people=tuple(other for other in campaign.people if other != name),
-        points={other: points for other, points in campaign.points.items() if other != name.lower()},
+        points=_without(campaign.points, name),
+        skills=_without(campaign.skills, name),
+        trained=_without(campaign.trained, name),
         ship=tuple(_relieved(vessel, name) for vessel in campaign.ship),
     )
+
+
+def _without(table: dict[str, T], name: str) -> dict[str, T]:
+    return {other: value for other, value in table.items() if other != name.lower()}
 
 
 def posted(campaign: Campaign, vessel: Vessel, station: Station, name: str | None) -> Campaign:

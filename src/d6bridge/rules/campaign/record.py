@@ -10,6 +10,7 @@ from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.orders import Part
 from d6bridge.rules.schema import Count, Line, Name, Record
 from d6bridge.rules.setup.adventure import MAX_SHIPS
+from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.entries import MAX_FIGHTERS, MAX_SQUADRONS
 from d6bridge.rules.setup.people import MAX_PARTY, Character, Points, require_unique
 from d6bridge.rules.setup.scenario import Scenario
@@ -27,6 +28,7 @@ MAX_FORMER_NAMES = 10
 MAX_PACKED = 3_000_000  # characters
 LONGEST_LINE = 300
 
+_SKILLS = Meta(max_length=300)
 Credits = Annotated[int, Meta(ge=0, le=MAX_CREDITS)]
 Days = Annotated[int, Meta(ge=0, le=MAX_DAYS)]
 
@@ -47,7 +49,7 @@ class Flight(Record, frozen=True):
 class Vessel(Record, frozen=True):
     """One of the party's ships. `attempts` counts the failed repairs of each system. One `in_port` misses battles.
 
-    A scenario may know it by a name that it had `formerly`.
+    Each `effect` is an upgrade or a quirk. A scenario may know it by a name that it had `formerly`.
     """
 
     name: Name
@@ -62,7 +64,11 @@ class Vessel(Record, frozen=True):
     shots_fired: dict[Part, Count] = {}
     attempts: dict[Part, Count] = {}
     squadron: Annotated[tuple[Flight, ...], Meta(max_length=MAX_SQUADRONS)] = ()
+    effect: Effects = ()
     formerly: Annotated[tuple[Name, ...], Meta(max_length=MAX_FORMER_NAMES)] = ()
+
+    def __post_init__(self) -> None:
+        require_own(self.effect, self.name)
 
     @property
     def has_bridge(self) -> bool:
@@ -107,8 +113,11 @@ class Report(Record, frozen=True):
 
 
 class Campaign(Record, frozen=True):
-    """`points` are by a character's name in lower case, once they differ from the sheet's. `minutes` have passed
-    since it began. A file carries copies of all that it names in `sheets`, `character` and `scenario`."""
+    """`minutes` have passed since it began. A file carries copies of what it names, in the last few fields.
+
+    `points` and `skills` are by a character's name in lower case, once they differ from the sheet's. So are the
+    skills that have been `trained` since the last battle, which rise no further unless there is `free_training`.
+    """
 
     name: Name
     credits: Credits
@@ -116,10 +125,13 @@ class Campaign(Record, frozen=True):
     minutes: Annotated[int, Meta(ge=0, le=(MAX_DAYS - 1) * DAY)] = 0
     short_of_parts: bool = False
     makeshift_tools: bool = False
+    free_training: bool = False
     people: Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTY)] = ()
     lost: Annotated[tuple[Name, ...], Meta(max_length=MAX_SHIPS)] = ()
     ledger: Annotated[tuple[Line, ...], Meta(max_length=MAX_LEDGER)] = ()
     points: Annotated[dict[Name, Points], Meta(max_length=MAX_PARTY)] = {}
+    skills: Annotated[dict[Name, Annotated[dict[Name, Code], _SKILLS]], Meta(max_length=MAX_PARTY)] = {}
+    trained: Annotated[dict[Name, Annotated[tuple[Name, ...], _SKILLS]], Meta(max_length=MAX_PARTY)] = {}
     sortie: Sortie | None = None
     ship: Annotated[tuple[Vessel, ...], Meta(max_length=MAX_SHIPS)] = ()
     episode: Annotated[tuple[Episode, ...], Meta(max_length=MAX_EPISODES)] = ()
@@ -184,7 +196,12 @@ class Campaign(Record, frozen=True):
         return replace(self, lost=(*self.lost, *ships)[-MAX_SHIPS:])
 
     def as_played(self, character: Character) -> Character:
-        """With the points that they have now."""
+        """With the points that they have now, and the skills that they have raised above their sheet's."""
+        learned, listed = self.skills.get(character.name.lower(), {}).items(), character.skills
+        if raised := {
+            name: code for name, code in learned if name not in listed or code.in_pips > listed[name].in_pips
+        }:
+            character = replace(character, skills=listed | raised)
         return character.with_points(self.points.get(character.name.lower(), character.points))
 
     def noted(self, line: str) -> "Campaign":

@@ -4,8 +4,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.campaign.record import Vessel
-from d6bridge.rules.damage.parts import capacity, change_damage, parts_of
+from d6bridge.rules.damage.parts import capacity, change_damage, model_of, parts_of
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.scenario import Scenario
@@ -20,15 +21,31 @@ def as_ship(vessel: Vessel, sheet: Sheet) -> Ship:
     entry = ShipEntry(vessel.name, sheet.name, "party", bridge=vessel.has_bridge)
     ship = deploy(Scenario(ship=(entry,), sheets=(sheet,))).ships[vessel.name]
     damage, fired = ({_key(part): n for part, n in each.items()} for each in (vessel.damage, vessel.shots_fired))
-    fatal = ("hull", "engines") if ship.cockpit else ("hull",)
     for part in parts_of(ship):
-        change_damage(ship, part, min(damage.get(_key(part), 0), capacity(ship, part) - (part in fatal)))
+        change_damage(ship, part, min(damage.get(_key(part), 0), most_damage(ship, part)))
     ship.shots_fired = {
         name: min(shots, battery.weapon.ammo)
         for name, battery in sheet.batteries.items()
         if battery.weapon.ammo and (shots := fired.get(_key(name)))
     }
     return ship
+
+
+def most_damage(ship: Ship, part: str) -> int:
+    """What a part can lose with the ship still in being."""
+    return capacity(ship, part) - (part in model_of(ship).fatal_parts)
+
+
+def damaged(vessel: Vessel, ship: Ship, written: str, lost: int) -> tuple[Vessel, str]:
+    """With so much gone from a part of the `ship` that it is, and that in words."""
+    parts = {_key(part): part for part in parts_of(ship)}
+    if (part := parts.get(_key(written))) is None:
+        raise Unreadable(unknown(f"part of {vessel.name}", written, parts.values()))
+    if lost > (most := most_damage(ship, part)):
+        raise Forbidden(f"The damage to {vessel.name}'s {part} can be {most} at most.")
+    change_damage(ship, part, lost - ship.damage.get(part, 0))
+    words = f"was damaged: {model_of(ship).loss_words(ship, part)}" if lost else f"has no damage to its {part} now"
+    return worn_as(vessel, ship), f"{vessel.name} {words}."
 
 
 def _key(part: str) -> str:

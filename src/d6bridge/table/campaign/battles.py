@@ -50,7 +50,8 @@ def sent_out(table: Table, campaign: Campaign, name: str | None, seed: int | Non
     if not any(entry.side.casefold() == planned.player_sides[0].casefold() for entry in planned.ship):
         raise Forbidden(f"The players have no ship in {planned.name}, so there is no place for the party.")
     scenario, ships = with_party(planned, campaign, table.campaigns.sheets(*campaign.ship))
-    scenario = toml.within_limits(scenario)
+    improved = (each for each in table.campaigns.people(campaign) if each.name.lower() in campaign.skills)
+    scenario = toml.within_limits(replace(scenario, character=tuple(improved)))
     before, game = table.game, table.new_game(_with_posts(table.catalog.completed(scenario), ships), seed)
     table.game = _reseated(table, before, game, ships) if before else game
     side = game.battle.ships[ships[0]].side

@@ -9,7 +9,7 @@ from d6bridge.rules.campaign import fleet, plans, refit
 from d6bridge.rules.campaign.accounts import paid, points_text, with_points_added
 from d6bridge.rules.campaign.record import DAY, Campaign, Episode, Vessel
 from d6bridge.rules.campaign.repairs import price_of
-from d6bridge.rules.campaign.wear import as_ship
+from d6bridge.rules.campaign.wear import as_ship, damaged
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
@@ -25,15 +25,21 @@ def changed(campaigns: Campaigns, campaign: Campaign, command: commands.Change) 
     match command:
         case commands.Award():
             return _awarded(campaigns, campaign, command)
+        case commands.SetPoints():
+            character = campaign.as_played(catalog.find(Character, fleet.person(campaign, command.character)))
+            wanted = replace(character.points, **{k: v for k, v in changes_in(command).items() if k.endswith("points")})
+            gained = wanted.character_points - character.character_points, wanted.force_points - character.force_points
+            if not any(gained):
+                return campaign, ""
+            return _awarded(campaigns, campaign, commands.Award(campaign.name, *gained, character.name))
         case commands.CallOffBattle():
             if campaign.sortie is None:
                 raise Forbidden(f"{campaign.name} is not waiting for a battle.")
             return replace(campaign, sortie=None), f"Call off {campaign.sortie.scenario}"
         case commands.ChangeCampaign():
             changes = {key: value for key, value in changes_in(command).items() if key != "campaign"}
-            return replace(
-                campaign, **changes
-            ), f"Rename {campaign.name}" if command.name else "Change the tools and parts"
+            words = f"Rename {campaign.name}" if command.name else "Change the settings"
+            return replace(campaign, **changes), words
         case commands.AddPeople():
             party = catalog.get(Party, command.name)
             names = party.names if party else (catalog.find(Character, command.name).name,)
@@ -82,6 +88,14 @@ def _ship_changed(
         case commands.MakeWhole():
             campaign = campaign.with_vessel(refit.made_whole(vessel)).noted(f"{vessel.name} was made whole.")
             return campaign, f"Make {vessel.name} whole"
+        case commands.DamageVessel():
+            ship = as_ship(vessel, campaigns.sheets(vessel)[vessel.sheet])
+            after, line = damaged(vessel, ship, command.part, command.lost)
+            return campaign.with_vessel(after).noted(line), f"Change {vessel.name}'s {command.part.lower()}"
+        case commands.FitUpgrade():
+            return fleet.with_upgrade(campaign, vessel, command.effect, command.price), f"Fit {command.effect.name}"
+        case commands.RemoveUpgrade():
+            return fleet.without_upgrade(campaign, vessel, command.name), f"Remove {command.name}"
         case commands.SellVessel():
             return fleet.sold(campaign, vessel, command.price), f"Sell {vessel.name}"
         case commands.PostOfficer():

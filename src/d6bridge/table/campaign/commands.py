@@ -6,7 +6,9 @@ from msgspec import Meta, field
 
 from d6bridge.rules.actions import Throw
 from d6bridge.rules.campaign.record import MAX_CREDITS, MAX_DAYS, MAX_EPISODES, Credits, Days
-from d6bridge.rules.schema import Line, Name, Record
+from d6bridge.rules.orders import Part
+from d6bridge.rules.schema import Count, Line, Name, Record
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import MAX_FIGHTERS
 from d6bridge.rules.stations import Station
 
@@ -84,6 +86,29 @@ class Award(_InCampaign, frozen=True, tag="award"):
     note: Line = ""
 
 
+class SetPoints(_InCampaign, frozen=True, tag="set_points"):
+    """Correct what a character has. What is left out stays as it is."""
+
+    character: Name
+    character_points: Count | None = None
+    force_points: Count | None = None
+
+
+class Improve(_InCampaign, frozen=True, tag="improve"):
+    """Raise a skill a pip, for Character Points. A new skill that the game does not know needs its `attribute`."""
+
+    character: Name
+    skill: Name
+    attribute: Name | None = None
+
+
+class PlayAs(_InCampaign, frozen=True, tag="play_as"):
+    """Say that a character is one's own, or is not. The gamemaster can free anyone's."""
+
+    character: Name
+    playing: bool = True
+
+
 class BeginRepair(_OnShip, frozen=True, tag="begin_repair"):
     """Make this repair the table's combined action, with its best team."""
 
@@ -119,6 +144,22 @@ class Resupply(_OnShip, frozen=True, tag="resupply"):
 
 class MakeWhole(_OnShip, frozen=True, tag="make_whole"):
     """Mend and rearm a ship with no roll, cost or time."""
+
+
+class DamageVessel(_OnShip, frozen=True, tag="damage_vessel"):
+    """Set how much a part has `lost`, by the story."""
+
+    part: Part
+    lost: Count
+
+
+class FitUpgrade(_OnShip, frozen=True, tag="fit_upgrade"):
+    effect: Effect
+    price: Credits = 0
+
+
+class RemoveUpgrade(_OnShip, frozen=True, tag="remove_upgrade"):
+    name: Name
 
 
 class AddVessel(_InCampaign, frozen=True, tag="add_vessel"):
@@ -167,6 +208,7 @@ class ChangeCampaign(_InCampaign, frozen=True, tag="change_campaign"):
     name: Name | None = None
     short_of_parts: bool | None = None
     makeshift_tools: bool | None = None
+    free_training: bool | None = None
 
 
 class UndoCampaign(_InCampaign, frozen=True, tag="undo_campaign"):
@@ -177,11 +219,13 @@ class DeleteCampaign(_InCampaign, frozen=True, tag="delete_campaign"):
     """A bundled one goes back to its beginning. The library can restore either."""
 
 
-LeadersCommand = ForceRepair | PushRepair
-RepairCommand = LeadersCommand | RollRepair | CloseRepair
-ShipChange = Resupply | MakeWhole | ChangeVessel | SellVessel | PostOfficer | AddFlight | RemoveFlight
+RepairCommand = ForceRepair | PushRepair | RollRepair | CloseRepair
+LeadersCommand = ForceRepair | PushRepair | Improve | PlayAs
+Refit = Resupply | MakeWhole | DamageVessel | FitUpgrade | RemoveUpgrade
+ShipChange = Refit | ChangeVessel | SellVessel | PostOfficer | AddFlight | RemoveFlight
 PlanChange = PlanBattle | ChangePlan | DropPlan
-Change = ShipChange | PlanChange | CallOffBattle | Award | AddVessel | AddPeople | RemovePerson | ChangeCampaign
+PartyChange = Award | SetPoints | AddPeople | RemovePerson
+Change = ShipChange | PlanChange | PartyChange | CallOffBattle | AddVessel | ChangeCampaign
 CampaignCommand = (
     NewCampaign
     | OpenCampaign
@@ -193,4 +237,6 @@ CampaignCommand = (
     | DeleteCampaign
     | Change
     | RepairCommand
+    | Improve
+    | PlayAs
 )

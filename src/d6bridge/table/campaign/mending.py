@@ -22,10 +22,11 @@ from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.campaign import commands
+from d6bridge.table.campaign.players import players_of
 from d6bridge.table.campaign.shelf import Campaigns, Mending
 from d6bridge.table.combined import task_commands
 from d6bridge.table.combined.task import TeamTask, task_after
-from d6bridge.table.people import GAMEMASTER, GAMEMASTER_ID, Actor, NotYours, Unsure
+from d6bridge.table.people import GAMEMASTER, Actor, NotYours, Unsure
 from d6bridge.table.real_dice import checked
 
 if TYPE_CHECKING:
@@ -94,21 +95,10 @@ def begin(table: Table, campaign: Campaign, command: commands.BeginRepair, sure:
     if sure is False and old.rolls and old.chief.name not in old.rolls:
         raise Unsure(f"Dice have been rolled for {old.name}. Leave that unfinished?")
     members = hands(campaigns.people(campaign), campaigns.sheets(vessel)[vessel.sheet])
-    task, claims = best_task(members, repair.difficulty, wild_die(table))[0], _claims(table)
-    players = {member.name: claims[member.name] for member in members if member.name in claims}
+    task, players = best_task(members, repair.difficulty, wild_die(table))[0], players_of(table, campaign)
     name = f"Mend {vessel.name}'s {repair.system.lower()}"[:MAX_NAME]
     table.task = replace(task, name=name, skill="repair", players=players)
     campaigns.show(campaign.name, Mending(vessel.name, repair.system, repair.short_of_parts))
-
-
-def _claims(table: Table) -> dict[str, str]:
-    """A character is played by whoever said so, or sat at their station in the last battle, or has their name."""
-    claims = {name: id for id, name in table.lobby.players.items()}
-    if game := table.game:
-        for ship in game.battle.ships.values():
-            seated = game.seated(ship.name)
-            claims |= {name: seated[station] for station, name in ship.officers.items() if station in seated}
-    return {name: id for name, id in (claims | table.task.players).items() if id != GAMEMASTER_ID}
 
 
 def close(table: Table, campaign: str) -> None:
@@ -198,17 +188,24 @@ def follow(table: Table, before: TeamTask, command: object) -> None:
             campaigns.show(after.name, replace(mending, result=after.ledger[-1]))
 
 
+def can_go_on(table: Table, campaign: Campaign) -> bool:
+    """Whether a repair is under way in a campaign, and can still be made on the terms that were shown."""
+    showing = table.campaigns.showing
+    with suppress(D6Error):
+        if showing.mending and not showing.mending.result and showing.campaign == campaign.name:
+            _as_begun(table.campaigns, campaign, showing.mending)
+            _points_spent(table.campaigns, campaign, table.task)
+            return True
+    return False
+
+
 def make_way(table: Table, campaign: Campaign) -> None:
     """Any other change puts a repair away, since its terms may be different now, unless its dice are rolling."""
-    showing = table.campaigns.showing
-    if showing.mending and not showing.mending.result and table.task.rolls:
-        with suppress(D6Error):
-            if showing.campaign == campaign.name:
-                _as_begun(table.campaigns, campaign, showing.mending)
-                _points_spent(table.campaigns, campaign, table.task)
-                return
+    mending = table.campaigns.showing.mending
+    if not (mending and not mending.result and table.task.rolls):
+        close(table, campaign.name)
+    elif not can_go_on(table, campaign):
         raise Forbidden(f"Dice are rolling for this: {table.task.name}. Finish that repair or call it off first.")
-    close(table, campaign.name)
 
 
 def _points_spent(campaigns: Campaigns, campaign: Campaign, task: TeamTask) -> Campaign:

@@ -8,7 +8,7 @@ from d6bridge.errors import Forbidden
 from d6bridge.rules.campaign.record import Campaign
 from d6bridge.store.campaign_battle import battle_key
 from d6bridge.table.battle.game import Game
-from d6bridge.table.campaign import battles, commands, mending
+from d6bridge.table.campaign import battles, commands, mending, players
 from d6bridge.table.campaign.changes import changed
 from d6bridge.table.people import Actor, Unsure
 
@@ -26,6 +26,14 @@ def carry_out(table: Table, actor: Actor, command: commands.CampaignCommand, sur
         case commands.DeleteCampaign():
             campaigns.library.delete(Campaign, command.campaign)
             return mending.close(table, "") if campaigns.showing.campaign == command.campaign else None
+        case commands.PlayAs():
+            return players.play_as(table, actor, players.campaign_for(table, actor, command.campaign), command)
+        case commands.Improve():
+            before = players.campaign_for(table, actor, command.campaign)
+            campaign, words = players.improved(table, actor, before, command)
+            campaigns.save(name := campaign.name, campaign, words)
+            if mending.can_go_on(table, campaign):
+                return None
         case commands.OpenCampaign():
             name = campaigns.find(command.campaign).name
         case commands.UndoCampaign():

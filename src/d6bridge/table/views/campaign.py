@@ -3,21 +3,26 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from d6bridge.dice.code import Code
 from d6bridge.dice.odds import pool_chance
 from d6bridge.dice.pool import Wild
 from d6bridge.formats.bundle import original
 from d6bridge.rules.campaign import refit
+from d6bridge.rules.campaign.advancement import Lesson, hindrance, lessons_for
 from d6bridge.rules.campaign.plans import to_come
 from d6bridge.rules.campaign.record import Campaign, Report, Vessel
 from d6bridge.rules.campaign.repairs import Repair, price_of
-from d6bridge.rules.campaign.wear import as_ship
+from d6bridge.rules.campaign.wear import as_ship, most_damage
 from d6bridge.rules.crews.combined import Member
+from d6bridge.rules.damage.parts import parts_of
 from d6bridge.rules.point_offers import POINT_DIE
+from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.stations import Station
 from d6bridge.store.campaign_battle import battle_key, stored_battle
 from d6bridge.table.campaign import mending
+from d6bridge.table.campaign.players import players_of
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 
@@ -50,12 +55,25 @@ class VesselView(Struct, frozen=True):
     resale_price: int
     repairs: list[RepairView]
     supplies: list[refit.Supply]
+    upgrades: tuple[Effect, ...]
+    formerly: tuple[str, ...]
 
 
 class PersonView(Struct, frozen=True):
+    """`player` is the name of whoever plays them."""
+
     name: str
     character_points: int
     force_points: int
+    attributes: dict[str, Code]
+    skills: dict[str, Code]
+    player: str = ""
+
+
+class PartView(Struct, frozen=True):
+    name: str
+    lost: int
+    most: int
 
 
 class CampaignView(Struct, frozen=True):
@@ -65,6 +83,7 @@ class CampaignView(Struct, frozen=True):
     credits: int
     short_of_parts: bool
     makeshift_tools: bool
+    free_training: bool
     people: list[PersonView]
     ships: list[VesselView]
     reports: tuple[Report, ...]
@@ -115,7 +134,7 @@ class JobView(Struct, frozen=True):
 
 
 def campaign_view(table: Table, campaign: Campaign) -> CampaignView:
-    people = table.campaigns.people(campaign)
+    people, players = table.campaigns.people(campaign), players_of(table, campaign)
     return CampaignView(
         campaign.name,
         campaign.description,
@@ -123,7 +142,8 @@ def campaign_view(table: Table, campaign: Campaign) -> CampaignView:
         campaign.credits,
         campaign.short_of_parts,
         campaign.makeshift_tools,
-        [_person(character) for character in people],
+        campaign.free_training,
+        [_person(character, table.name_of(players.get(character.name, ""))) for character in people],
         [_vessel(table, campaign, vessel, people) for vessel in campaign.ship],
         campaign.report,
         campaign.ledger,
@@ -175,8 +195,21 @@ def job_view(table: Table, actor: Actor) -> JobView | None:
     )
 
 
-def _person(character: Character) -> PersonView:
-    return PersonView(character.name, character.character_points, character.force_points)
+def lessons_view(table: Table, campaign: Campaign, name: str) -> list[tuple[Lesson, str | None]]:
+    """What a character could raise next, each with any reason why they cannot now."""
+    character = campaign.as_played(table.catalog.find(Character, name))
+    return [(lesson, hindrance(campaign, character, lesson)) for lesson in lessons_for(character)]
+
+
+def parts_view(table: Table, vessel: Vessel) -> list[PartView]:
+    ship = as_ship(vessel, table.campaigns.sheets(vessel)[vessel.sheet])
+    parts = (PartView(part, ship.damage.get(part, 0), most_damage(ship, part)) for part in parts_of(ship))
+    return [part for part in parts if part.most > 0]
+
+
+def _person(character: Character, player: str = "") -> PersonView:
+    points = character.character_points, character.force_points
+    return PersonView(character.name, *points, character.attributes, character.skills, player)
 
 
 def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Character]) -> VesselView:
@@ -198,6 +231,8 @@ def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Chara
         refit.resale_price(vessel, sheet),
         [_repair(repair, members, wild) for repair in refit.repairs_due(campaign, vessel, sheet)],
         refit.supplies_due(vessel, sheets),
+        vessel.effect,
+        vessel.formerly,
     )
 
 

@@ -12,6 +12,7 @@ from d6bridge.formats import toml
 from d6bridge.formats.bundle import original
 from d6bridge.formats.kinds import KINDS, Entry, kind_of
 from d6bridge.formats.references import split
+from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.sheets import SCALE_DICE, Sheet, Skill, WeaponKind
 from d6bridge.store.campaign_battle import with_battle_packed
@@ -91,14 +92,22 @@ async def edit(hub: Hub, actor: Actor, request: Request) -> Response:
     entry, kind = catalog.get(cls, name) or catalog.find(cls, name), kind_of(cls)
     if entry_page(kind, name) != link("/gm/edit", kind=kind, name=name):
         return RedirectResponse(entry_page(kind, name), 303)
+    users = library.users(cls, name)
     context: dict[str, Any] = {
-        "users": [(kind_of(type(user)), user.name) for user in library.users(cls, name)],
+        "users": [(kind_of(type(user)), user.name) for user in users],
+        "played": _as_played(entry, users) if isinstance(entry, Character) else {},
         "is_bundled": bool(original(cls, name)),
         "is_stored": library.has(cls, name),
         "last_change": library.last_change(cls, name),
         "people": catalog.own_first(Character) if cls is Party else [],
     }
     return page_response(hub, actor, "edit", kind=kind, entry=entry, **context, **_FORM_CHOICES)
+
+
+def _as_played(character: Character, users: list[Entry]) -> dict[str, Character]:
+    """In each campaign that keeps its own count of their points."""
+    campaigns = (user for user in users if isinstance(user, Campaign) and character.name.lower() in user.points)
+    return {campaign.name: campaign.as_played(character) for campaign in campaigns}
 
 
 async def export(hub: Hub, actor: Actor, request: Request) -> Response:

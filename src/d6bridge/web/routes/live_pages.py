@@ -32,7 +32,7 @@ def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Pa
         case "team":
             return hub.regions.team(actor) | campaign.repair_beside_task(hub.views, actor)
         case "campaign":
-            return campaign.campaign_page(hub.views, actor) | hub.people.regions(actor)
+            return campaign.campaign_page(hub.views, actor, request.query_params) | hub.people.regions(actor)
         case "fairness" if actor.is_gamemaster:
             try:
                 scenario = hub.table.catalog.scenario(request.query_params.get("name", ""))
@@ -45,7 +45,7 @@ def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Pa
 def live_page(page: str) -> Handler:
     async def handler(hub: Hub, actor: Actor, request: Request) -> Response:
         regions = {id: Markup(html) for id, html in regions_of(hub, actor, page, request).items()}
-        return page_response(hub, actor, page, regions=regions)
+        return page_response(hub, actor, page, regions=regions, query=request.url.query)
 
     return handler
 
