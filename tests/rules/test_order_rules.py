@@ -41,7 +41,7 @@ def busy_battle(seed):
     )
     ash, pip = battle.ships["Ash"], battle.ships["Pip"]
     ash.routes, ash.jump_plot = (("engines", "left shields"),), JUMP_TOTAL - seed % 2
-    pip.doom = ("generator", 3)
+    ash.doom = pip.doom = ("generator", 3)
     return after(battle, Disable("Ash", "shields")) if seed % 3 == 0 else battle
 
 

@@ -19,6 +19,7 @@ from d6bridge.rules.geometry import Pose, bearing, moved
 from d6bridge.rules.setup.adventure import MAX_SHIPS, MAX_TURN, OWN_SHIP_GOALS, Objective
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.shipyard import as_entered
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship
 
@@ -108,6 +109,8 @@ def worn_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
     """A step is a tenth of every enemy's remaining hull. Below 0, it is the side's own ships that are worn."""
     battle = deploy(scenario)
     ships = _enemies(battle, side) if steps > 0 else _ships(battle, side)
+    entries = {entry.name: entry for entry in scenario.ship}
+    ships = [as_entered(ship, entries[ship.name]) for ship in ships]
     lost = {ship.name: ship.damage.get("hull", 0) + ship.hull_left * abs(steps) // 10 for ship in ships}
     return Change(
         f"{'the enemy' if steps > 0 else side} starting with {10 * abs(steps)}% less hull",

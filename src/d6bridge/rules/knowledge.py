@@ -162,6 +162,7 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         last_jam=ship.last_jam,
         captured_from=ship.captured_from,
         boarders_left=ship.boarders_left,
+        damage_in=ship.damage_in,
         ion=ship.ion if ship.cockpit or is_stalled(ship) else (0, 0),
     )
     if ship.cockpit:  # a small craft is too small to hide its wounds
@@ -169,6 +170,7 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         known.frozen_until, known.doom = ship.frozen_until, ship.doom
     else:
         known.bridge = _usual_bridge(ship.sheet.command, battle.settings)
+        known.frozen_until = ship.frozen_until  # anyone can see that it drifts
     if side and (scan := ship.scanned_by.get(side)):
         known.scanned_by, known.jump_plot = {side: scan}, scan.jump_plot
         if not ship.cockpit:

@@ -10,6 +10,7 @@ from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.cockpit import cockpit_for
 from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import change_damage, parts_of
+from d6bridge.rules.damage.recount import recount
 from d6bridge.rules.geometry import Pose, moved
 from d6bridge.rules.procedures.effects import fit
 from d6bridge.rules.procedures.status import set_hidden, set_status
@@ -35,6 +36,7 @@ class Shipyard:
     def add_ship(self, battle: Battle, entry: ShipEntry) -> Ship:
         ship = battle.ships[entry.name] = self._crewed(battle, entry)
         _apply_wear(ship, entry)
+        recount(ship, battle.settings.capital_damage)
         fit(battle, ship, entry.effect)
         for place, flight in enumerate(entry.squadron):
             at = ship.pose if flight.docked else _abeam(ship, place)
@@ -138,8 +140,15 @@ def _bridge(ship: Ship, entry: ShipEntry, settings: Settings) -> Bridge:
     return Bridge(codes, (), len(entry.squadron), len(entry.group_commanders), settings)
 
 
+def as_entered(ship: Ship, entry: ShipEntry) -> Ship:
+    """With its damage counted as its entry writes it, whichever way the battle does."""
+    _apply_wear(entered := replace(ship), entry)
+    return entered
+
+
 def _apply_wear(ship: Ship, entry: ShipEntry) -> None:
     """The damage and the spent ammunition that a ship starts with."""
+    ship.damage, ship.damage_in = {}, "points" if ship.cockpit else entry.damage_in
     parts = {part.casefold(): part for part in parts_of(ship)}
 
     def known(part: str, key: str) -> str:
@@ -152,8 +161,8 @@ def _apply_wear(ship: Ship, entry: ShipEntry) -> None:
     for part, points in entry.damage.items():
         change_damage(ship, known(part, "damage"), points)
     ship.shots_fired = {known(battery, "shots_fired"): shots for battery, shots in entry.shots_fired.items()}
-    if ship.cockpit and ship.hull_left <= 0:
-        raise Unreadable(f"{entry.name}, damage: a small craft's hull is 1, 2 or 3, for light, heavy or severe damage.")
+    if ship.by_bands and ship.hull_left <= 0:
+        raise Unreadable(f"{entry.name}, damage: by bands, a hull is 1, 2 or 3, for light, heavy or severe damage.")
     if ship.hull_left <= 0:
         raise Unreadable(f"{entry.name} would start destroyed: it has only {ship.hull_points} Hull Points.")
 

@@ -17,13 +17,14 @@ from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import NO_PLAN, Plan
 from d6bridge.rules.setup.adventure import Resolve
 from d6bridge.rules.setup.people import Character, Points
+from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.setup.sheets import Arc, Sheet
 from d6bridge.rules.stations import Station, System
 
 Route = tuple[str, str]  # one die of power, from a part to a part
 Mission = Literal["attack", "harry", "screen", "escort", "dock"]
 POINTS_PER_FIGHTER = 3
-CRAFT_HULL = 4  # a small craft is lightly, heavily or severely damaged, and then destroyed
+CRAFT_HULL = 4  # by bands, a ship is lightly, heavily or severely damaged, and then destroyed
 FULL_STRENGTH = 20  # of boarders and defenders
 
 
@@ -50,6 +51,7 @@ class Unit(Struct, kw_only=True, omit_defaults=True, gc=False):
     status: Status = "fighting"
     hidden: bool = False
     damage: dict[str, int] = {}
+    damage_in: CapitalDamage = "points"  # of a ship with a bridge
     routes: tuple[Route, ...] = ()
     ion: tuple[int, int] = (0, 0)  # points from last turn and from this one
     held: bool = False
@@ -67,7 +69,7 @@ class Unit(Struct, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def by_bands(self) -> bool:
-        return self.cockpit is not None
+        return self.cockpit is not None or self.damage_in == "bands"
 
     @property
     def hull_points(self) -> int:
@@ -147,7 +149,7 @@ class Ship(Unit, kw_only=True):
     boarders_left: int = FULL_STRENGTH
     captured_from: str | None = None  # the side that it fought for
     home: str | None = None  # a small craft's carrier
-    guns_destroyed: dict[str, int] = {}  # of a small craft's battery that also has guns out of action
+    guns_destroyed: dict[str, int] = {}  # by bands, of a battery that also has guns out of action
     dodge_points: int = 0  # Character Points spent on this turn's evasion
     frozen_until: int = 0  # the last turn for which a small craft's controls are frozen
     doom: tuple[Literal["generator", "breaking up"], int] | None = None  # and the turn at whose end it is destroyed

@@ -14,6 +14,11 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
+    "capital_damage": Setting(
+        "Damage to capital ships",
+        "Points wear shields and hull down bit by bit. Bands are the Revised table: light, heavy, severe, destroyed.",
+        {"points": "Points", "bands": "Bands"},
+    ),
     "officer_skills": Setting(
         "Whose skill is rolled",
         "On a bridge the crew rolls. A named officer who is better can roll their own skill instead.",

@@ -61,7 +61,7 @@ def repairs_of(ship: Ship, attempts: dict[str, int]) -> list[Repair]:
     """`attempts` counts the failures so far by system, in lower case. Each makes the next attempt longer."""
     repairs = []
     for system, parts in _damaged_systems(ship).items():
-        row, step, harm = (_craft_assessed if ship.cockpit else _assessed)(ship, parts)
+        row, step, harm = (_assessed_by_bands if ship.by_bands else _assessed)(ship, parts)
         difficulty, percent = row[min(len(row), max(1, step)) - 1]
         price = weapon_price(ship.sheet) if row is WEAPON else price_of(ship.sheet)
         minutes = ATTEMPT_MINUTES[min(attempts.get(system.lower(), 0), len(ATTEMPT_MINUTES) - 1)]
@@ -100,13 +100,13 @@ def _assessed(ship: Ship, parts: list[str]) -> tuple[Row, int, str]:
     return row, _step(row, points, whole), f"{points} of {counted(whole, 'point')} lost"
 
 
-def _craft_assessed(craft: Ship, parts: list[str]) -> tuple[Row, int, str]:
-    """A small craft's damage is counted in the table's own steps."""
-    points = max(craft.damage[part] for part in parts)
+def _assessed_by_bands(ship: Ship, parts: list[str]) -> tuple[Row, int, str]:
+    """Its damage is already counted in the table's own steps."""
+    points = max(ship.damage[part] for part in parts)
     match system_of(parts[0]):
         case "weapons":
-            out = _guns_out(craft, parts)
-            if any(craft.damage[part] % 2 == 0 for part in parts):
+            out = _guns_out(ship, parts)
+            if any(ship.damage[part] % 2 == 0 for part in parts):
                 return WEAPON, len(WEAPON), f"{counted(out, 'gun')} destroyed"
             return WEAPON, min(out, len(WEAPON) - 1), f"{counted(out, 'gun')} out of action"
         case "engines":
@@ -115,7 +115,7 @@ def _craft_assessed(craft: Ship, parts: list[str]) -> tuple[Row, int, str]:
             return HULL, points, f"{BANDS[points + 1]} damage"
         case "hyperdrive":
             return HYPERDRIVE, 1, ", ".join(f"{part} out" for part in parts)
-    return _assessed(craft, parts)
+    return _assessed(ship, parts)
 
 
 def _guns_out(ship: Ship, parts: list[str]) -> int:

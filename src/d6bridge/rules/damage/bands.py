@@ -150,7 +150,7 @@ class Hit(ABC):
         self._reach(level)
         return self.told(BANDS[1 + (DESTROYED if self.ship.hull_left <= 0 else level)])
 
-    def told(self, band: Literal[Band, "ionized", "held"]) -> CraftDamage:
+    def told(self, band: Literal[Band, "ionized", "held", "aimed"]) -> CraftDamage:
         return CraftDamage(band, tuple(self.losses), self.mishap, self.turns)
 
     def _reach(self, level: int) -> None:

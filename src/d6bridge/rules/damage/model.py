@@ -11,6 +11,7 @@ from d6bridge.dice.pool import Term
 from d6bridge.rules.crews.combined import Total
 from d6bridge.rules.damage.part_names import SHIELD, system_of
 from d6bridge.rules.facts.fact import Fact
+from d6bridge.rules.facts.fire import Beam
 from d6bridge.rules.fire.guns import bonus_on_both, power_of
 from d6bridge.rules.setup.sheets import Arc, Battery, Scale, WeaponKind
 from d6bridge.rules.state import Battle
@@ -44,6 +45,12 @@ class Measure(Protocol):
 def holds(beaten_by: Total) -> Total:
     """1 if a tractor beam holds (5.9)."""
     return beaten_by * 0 + (beaten_by >= 0)
+
+
+def seize(target: Unit, beaten_by: int) -> Beam:
+    if held := bool(holds(beaten_by)):
+        target.hold()
+    return Beam(held)
 
 
 def tenth_of(battery: Battery) -> int:

@@ -1,18 +1,21 @@
 """Each unit's damage model, and what it says of the unit's parts."""
 
 from d6bridge.rules.damage.bands import CraftBands
+from d6bridge.rules.damage.capital_bands import CapitalBands
 from d6bridge.rules.damage.model import Blow, DamageModel, Measure
 from d6bridge.rules.damage.part_names import SHIELD as SHIELD
 from d6bridge.rules.damage.part_names import system_of as system_of
 from d6bridge.rules.damage.points import ShipPoints, SquadronPoints
+from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.setup.sheets import Arc, Battery
 from d6bridge.rules.units import Ship, Unit
 
-_SHIP, _SQUADRON, _CRAFT = ShipPoints(), SquadronPoints(), CraftBands()
+_SQUADRON, _CRAFT = SquadronPoints(), CraftBands()
+_WITH_A_BRIDGE: dict[CapitalDamage, DamageModel] = {"points": ShipPoints(), "bands": CapitalBands()}
 
 
 def model_of(unit: Unit) -> DamageModel:
-    return _CRAFT if unit.cockpit else _SHIP if isinstance(unit, Ship) else _SQUADRON
+    return _CRAFT if unit.cockpit else _WITH_A_BRIDGE[unit.damage_in] if isinstance(unit, Ship) else _SQUADRON
 
 
 def measure_of(blow: Blow) -> Measure:

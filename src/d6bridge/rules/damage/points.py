@@ -5,11 +5,11 @@ from math import ceil
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.crews.combined import Total
 from d6bridge.rules.damage.bands import band_number
-from d6bridge.rules.damage.model import Blow, DamageModel, Draw, Measure, holds, tenth_of
+from d6bridge.rules.damage.model import Blow, DamageModel, Draw, Measure, holds, seize, tenth_of
 from d6bridge.rules.damage.part_names import MACHINERY, SHIELD, system_of
 from d6bridge.rules.damage.relief import hit_bridge
 from d6bridge.rules.facts.fact import Fact
-from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, Damage, Loss
+from d6bridge.rules.facts.fire import NO_DAMAGE, Damage, Loss
 from d6bridge.rules.setup.sheets import Arc, Battery
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit
@@ -35,12 +35,10 @@ class ShipPoints(DamageModel):
         return holds if blow.kind == "tractor" else damage_points
 
     def strike(self, battle: Battle, blow: Blow, beaten_by: int, draw: Draw) -> Fact:
-        target, points = blow.target, self.measure(blow)(beaten_by)
+        target = blow.target
         if blow.kind == "tractor":
-            if points:
-                target.hold()
-            return Beam(bool(points))
-        if not points:
+            return seize(target, beaten_by)
+        if not (points := self.measure(blow)(beaten_by)):
             return NO_DAMAGE
         if blow.kind == "ion":
             target.ion = (target.ion[0], target.ion[1] + points)

@@ -108,7 +108,7 @@ ORDERS = (
         "stop_generator",
         "Shut down the generator",
         "An Easy repair roll stops it from blowing up, and leaves the controls dead until they are repaired.",
-        who=(),
+        who=("engineering",),
         seats=("engineering", "pilot"),
         step="power",
         resolve=_stop_generator,

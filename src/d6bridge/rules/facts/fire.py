@@ -137,8 +137,12 @@ class Damage(Fact, frozen=True, tag="damage"):
 
     def __str__(self) -> str:
         told = [str(loss) for loss in self.losses if loss.points]  # a part may have had nothing left to lose
-        told += [f"{' and '.join(map(spoken, self.disabled))} disabled"] * bool(self.disabled)
+        told += _disabled_words(self.disabled)
         return f"Damage: {', '.join(told)}." if told else "No fighter is lost." if self.dented else "No damage."
+
+
+def _disabled_words(stations: tuple[Station, ...]) -> list[str]:
+    return [f"{' and '.join(map(spoken, stations))} disabled"] * bool(stations)
 
 
 NO_DAMAGE = Damage()
@@ -154,16 +158,18 @@ class Beam(Fact, frozen=True, tag="beam"):
 
 
 class CraftDamage(Fact, frozen=True, tag="craft_damage"):
-    """What a hit did to a small craft. `wounds` is the dice of damage that those aboard take."""
+    """What a hit did to a ship that counts bands. `wounds` is the dice of damage that a small craft's people take."""
 
-    band: Literal[Band, "ionized", "held"]
+    band: Literal[Band, "ionized", "held", "aimed"]
     losses: tuple[Loss, ...] = ()
     mishap: Mishap | None = None
     turns: int = 0  # until a generator blows, or the craft breaks up
     wounds: int = 0
+    disabled: tuple[Station, ...] = ()
 
     def __str__(self) -> str:
         mishap = [_MISHAP_WORDS[self.mishap].format(turns=counted(self.turns, "turn"))] if self.mishap else []
+        mishap += _disabled_words(self.disabled)
         told = ", ".join([*(craft_loss_words(loss) or f"{loss.part} damaged" for loss in self.losses), *mishap])
         return f"{_BAND_WORDS[self.band]}: {told}." if told else f"{_BAND_WORDS[self.band]}."
 
@@ -177,6 +183,7 @@ _BAND_WORDS = {
     "destroyed": "A killing hit",
     "ionized": "Ion damage",
     "held": "The beam holds",
+    "aimed": "An aimed hit",
 }
 _MISHAP_WORDS = {
     "generator": "the generator will blow in {turns} unless it is shut down",
@@ -187,8 +194,8 @@ _MISHAP_WORDS = {
 
 
 def craft_loss_words(loss: Loss) -> str | None:
-    """How much a small craft has lost of a part, or None for one that is simply damaged."""
-    if loss.part in ("shields", "thrusters"):
+    """How much of a part is lost by bands, or None for one that is simply damaged."""
+    if loss.part.endswith(("shields", "thrusters")):
         return f"{loss.part} down {Code.rating(loss.points).amount}"
     words = {"ion": f"{loss.points} ionized", "engines": f"{counted(loss.points, 'Move')} lost"}
     return words.get(loss.part)

@@ -14,6 +14,8 @@ Addition = Literal[
 ]
 ADDITIONS: tuple[Addition, ...] = get_args(Addition)
 
+CapitalDamage = Literal["points", "bands"]
+
 
 class Settings(Record, frozen=True, cache_hash=True):
     wild: Wild = "cancel"
@@ -24,6 +26,7 @@ class Settings(Record, frozen=True, cache_hash=True):
     officer_skills: bool = False
     jump_plot: Annotated[int, Meta(ge=1, le=500)] = 45  # which takes a 4D crew about four turns
     without: Annotated[tuple[Addition, ...], Meta(max_length=100)] = ()
+    capital_damage: CapitalDamage = "points"
 
     def __post_init__(self) -> None:
         if self.without:
