@@ -37,7 +37,8 @@ def doubt_about_second_tap(last: Tap | None, tap: Tap) -> str | None:
 
 def _doubts(command: Command, before: Game, after: Game) -> Iterator[str]:
     moves_on = after.position != before.position or after.length != before.length
-    if before.position < before.length and moves_on and not isinstance(command, Undo | Redo):
+    drops_redo = before.position < before.length and moves_on and not isinstance(command, Undo | Redo)
+    if drops_redo and not before.battle.bridges:  # where each order is a step, and undoing one is routine
         yield "This plays on from here, so what you undid can no longer be redone."
     if before.battle.pending and isinstance(command, Overriding):
         request = before.battle.pending.request

@@ -7,6 +7,7 @@ from d6bridge.table import commands
 from d6bridge.table.battle.game import Game
 from d6bridge.table.campaign.commands import CampaignCommand, UndoCampaign
 from d6bridge.table.drafts import edits
+from d6bridge.table.lone_bridge.commands import AddEnemyBridge, CallRoll, DropRoll, RollCalled, StartBridge
 
 
 def scopes_of(command: commands.Command) -> tuple[object, tuple[object, ...]]:
@@ -18,9 +19,11 @@ def scopes_of(command: commands.Command) -> tuple[object, tuple[object, ...]]:
             return (command.ship, "engineering"), ("everything", (command.ship,))
         case PickSlot() | Throw() | commands.RollTheRest():
             return None, ("everything", "battle")
+        case CallRoll() | RollCalled() | DropRoll():
+            return None, ("everything", (command.ship,))
         case commands.Proceed():
             return "gamemaster", ("everything", "battle")
-        case commands.StartBattle() | commands.Redo() | commands.Undo() | commands.Pause():
+        case commands.StartBattle() | StartBridge() | commands.Redo() | commands.Undo() | commands.Pause():
             return "gamemaster", ("everything",)
         case commands.TakeBack():
             return None, ("everything",)
@@ -30,7 +33,7 @@ def scopes_of(command: commands.Command) -> tuple[object, tuple[object, ...]]:
             return "campaign", ("campaign",)
     if isinstance(command, CampaignCommand):
         return "campaign", ()
-    if isinstance(command, Override | commands.Reinforce):
+    if isinstance(command, Override | commands.Reinforce | AddEnemyBridge):
         return "gamemaster", ("everything",)
     if isinstance(command, commands.Drafting):
         return None, ("everything", (command.ship,))
@@ -40,13 +43,19 @@ def scopes_of(command: commands.Command) -> tuple[object, tuple[object, ...]]:
 def scopes_changed(before: Game | None, after: Game | None) -> Iterator[object]:
     if not after or (before and after.battle is before.battle):
         return
-    yield "battle"
+    if not (before and after.battle.bridges and _dice_of(before) == _dice_of(after)):
+        yield "battle"
     if not before or after.journal is not before.journal:
         yield from ("everything", "table")
     elif after.position < before.position or before.position < before.length:  # an undo or a redo
         yield "everything"
     else:
         yield from ((ship,) for ship in before.crewed_ships if _orders_closed(before, after, ship))
+
+
+def _dice_of(game: Game) -> object:
+    """On a bridge by itself, one officer's order puts nobody else's dice out of date."""
+    return game.battle.turn, game.battle.rolls, game.battle.pending
 
 
 def _orders_closed(before: Game, after: Game, ship: str) -> bool:

@@ -31,6 +31,9 @@ from d6bridge.table.combined import task_commands
 from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.commands import Command
 from d6bridge.table.confirmations import Tap, doubt_about, doubt_about_second_tap
+from d6bridge.table.lone_bridge.dispatch import bridge_after
+from d6bridge.table.lone_bridge.starting import opening, with_enemy
+from d6bridge.table.lone_bridge.commands import AddEnemyBridge, BridgeCommand, StartBridge
 from d6bridge.table.people import GAMEMASTER, WATCHER, Actor, NotYours, Stale, Unsure
 from d6bridge.table.staleness import scopes_changed, scopes_of
 
@@ -165,14 +168,14 @@ class Table:
 
     def new_game(self, scenario: Scenario, seed: int | None) -> Game:
         """Store a new battle, as part of a command."""
-        return self._load(
-            self.battles.create(scenario, start(scenario, secrets.randbits(53) if seed is None else seed))
-        )
+        return self._load(self.battles.create(scenario, start(scenario, _seed(seed))))
 
     def _carry_out(self, actor: Actor, command: Command, sure: bool | None) -> None:
         match command:
             case commands.StartBattle():
                 self.game = self.new_game(self.catalog.scenario(command.scenario), command.seed)
+            case StartBridge():
+                self.game = self._load(self.battles.create(*opening(command, self.catalog, _seed(command.seed))))
             case commands.Resume():
                 self.game = self._load(self.battles.open(command.battle))
             case commands.Dismiss():
@@ -182,6 +185,12 @@ class Table:
                 mending.follow(self, before, command)
             case _ if isinstance(command, CampaignCommand):
                 running.carry_out(self, actor, command, sure)
+            case AddEnemyBridge() if self.game and self.game.battle.bridges:
+                self.game = with_enemy(self.game, command, self.catalog)
+            case _ if self.game and self.game.battle.bridges:
+                self.game = bridge_after(self.game, actor, command, sure)
+            case _ if isinstance(command, BridgeCommand | AddEnemyBridge):
+                raise Forbidden("No bridge by itself is on the table.")
             case commands.Reinforce() if self.game:
                 self.game = reinforced(self.game, command, self.catalog)
             case commands.MovePlayer() if self.game:
@@ -233,6 +242,10 @@ class Table:
             put("task", to_json(self.task))
         if game:
             save_game(self.database, game, before if before and before.journal is game.journal else None)
+
+
+def _seed(chosen: int | None) -> int:
+    return secrets.randbits(53) if chosen is None else chosen
 
 
 def _id_of(token: str) -> str:

@@ -22,6 +22,7 @@ from d6bridge.web.hub import Hub
 from d6bridge.web.network.tunnel import Tunnel
 from d6bridge.web.routes import (
     api,
+    bridge_sheet,
     builder,
     campaign,
     first_page,
@@ -81,6 +82,7 @@ def create_app(
             *library.ROUTES,
             *builder.ROUTES,
             *paper.ROUTES,
+            *bridge_sheet.ROUTES,
             Mount("/static", StaticFiles(packages=[("d6bridge.web", "static")])),
         ],
         middleware=[Middleware(Guard, hub.access, hub.devices, own_name), Middleware(AnswerOnce, table.database)],

@@ -18,6 +18,9 @@ def next_chore(game: Game) -> Callable[[], Game] | None:
     """The next thing that needs nobody, if there is one."""
     if game.battle.phase == "over":
         return None
+    if game.battle.bridges:
+        is_unasked = game.battle.pending and not awaited_seat(game) and game.position == game.length
+        return partial(_settle, game, None) if is_unasked else None
     if (due := _crewed_ship_due(game)) and _is_outdated(game, due):
         return partial(_refill, game, due)
     if not game.paused and not awaited_seats(game) and not awaits_gamemaster(game):
@@ -76,7 +79,8 @@ def awaited_seat(game: Game) -> tuple[str, Station] | None:
             asked = game.seating.preferences_of(holder).ask_points
         else:
             asked = is_asked_for(game, holder or "", request)
-        return (request.ship, request.station) if holder and asked else None
+        # On a bridge by itself, the gamemaster plays the empty stations.
+        return (request.ship, request.station) if (holder or battle.bridges) and asked else None
     if battle.phase == "slots" and slot_choice(game, ship := battle.waiting[0]) == "ask":
         return ship, battle.ships[ship].crew.in_command
     return None

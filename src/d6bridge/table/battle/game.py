@@ -169,8 +169,11 @@ class Game(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def paused(self) -> bool:
-        """Then only the gamemaster moves the battle, so that nobody else can wipe out what could be redone."""
-        return self.seating.paused or self.position < self.length
+        """Then only the gamemaster moves the battle, so that nobody else can wipe out what could be redone.
+
+        A bridge by itself never pauses, since nothing there goes on unless someone does it.
+        """
+        return not self.battle.bridges and (self.seating.paused or self.position < self.length)
 
     def is_due(self, ship: str) -> bool:
         """Whether the battle is waiting for this ship's orders."""
@@ -178,7 +181,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
 
     def is_drafting(self, ship: str) -> bool:
         own = self.battle.ships[ship]
-        open_phase = self.battle.phase in ("initiative", "slots", "declare") and not own.declared
+        open_phase = self.battle.phase in ("initiative", "slots", "declare", "bridge") and not own.declared
         return own.fighting and (open_phase or self.is_due(ship))
 
 

@@ -16,6 +16,8 @@ def wants_every_roll(game: Game, player: str | None) -> bool:
 def is_asked_for(game: Game, player: str, request: Request) -> bool:
     if game.seating.rolling_for.get(player) == game.battle.turn:
         return False
+    if game.battle.bridges:  # where each roll is one that somebody chose to make
+        return True
     made = rolls_made(game, player)
     is_tiresome = request.kind == "resistance" and sum(roll.kind == "resistance" for roll in made) >= MOST_RESISTED
     return wants_every_roll(game, player) or (len(made) < MOST_ROLLS and not is_tiresome)

@@ -153,7 +153,7 @@ def _reseated(
         posts=seating.posts | {ship: {station: crew[station] for station in order}},
         kept={name: stations for name, stations in still_kept.items() if stations},
     )
-    if not crew or not game.battle.ships[ship].fighting:
+    if not crew or not game.battle.ships[ship].fighting or game.battle.bridges:
         return game
     draft = draft_of(game, ship)
     ready = tuple(s for s in draft.ready if before.get(s) == crew.get(s) and s not in unready)

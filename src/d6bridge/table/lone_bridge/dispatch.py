@@ -28,7 +28,7 @@ from d6bridge.table.battle.dispatch import game_after
 from d6bridge.table.battle.game import Draft, Game
 from d6bridge.table.drafts import edits
 from d6bridge.table.lone_bridge import calling
-from d6bridge.table.lone_bridge.commands import BridgeCommand, CallRoll, DropRoll, RepeatTurn, RollCalled
+from d6bridge.table.lone_bridge.commands import CallRoll, DropRoll, RepeatTurn, RollCalled
 from d6bridge.table.people import Actor, NotYours
 
 _AS_IN_A_BATTLE = (
@@ -37,7 +37,7 @@ _AS_IN_A_BATTLE = (
 )  # fmt: skip
 
 
-def bridge_after(game: Game, actor: Actor, command: commands.GameCommand | BridgeCommand, sure: bool | None) -> Game:
+def bridge_after(game: Game, actor: Actor, command: commands.Command, sure: bool | None) -> Game:
     if ship := getattr(command, "ship", None):
         seats.require_ship(game, actor, ship)
     match command:
@@ -48,6 +48,8 @@ def bridge_after(game: Game, actor: Actor, command: commands.GameCommand | Bridg
         case commands.Ready():
             if not (mine := game.stations_of(actor.id, command.ship)):
                 raise NotYours(f"You have no station on {command.ship}.")
+            for orders in command.orders:
+                game = bridge_after(game, actor, orders, sure)
             draft = notes_of(game, command.ship)
             ready = without(draft.ready, mine) + tuple(mine) * command.ready
             return game.with_draft(command.ship, replace(draft, ready=ready))

@@ -108,7 +108,8 @@ def _newcomers(table: Table, game: Game) -> list[str]:
 
 def awaited_players(game: Game, actor: Actor) -> list[str]:
     """The ids of those whom the battle waits for, as far as this person may know."""
-    return list(dict.fromkeys(game.crew(ship)[station] for ship, station in _awaited_seats(game, actor)))
+    holders = (game.crew(ship).get(station) for ship, station in _awaited_seats(game, actor))
+    return list(dict.fromkeys(filter(None, holders)))
 
 
 def _awaited_seats(game: Game, actor: Actor) -> list[tuple[str, Station]]:

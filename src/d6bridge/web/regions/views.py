@@ -11,6 +11,7 @@ from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.table.views.crews import crew_views
 from d6bridge.table.views.field import UnitView, unit_views
+from d6bridge.table.views.lone_bridge.bridges import BridgeView, bridge_status, bridge_views
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.mission import Mission, mission_of
 from d6bridge.table.views.stations.cache import StationViews
@@ -62,20 +63,24 @@ class Views:
         terms = replace(task, rolls={}, players={})
         return task_view(self.table, actor, self._memo.get("task", terms, partial(task_odds, task)))
 
+    def bridges(self, game: Game, actor: Actor) -> list[BridgeView]:
+        return bridge_views(self.table, game, actor, self._memo)
+
     def everything(self, actor: Actor) -> dict[str, object]:
         """All that one person may see, for the JSON API."""
         table, game = self.table, self.table.game
         view: dict[str, object] = {"version": table.lobby.version, "name": actor.name or None, "task": self.task(actor)}
         if game is None:
-            return view | {"status": None}
+            return view | {"status": None, "bridges": []}
         viewpoint = viewpoint_of(game, actor)
         view |= {
-            "status": status_of(table, game, actor),
+            "status": (bridge_status if game.battle.bridges else status_of)(table, game, actor),
+            "bridges": self.bridges(game, actor),
             "side": viewpoint.side,
             "mission": self.mission(game, viewpoint),
-            "units": self.units(game, viewpoint),
+            "units": [] if game.battle.bridges else self.units(game, viewpoint),
             "crews": crew_views(table, game, actor),
-            "stations": self.stations.of(game, actor),
+            "stations": [] if game.battle.bridges else self.stations.of(game, actor),
             "log": [event.as_json() for _, events in self.log(game, viewpoint) for event in events],
         }
         return view | {"history": history(game)} if actor.is_gamemaster else view

@@ -25,6 +25,7 @@ from d6bridge.table.campaign.commands import (
     UnpackBattle,
 )
 from d6bridge.table.commands import Command, Resume, StartBattle
+from d6bridge.table.lone_bridge.commands import StartBridge
 from d6bridge.table.people import Actor
 from d6bridge.table.preparation import fairness, jobs
 from d6bridge.table.preparation.stored_battles import change_stored_battle
@@ -42,7 +43,7 @@ MAX_PASTE_BYTES = 4 * MAX_TEXT
 PING_SECONDS = 10
 
 _PAGE_AFTER: dict[type, str] = {
-    **dict.fromkeys((StartBattle, Resume, StartCampaignBattle, UnpackBattle), "/gm"),
+    **dict.fromkeys((StartBattle, StartBridge, Resume, StartCampaignBattle, UnpackBattle), "/gm"),
     **dict.fromkeys((NewCampaign, OpenCampaign, RecordBattle), "/gm/campaign"),
     DeleteCampaign: "/gm/campaigns",
 }

@@ -7,6 +7,8 @@ from starlette.responses import Response
 
 from d6bridge.formats.bundle import bundled, original
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.setup.people import Party
+from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.store.battle_file import export_battle
 from d6bridge.store.battles import Summary
@@ -37,6 +39,8 @@ async def battles(hub: Hub, actor: Actor, _: Request) -> Response:
         own=[scenario for scenario in scenarios if not original(Scenario, scenario.name)],
         ready_made=[scenario for scenario in scenarios if original(Scenario, scenario.name)],
         saved=saved,
+        sheets=table.catalog.own_first(Sheet),
+        parties=table.catalog.own_first(Party),
         current=table.game and table.game.journal.id,
         faults=faults,
         set_aside=table.database.notes_set_aside(),

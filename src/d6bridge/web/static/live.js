@@ -55,7 +55,7 @@ async function findOutWhy() {
 }
 
 async function receive({ data }) {
-  const { regions, version, trouble, pointed } = JSON.parse(data);
+  const { regions, version, trouble, pointed, layout } = JSON.parse(data);
   clearTimeout(timer);
   timer = setTimeout(lose, SILENCE_MS);
   if (lostAt) document.dispatchEvent(new Event("reconnected"));
@@ -63,6 +63,7 @@ async function receive({ data }) {
   warn("link", "");
   if (pointed) document.dispatchEvent(new CustomEvent("pointed", { detail: pointed }));
   if (!regions) return;
+  if (layout !== (page.layout ?? "")) return location.reload(); // a battle gave way to a bridge by itself, or the reverse
   warn("table", trouble);
   await show(regions);
   if (page.live) page.version = version;
