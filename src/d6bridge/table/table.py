@@ -31,9 +31,9 @@ from d6bridge.table.combined import task_commands
 from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.commands import Command
 from d6bridge.table.confirmations import Tap, doubt_about, doubt_about_second_tap
+from d6bridge.table.lone_bridge.commands import AddEnemyBridge, BridgeCommand, StartBridge
 from d6bridge.table.lone_bridge.dispatch import bridge_after
 from d6bridge.table.lone_bridge.starting import opening, with_enemy
-from d6bridge.table.lone_bridge.commands import AddEnemyBridge, BridgeCommand, StartBridge
 from d6bridge.table.people import GAMEMASTER, WATCHER, Actor, NotYours, Stale, Unsure
 from d6bridge.table.staleness import scopes_changed, scopes_of
 

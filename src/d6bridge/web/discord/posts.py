@@ -11,7 +11,7 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.people import WATCHER
 from d6bridge.table.views.ending import battle_report
 from d6bridge.table.views.turns import last_finished, turn_view
-from d6bridge.table.views.viewpoint import followed, viewpoint_of
+from d6bridge.table.views.viewpoint import followed, known_log, viewpoint_of
 from d6bridge.web.plot.layout import Plot, overview
 
 MOST_TURNS_BEHIND = 10  # after a long outage, older turns are not posted
@@ -51,6 +51,9 @@ def next_post(game: Game, told: Told) -> tuple[Message, Told] | None:
     if finished == told.turn:
         return None
     turn, viewpoint = max(told.turn + 1, finished - MOST_TURNS_BEHIND + 1), viewpoint_of(game, WATCHER)
+    if game.battle.bridges:
+        rolls = [str(event) for event in known_log(game, viewpoint, turn) if event.rolls]
+        return Message(f"{name}: turn {turn}", rolls or ["No dice were rolled."]), told_through(game, turn)
     view = turn_view(game, viewpoint, turn)
     lines = [str(line) for line in summary(view.events, followed(game, WATCHER))] or ["No shots were fired."]
     if game.battle.phase == "over" and turn == finished:

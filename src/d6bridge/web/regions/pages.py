@@ -14,6 +14,7 @@ from d6bridge.table.views.viewpoint import viewpoint_of
 from d6bridge.web.regions.consoles import Consoles
 from d6bridge.web.regions.field import FIELD, TV, FieldRegions
 from d6bridge.web.regions.gamemaster import GamemasterRegions
+from d6bridge.web.regions.lone_bridge import BridgeRegions
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
@@ -29,7 +30,12 @@ class Regions:
         self.field = FieldRegions(views)
         self.consoles = Consoles(views)
         self.gamemaster = GamemasterRegions(self.table)
+        self.bridge = BridgeRegions(views)
         self._memo = RenderMemo()
+
+    def layout(self, page: str) -> str:
+        """The table's page and the TV are laid out afresh for a bridge by itself."""
+        return "bridge" if page in ("play", "tv") and self.table.game and self.table.game.battle.bridges else ""
 
     def play(self, actor: Actor) -> Page:
         """A player's page, or the gamemaster's."""
@@ -45,6 +51,8 @@ class Regions:
             return page | dict.fromkeys(
                 ("status", *FIELD, "mission", "briefing", "prompt", "station-tabs", "stations", "seats"), ""
             )
+        if game.battle.bridges:
+            return page | self.bridge.play(game, actor)
         status = status_of(self.table, game, actor)
         page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor, status)
         page |= self._seats(game, actor)
@@ -58,6 +66,8 @@ class Regions:
     def tv(self) -> Page:
         if not (game := self.table.game):
             return dict.fromkeys(("status", "mission", *TV), "")
+        if game.battle.bridges:
+            return self.bridge.tv(game)
         return self._heading(game, WATCHER, status_of(self.table, game, WATCHER)) | self.field.tv(game)
 
     def team(self, actor: Actor) -> Page:

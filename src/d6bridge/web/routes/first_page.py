@@ -8,8 +8,8 @@ from starlette.responses import Response
 from d6bridge.formats.bundle import bundled, original
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.setup.people import Party
-from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.battle_file import export_battle
 from d6bridge.store.battles import Summary
 from d6bridge.store.database import Damaged

@@ -15,7 +15,7 @@ from d6bridge.table.people import NotYours
 from d6bridge.web.hub import Hub
 from d6bridge.web.presence import Link
 from d6bridge.web.regions.pages import Page
-from d6bridge.web.routes.live_pages import layout_of, regions_of
+from d6bridge.web.routes.live_pages import regions_of
 from d6bridge.web.security.rates import TooMany, address_of
 
 HEARTBEAT_SECONDS = 5
@@ -68,8 +68,8 @@ async def _send_changes(hub: Hub, socket: WebSocket, link: Link) -> None:
         gone = dict.fromkeys(sent.keys() - regions.keys())
         changed = {id: html for id, html in regions.items() if sent.get(id) != html}
         sent = regions
-        table = {"version": hub.table.lobby.version, "trouble": hub.trouble}
-        await _send(socket, table | {"layout": layout_of(hub, socket.path_params["page"]), "regions": gone | changed})
+        version, layout = hub.table.lobby.version, hub.regions.layout(socket.path_params["page"])
+        await _send(socket, {"version": version, "trouble": hub.trouble, "layout": layout, "regions": gone | changed})
 
 
 async def _send_asides(_: Hub, socket: WebSocket, link: Link) -> None:
