@@ -4,6 +4,7 @@ A new reference is one line of `_REFERENCES`, and one of `COPIES` if a file shou
 the check before deleting, export and import all follow from these two.
 """
 
+from d6bridge.rules.setup.rule_set import RuleSet
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -53,6 +54,7 @@ _REFERENCES: dict[type, dict[str, Relink]] = {
         "ship": _within,
         "squadron": _within,
         "points": _keyed_by(Character),
+        "rules": _named(RuleSet),
     },
     ShipEntry: {
         "sheet": _named(Sheet),
@@ -71,6 +73,7 @@ _REFERENCES: dict[type, dict[str, Relink]] = {
         "ship": _within,
         "episode": _within,
         "sortie": _within,
+        "rules": _named(RuleSet),
     },
     Vessel: {"sheet": _named(Sheet), "officers": _named(Character), "squadron": _within},
     Flight: {"sheet": _named(Sheet)},
@@ -81,8 +84,8 @@ _REFERENCES: dict[type, dict[str, Relink]] = {
 # The fields in which a file carries copies of what it names. A copy refers only to those before it.
 COPIES: dict[type, dict[type[Entry], str]] = {
     Party: {Character: "character"},
-    Scenario: {Sheet: "sheets", Character: "character", Party: "party"},
-    Campaign: {Sheet: "sheets", Character: "character", Scenario: "scenario"},
+    Scenario: {Sheet: "sheets", Character: "character", Party: "party", RuleSet: "rule_set"},
+    Campaign: {Sheet: "sheets", Character: "character", RuleSet: "rule_set", Scenario: "scenario"},
 }
 
 

@@ -1,5 +1,6 @@
 """A campaign. It names its classes, characters and scenarios, and holds only what play changes."""
 
+from d6bridge.rules.setup.rule_set import RuleSets
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -139,6 +140,8 @@ class Campaign(Record, frozen=True):
     sheets: tuple[Sheet, ...] = field(default=(), name="class")
     character: tuple[Character, ...] = ()
     scenario: Annotated[tuple[Scenario, ...], Meta(max_length=MAX_EPISODES)] = ()
+    rules: Name | None = None  # for all of its battles, whatever their own
+    rule_set: RuleSets = ()
 
     def __post_init__(self) -> None:
         require_unique("ship or squadron", self.unit_names)

@@ -1,5 +1,6 @@
 """The gamemaster's changes to a campaign between its battles, each with the words that its undo will show."""
 
+from d6bridge.rules.setup.rule_set import RuleSet
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -36,6 +37,9 @@ def changed(campaigns: Campaigns, campaign: Campaign, command: commands.Change) 
             if campaign.sortie is None:
                 raise Forbidden(f"{campaign.name} is not waiting for a battle.")
             return replace(campaign, sortie=None), f"Call off {campaign.sortie.scenario}"
+        case commands.ChangeCampaign(rules=str(name)):
+            campaign, _ = changed(campaigns, campaign, replace(command, rules=None))
+            return replace(campaign, rules=catalog.find(RuleSet, name).name if name else None), "Change the rules"
         case commands.ChangeCampaign():
             changes = {key: value for key, value in changes_in(command).items() if key != "campaign"}
             words = f"Rename {campaign.name}" if command.name else "Change the settings"

@@ -208,6 +208,7 @@ class ChangeCampaign(_InCampaign, frozen=True, tag="change_campaign"):
     name: Name | None = None
     short_of_parts: bool | None = None
     makeshift_tools: bool | None = None
+    rules: Annotated[str, Meta(max_length=80)] | None = None  # empty for the default
     free_training: bool | None = None
 
 
