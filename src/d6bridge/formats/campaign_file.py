@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from d6bridge.rules.setup.rule_set import RuleSet
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -33,6 +34,7 @@ def checked_campaign(campaign: Campaign, catalog: Catalog) -> Campaign:
     needed: list[tuple[type[Entry], str]] = [
         *((Sheet, name) for vessel in campaign.ship for name in vessel.classes),
         *((Character, name) for name in campaign.people),
+        *((RuleSet, name) for name in filter(None, [campaign.rules])),
         *((Scenario, episode.scenario) for episode in campaign.episode),
     ]
     found = [catalog.find(*each) for each in dict.fromkeys(needed) if key_of(*each) not in carried]
@@ -49,7 +51,7 @@ def checked_campaign(campaign: Campaign, catalog: Catalog) -> Campaign:
     for scenario in campaign.scenario:
         catalog.completed(
             replace(
-                scenario, sheets=(*whole.sheets, *scenario.sheets), character=(*whole.character, *scenario.character)
+                scenario, sheets=(*whole.sheets, *scenario.sheets), character=(*whole.character, *scenario.character), rule_set=(*scenario.rule_set, *whole.rule_set),
             )
         )
     return campaign

@@ -16,6 +16,7 @@ from d6bridge.rules.campaign.record import Campaign, Sortie
 from d6bridge.rules.campaign.sortie import with_party
 from d6bridge.rules.campaign.wear import rearmed, weapons_renamed
 from d6bridge.rules.schema import MAX_NAME
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.state import Battle
@@ -52,6 +53,7 @@ def sent_out(table: Table, campaign: Campaign, name: str | None, seed: int | Non
     scenario, ships = with_party(planned, campaign, table.campaigns.sheets(*campaign.ship))
     improved = (each for each in table.campaigns.people(campaign) if each.name.lower() in campaign.skills)
     scenario = toml.within_limits(replace(scenario, character=tuple(improved)))
+    scenario = table.catalog.under_rules(scenario, campaign.rules)
     before, game = table.game, table.new_game(_with_posts(table.catalog.completed(scenario), ships), seed)
     table.game = _reseated(table, before, game, ships) if before else game
     side = game.battle.ships[ships[0]].side
@@ -101,7 +103,8 @@ def founded(campaigns: Campaigns, game: Game, name: str | None) -> Campaign:
         raise Forbidden(f"This battle is already part of {known.name}.")
     sortie = aftermath.whole_side(battle_key(journal), journal.scenario, journal.opening)
     name = campaigns.library.free_name(Campaign, name or f"Voyages of the {sortie.ships[0]}"[:MAX_NAME])
-    return Campaign(name, aftermath.starting_purse(sortie, journal.opening), sortie=sortie)
+    rules = journal.scenario.rules if campaigns.catalog.get(RuleSet, journal.scenario.rules or "") else None
+    return Campaign(name, aftermath.starting_purse(sortie, journal.opening), sortie=sortie, rules=rules)
 
 
 def written_back(campaigns: Campaigns, campaign: Campaign, game: Game) -> Campaign:
