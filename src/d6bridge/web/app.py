@@ -34,6 +34,7 @@ from d6bridge.web.routes import (
     odds,
     paper,
     playback,
+    rule_sets,
     sample,
 )
 from d6bridge.web.security.access import Access
@@ -76,6 +77,7 @@ def create_app(
             *live_pages.ROUTES,
             *playback.ROUTES,
             *sample.ROUTES,
+            *rule_sets.ROUTES,
             *odds.ROUTES,
             *log.ROUTES,
             *first_page.ROUTES,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from d6bridge.errors import D6Error
 from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.campaign_battle import battle_key
@@ -35,7 +36,7 @@ def campaign_page(views: Views, actor: Actor, query: Mapping[str, str]) -> dict[
 def _drawn(views: Views, actor: Actor, campaign: Campaign, query: Mapping[str, str]) -> str:
     table, gm = views.table, actor.is_gamemaster
     view, plans = campaign_view(table, campaign), plans_view(table, campaign) if gm else None
-    kinds = {"scenarios": Scenario, "classes": Sheet, "parties": Party, "characters": Character}
+    kinds = {"scenarios": Scenario, "classes": Sheet, "parties": Party, "characters": Character, "rule_sets": RuleSet}
     library = {key: table.catalog.own_first(kind) if gm else [] for key, kind in kinds.items()}
     job = job_view(table, actor)
     team = views.task(actor) if job else None
@@ -47,7 +48,7 @@ def _drawn(views: Views, actor: Actor, campaign: Campaign, query: Mapping[str, s
     named = [each for each in view.ships if query.get("ship") in (each.name, *each.formerly)]
     if gm and (ship := min(named, key=lambda each: each.name != query["ship"], default=None)):
         return draw("campaign/yard", ship=ship, parts=parts_view(table, campaign.vessel(ship.name)))
-    return draw("campaign/whole")
+    return draw("campaign/whole", rules=campaign.rules, default_rules=table.catalog.default_rules)
 
 
 def repair_beside_task(views: Views, actor: Actor) -> dict[str, str]:

@@ -39,6 +39,7 @@ async def battles(hub: Hub, actor: Actor, _: Request) -> Response:
         own=[scenario for scenario in scenarios if not original(Scenario, scenario.name)],
         ready_made=[scenario for scenario in scenarios if original(Scenario, scenario.name)],
         saved=saved,
+        default_rules=table.catalog.default_rules,
         sheets=table.catalog.own_first(Sheet),
         parties=table.catalog.own_first(Party),
         current=table.game and table.game.journal.id,

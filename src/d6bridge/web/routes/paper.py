@@ -58,7 +58,7 @@ async def rules_card(hub: Hub, actor: Actor, _: Request) -> Response:
     if game and (game.battle.phase != "over" or not campaign):
         rules = game.journal.scenario.played_by
     else:
-        rules = table.catalog.find(RuleSet, getattr(campaign, "rules", None) or table.catalog.default_rules)
+        rules = table.catalog.find(RuleSet, (campaign.rules if campaign else None) or table.catalog.default_rules)
     settings = rules.settings
     own = {
         "rules": rules,
