@@ -29,13 +29,14 @@ def test_the_tv_waits_for_a_battle_and_then_fits_a_fleet_with_no_label_on_anothe
     for _ in range(2):
         play_turn(gm)
         tv.button("Skip").click()
-    labels = tv.page.locator("#plot text").evaluate_all(BOXES)
+    labels = tv.page.locator("#plot .labels text:first-of-type").evaluate_all(BOXES)
     assert len(labels) > 12
     for a, b in combinations(labels, 2):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
     rows = tv.page.locator(".roster li").evaluate_all(BOXES)
     [room] = tv.page.locator("#roster").evaluate_all(BOXES)
-    assert len(rows) == 16
+    assert len(rows) >= 12
+    assert not tv.page.locator("#roster b").evaluate_all("all => all.some(b => b.scrollWidth > b.clientWidth)")
     assert max(row["bottom"] for row in rows) <= room["bottom"]
     assert tv.page.evaluate("document.documentElement.scrollHeight") <= 720
 

@@ -12,11 +12,16 @@ from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.facts.adventure import Hailed
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, CraftDamage, Damage, Shot, Shots
+from d6bridge.rules.facts.movement import Moved
 from d6bridge.rules.facts.turn import Status
 
 NO_LOCK = "No lock, so damage unknown."
 
 _NEWS = {*get_args(Status), "arrived", "reveal", "ram", "collision", "boarding", "hail", "objective", "end"}
+_CHORES = {
+    "power", "repair", "shields", "scan", "scans", "comms", "signals", "wing", "guns", "evade", "terrain", "unfired",
+    "bridge", "all turn", "order", "unused",
+}  # fmt: skip
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!]|^[-+=]|(?<=^\d)[.)]|(?<=\w):(?=//)")
 
 
@@ -40,6 +45,12 @@ def is_news(event: Event) -> bool:
     """Whether it matters to everyone, whichever ship it concerns."""
     is_refusal = isinstance(fact := event.fact, Hailed) and not (fact.success or fact.asked)
     return event.kind in _NEWS and not is_refusal
+
+
+def is_chore(event: Event, crewed: Collection[str]) -> bool:
+    """Whether it is routine work that names none of the `crewed` units, so that no player need hear of it."""
+    is_flight = isinstance(event.fact, Moved) and event.fact.turn is None
+    return (is_flight or event.kind in _CHORES) and not any(name in crewed for name in event.about)
 
 
 def actor_in(event: Event) -> str | None:

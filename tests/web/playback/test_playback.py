@@ -1,16 +1,20 @@
 """What a turn's playback, recap, log and ending say, and to whom."""
 
 import re
+from math import dist
 from pathlib import Path
 
 import pytest
 from markupsafe import escape
 
+from d6bridge.dice.code import Code
 from d6bridge.formats.story import NO_LOCK
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.adventure import Boarded, Collided, Hailed, Rammed
+from d6bridge.rules.facts.fire import Damage, Loss, Shot
 from d6bridge.rules.facts.turn import StatusChanged
 from d6bridge.rules.geometry import Pose
+from d6bridge.rules.setup.sheets import Battery, Weapon
 from d6bridge.table.views.ending import battle_report, ending
 from d6bridge.table.views.field import unit_views
 from d6bridge.table.views.results import own_results
@@ -42,8 +46,11 @@ def test_a_fleets_turn_is_short_has_few_elements_and_ends_where_the_ships_are(ri
     assert LONGEST_MS * 0.8 < sum(frame.ms for frame in frames) <= LONGEST_MS
     assert max(len(frame.moves) + frame.effects.count("data-motion") for frame in frames) < 60
     assert {key for frame in frames for move in frame.moves for key in move.keyframes} <= {"transform", "opacity"}
-    for before, after in zip(view.before, view.after, strict=True):
-        assert (last_place(frames, after.name) or (before.x, -before.y)) == pytest.approx((after.x, -after.y), abs=0.01)
+    ends = [
+        (last_place(frames, a.name) or (b.x, -b.y), (a.x, -a.y)) for b, a in zip(view.before, view.after, strict=True)
+    ]
+    assert max(dist(*each) for each in ends) < 10  # those that would lie on each other are eased apart
+    assert sum(dist(*each) < 0.01 for each in ends) >= 6
     assert any("Steadfast fired" in frame.caption and 'class="die' in frame.caption for frame in frames)
 
 
@@ -55,9 +62,17 @@ def test_a_ship_that_dies_is_seen_to_and_then_the_battle_is_summed_up(rig):
     while rig.battle.phase != "over":
         rig.play_turn()
     [death] = (f for f in played(ada, rig.battle.turn).json()["frames"] if "Vesper is destroyed" in f["caption"])
-    assert [sound["name"] for sound in death["sounds"]] == ["explosion"]
+    assert death["sounds"][-1]["name"] == "explosion"
+    assert "<b>Ada</b>" in death["caption"]
+    assert any("marker destroyed" in redraw["markup"] for redraw in death["redraws"])
+    assert "Ada destroys Vesper" in played(ada, rig.battle.turn).json()["frames"][-1]["redraws"][-1]["markup"]
+    assert "Ada destroys Vesper" in rig.app.state.hub.regions.tv()["recap"]
     won, lost = ending(rig.game, "blue"), ending(rig.game, "red")
     assert (won.title, won.why, lost.title) == ("Victory", "Vesper was destroyed.", "Defeat")
+    assert [(each.text, len(each.ships)) for each in lost.losses] == [
+        ("Your side lost 1 ship", 1),
+        ("Blue lost no ships", 0),
+    ]
     assert ending(rig.game, None).title == "Victory for blue"
     assert won.moments[0].station == "gunnery"
     assert won.moments[0].text.endswith("Vesper is destroyed.")
@@ -69,7 +84,7 @@ def test_a_hidden_ship_and_its_moves_stay_out_of_playback_and_the_log_even_after
     rig.start(rig.gm.save("scenario", convoy()))
     ada = rig.player("Ada", "pilot")
     rig.play_turn()
-    assert "Nightjar" in played(rig.gm, home="/gm").text
+    assert element_id("Nightjar") in played(rig.gm, home="/gm").text
     rig.gm.do("hide", ship="Nightjar", hidden=False)
     for text in (played(ada).text, played(rig.watcher).text, ada.get("/log", turn=1).text):
         assert not re.findall(f"Nightjar|Moths|{element_id('Nightjar')}", text)
@@ -81,6 +96,7 @@ def test_playback_shows_only_ones_own_dice_and_what_one_knows_of_damage(ambush):
     frames = playback(view, []).frames
     assert any("fired" in frame.caption for frame in frames)
     assert not any('class="die' in frame.caption or "hull" in frame.caption + frame.effects for frame in frames)
+    assert not any("scar" in redraw.markup for frame in frames for redraw in frame.redraws)
 
 
 HERE = Pose(10, 0, 90)
@@ -185,10 +201,49 @@ def test_an_ending_does_not_say_twice_what_became_of_its_target(rig):
     assert f"{target} was destroyed." in ending(rig.game, "red").why
 
 
-def test_a_name_that_makes_way_for_a_figure_comes_back(rig):
+def test_the_camera_closes_in_on_a_moment_and_ends_on_the_whole(rig):
     rig.start("Fleet").play_turn()
+    frames = playback(turn_view(rig.game, Viewpoint("blue"), 1), ["Steadfast"]).frames
+    pans = [move.keyframes["transform"][-1] for frame in frames for move in frame.moves if move.select == ".world"]
+    zooms = [float(re.search(r"scale\((.*?)\)", pan)[1]) for pan in pans]
+    assert max(zooms) > 1.2
+    assert zooms[-1] == 1
+
+
+def test_an_automatic_allys_chores_are_in_the_gamemasters_log_and_not_the_players(rig):
+    rig.start(rig.gm.save("scenario", convoy()))
+    ada = rig.player("Ada", "pilot")
     rig.play_turn()
-    frames = playback(turn_view(rig.game, Viewpoint("blue"), 2), ["Steadfast"]).frames
-    fades = [move for frame in frames for move in frame.moves if move.select.startswith((".wide", ".narrow"))]
-    assert fades
-    assert set({move.select: move.keyframes["opacity"][-1] for move in fades}.values()) == {1}
+    routine = ("shields", "scan", "comms", "evade")
+    chores = [event.text for event in rig.events() if event.kind in routine and event.about[0] in ("Tern", "Cinder")]
+    players, gamemaster = (
+        "".join(h for id, h in regions(who).items() if id.startswith("log")) for who in (ada, rig.gm)
+    )
+    assert chores
+    assert all(escape(chore) in gamemaster and escape(chore) not in players + played(ada).text for chore in chores)
+
+
+def shot_at_cinder(rig, battery, weapon="gun", guns=1, result=None):
+    units = unit_views(rig.battle, Viewpoint(everything=True))
+    event = Event(
+        1, "hit", Shot("Lantern", battery, weapon, "Cinder", "front", 1, 1, True), ("Cinder", "Lantern"), (), (), result
+    )
+    guns = Battery(battery, Weapon(battery, {"front": guns}), ("front",), guns, Code(5), "capital")
+    return playback(TurnView(1, units, units, [], [event], {}, {"Lantern": {battery: guns}}), []).frames[0]
+
+
+def test_each_kind_of_weapon_looks_its_own_and_a_broadside_larger_than_one_gun(ambush):
+    kinds = [("Cannon", "gun"), ("Cannon", "ion"), ("Beam", "tractor"), ("Spinal lance", "gun"), ("Torpedoes", "gun")]
+    looks = [
+        re.findall(r'class="([^"]*)" data-motion="(\w+)"', shot_at_cinder(ambush, *kind).effects)[1] for kind in kinds
+    ]
+    assert len(set(looks)) == len(kinds)
+    one, many = (shot_at_cinder(ambush, "Cannon", guns=guns).effects.count("h-5") for guns in (1, 12))
+    assert many >= 3 * one > 0
+
+
+def test_damage_appears_on_a_ship_as_the_shot_lands(ambush):
+    frame = shot_at_cinder(ambush, "Cannon", result=Damage((Loss("hull", 9, 4),)))
+    [scarring] = (redraw for redraw in frame.redraws if element_id("Cinder") in redraw.select)
+    assert 0 < scarring.at < frame.ms
+    assert scarring.markup.count('class="scar"') >= 3

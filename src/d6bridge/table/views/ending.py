@@ -1,13 +1,16 @@
 """How a battle ended, in one side's terms: for the end screen, and for a campaign's report."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from d6bridge.formats.highlights import best_moment, turning_points
+from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.turn import Ended
 from d6bridge.rules.setup.adventure import Goal, Objective
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.table.battle.game import Game
+from d6bridge.table.views.field import UnitView, unit_views
 from d6bridge.table.views.viewpoint import Viewpoint, as_seen, known_log
 
 MOST_REPORTED = 12
@@ -19,6 +22,7 @@ _AIMS: dict[Goal | None, str] = {
     "protect": "protect its ships",
 }
 _FATE_WANTED: dict[Goal, str] = {"capture": "captured", "destroy": "destroyed"}
+_LOST = ("destroyed", "captured", "surrendered")
 _FATES = {
     "destroyed": "{} {was} destroyed.",
     "captured": "{} {was} captured.",
@@ -38,6 +42,14 @@ class Moment(NamedTuple):
     text: str
 
 
+class Losses(NamedTuple):
+    """The ships that one side no longer has."""
+
+    text: str
+    side_number: int
+    ships: list[UnitView]
+
+
 class Ending(NamedTuple):
     """`won` is None for a draw, or for a viewer with no side."""
 
@@ -45,6 +57,7 @@ class Ending(NamedTuple):
     won: bool | None
     why: str
     moments: list[Moment]
+    losses: list[Losses]
 
 
 class Report(NamedTuple):
@@ -64,7 +77,7 @@ def ending(game: Game, side: str | None) -> Ending:
         for ship, station in posts
         if (best := best_moment(events, [ship.name, *ship.squadrons], station))
     ]
-    return Ending(_title(battle, side), _won(battle, side), _why(battle, side), moments)
+    return Ending(_title(battle, side), _won(battle, side), _why(battle, side), moments, list(_losses(battle, side)))
 
 
 def battle_report(game: Game, side: str | None) -> Report:
@@ -75,6 +88,20 @@ def battle_report(game: Game, side: str | None) -> Report:
     if battle.phase != "over":
         return Report(f"Broken off on turn {battle.turn}.", lines)
     return Report(f"{_title(battle, side)} on turn {battle.turn}. {_why(battle, side)}".strip(), lines)
+
+
+def _losses(battle: Battle, side: str | None) -> Iterator[Losses]:
+    seen = as_seen(battle, Viewpoint(side))
+    units = [unit for unit in unit_views(seen, Viewpoint(side)) if unit.name in seen.ships]
+    numbers, began_on = {unit.side: unit.side_number for unit in units}, _first_sides(seen)
+    for each in sorted(dict.fromkeys(began_on.values()), key=lambda each: each != side):
+        lost = [u for u in units if began_on[u.name] == each and (u.status in _LOST or u.side != each)]
+        who = "Your side" if each == side else each[:1].upper() + each[1:]
+        yield Losses(f"{who} lost {counted(len(lost), 'ship') if lost else 'no ships'}", numbers.get(each, 1), lost)
+
+
+def _first_sides(battle: Battle) -> dict[str, str]:
+    return {name: ship.captured_from or ship.side for name, ship in battle.ships.items()}
 
 
 def _won(battle: Battle, side: str | None) -> bool | None:
@@ -90,14 +117,17 @@ def _title(battle: Battle, side: str | None) -> str:
 def _why(battle: Battle, side: str | None) -> str:
     """What decided it, and then what became of the ships that lost, and of those that an objective was about."""
     seen = as_seen(battle, Viewpoint(side))
+    began_on = _first_sides(seen)
     missed = {name for p in seen.objectives if (p.objective.side, p.standing) == (side, "failed") for name in p.ships}
-    ships = [s for s in seen.ships.values() if (s.captured_from or s.side) != battle.winner or s.name in missed]
+    ships = [s for s in seen.ships.values() if began_on[s.name] != battle.winner or s.name in missed]
     told = [_verdict(seen, seen.ending, side)] if seen.ending else []
     if seen.ending and not seen.ending.loser and (met := _decisive(seen, seen.ending, side)):
         ships = [ship for ship in ships if ship.name not in met.ships or ship.status != _FATE_WANTED.get(met.goal)]
     for fate, words in _FATES.items():
-        if names := [ship.name for ship in ships if ship.status == fate]:
-            told.append(words.format(_listed(names), was="was" if len(names) == 1 else "were"))
+        for whose in dict.fromkeys(began_on.values()):
+            if names := [ship.name for ship in ships if (ship.status, began_on[ship.name]) == (fate, whose)]:
+                listed = _listed(names, "your" if whose == side else f"{whose}'s")
+                told.append(words.format(listed, was="was" if len(names) == 1 else "were"))
     return " ".join(told).strip()
 
 
@@ -123,7 +153,7 @@ def _decisive(seen: Battle, ended: Ended, side: str | None) -> Objective | None:
     return next((p.objective for p in own if not p.unseen and (p.standing == "met") == (not ended.loser)), None)
 
 
-def _listed(names: list[str]) -> str:
+def _listed(names: list[str], whose: str) -> str:
     if len(names) > 3:
-        return f"{len(names)} ships"
+        return f"{len(names)} of {whose} ships"
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

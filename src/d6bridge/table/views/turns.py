@@ -1,16 +1,20 @@
 """One turn from its start to its end, as a viewpoint knows it."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from d6bridge.formats.headlines import Players
 from d6bridge.rules.events import Event
+from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.state import Battle
 from d6bridge.table.battle.game import Game
 from d6bridge.table.views.field import UnitView, ZoneView, unit_views, zone_views
+from d6bridge.table.views.sitters import Sitters, players_in, sitters
 from d6bridge.table.views.viewpoint import Viewpoint, as_seen, heard, hidden_to
 
 
 class TurnView(NamedTuple):
-    """`wings` has the names of each ship's squadrons."""
+    """`wings` has the names of each ship's squadrons, and `batteries` its guns."""
 
     turn: int
     before: list[UnitView]
@@ -18,6 +22,12 @@ class TurnView(NamedTuple):
     zones: list[ZoneView]
     events: list[Event]
     wings: dict[str, tuple[str, ...]] = {}
+    batteries: dict[str, dict[str, Battery]] = {}
+    sitters: Sitters = {}
+
+    @property
+    def players(self) -> Players:
+        return players_in(self.sitters)
 
 
 def last_finished(battle: Battle) -> int:
@@ -25,11 +35,13 @@ def last_finished(battle: Battle) -> int:
     return battle.turn if battle.phase == "over" else battle.turn - 1
 
 
-def turn_view(game: Game, viewpoint: Viewpoint, turn: int) -> TurnView:
+def turn_view(game: Game, viewpoint: Viewpoint, turn: int, names: Mapping[str, str] = {}) -> TurnView:
+    """`names` has the players' names, by id."""
     steps = list(game.journal.events(1, game.position, turn))
     first, last = (steps[0][0] - 1, steps[-1][0]) if steps else (game.position, game.position)
     events = heard([event for _, events in steps for event in events], viewpoint, hidden_to(game.battle, viewpoint))
-    return turn_between(game.journal.battle_at(first), game.journal.battle_at(last), events, viewpoint, turn)
+    view = turn_between(game.journal.battle_at(first), game.journal.battle_at(last), events, viewpoint, turn)
+    return view._replace(sitters=sitters(game, names, view.wings))
 
 
 def turn_between(before: Battle, after: Battle, events: list[Event], viewpoint: Viewpoint, turn: int) -> TurnView:
@@ -41,4 +53,5 @@ def turn_between(before: Battle, after: Battle, events: list[Event], viewpoint: 
         zone_views(after, viewpoint),
         events,
         {name: ship.squadrons for name, ship in (before.ships | after.ships).items()},
+        {name: ship.sheet.batteries for name, ship in after.ships.items()},
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from d6bridge.formats.story import Line, actor_in, exchange, has_failed, is_news, is_shot, weight
+from d6bridge.formats.story import Line, actor_in, exchange, has_failed, is_chore, is_news, is_shot, weight
 from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.facts.adventure import Boarded, BoardingFought, Collided, Hailed, JumpPlotted, Rammed
 from d6bridge.rules.facts.departments import Braced, Docked, Scanned
@@ -15,7 +15,10 @@ _FATE, _NEWS, _OUR_FIRE, _OUR_WORK = 100, 50, 20, 5  # interest, to which fire a
 
 
 class Beat(NamedTuple):
-    """`look` names its effects. `change` is what it does to its unit's view, such as a new place or status."""
+    """`look` names its effects. `change` is what it does to its unit's view, such as a new place or status.
+
+    Fire that destroys its target is one beat with that `end`.
+    """
 
     look: str
     unit: str
@@ -23,11 +26,17 @@ class Beat(NamedTuple):
     events: list[Event]
     interest: float = 0
     change: dict[str, Any] = {}
+    end: Event | None = None
+
+    @property
+    def cast(self) -> list[str]:
+        return list(dict.fromkeys((self.unit, *(name for event in self.events[:1] for name in event.about))))
 
     @property
     def line(self) -> Line:
         first = self.events[0]
-        return exchange(self.events) if is_shot(first) else Line.of(first)
+        line = exchange(self.events) if is_shot(first) else Line.of(first)
+        return line._replace(effect=self.end.text) if self.end else line
 
     @property
     def deciding_rolls(self) -> list[Rolled]:
@@ -40,10 +49,26 @@ def _margin(event: Event) -> int:
     return max((rolled.roll.total - rolled.needed for rolled in event.rolls if rolled.needed is not None), default=0)
 
 
-def beats(events: list[Event], ours: Collection[str]) -> Iterator[Beat]:
-    """An event that was stored without facts has no beat."""
-    shown = (event for event in events if event.fact and event.kind not in ("evade", "initiative"))
-    for about, run in groupby(shown, key=lambda event: event.about if is_shot(event) else None):
+def beats(events: list[Event], ours: Collection[str]) -> list[Beat]:
+    told: list[Beat] = []
+    for beat in _each(events, ours):
+        if beat.look == "destroyed" and told and (told[-1].look, told[-1].target) == ("fire", beat.unit):
+            told[-1] = told[-1]._replace(end=beat.events[0], interest=told[-1].interest + beat.interest)
+        else:
+            told.append(beat)
+    return told
+
+
+def _each(events: list[Event], ours: Collection[str]) -> Iterator[Beat]:
+    """An event that was stored without facts has no beat, and a chore has one only if it moves something."""
+    shown = (
+        event
+        for event in events
+        if event.fact
+        and event.kind not in ("evade", "initiative", "unfired")
+        and (isinstance(event.fact, Moved | Docked) or not is_chore(event, ours))
+    )
+    for (about, _), run in groupby(shown, key=lambda event: (event.about if is_shot(event) else None, event.station)):
         if about:
             yield _fire(list(run), any(name in ours for name in about))
         else:

@@ -11,6 +11,7 @@ from d6bridge.web.plot.labels import Box
 ASPECT = 1.6
 LEAST_HEIGHT = 16
 
+_CLOSEST = 4  # times
 _ALWAYS_NEAR = 90  # a battle that fits in a frame of this height is shown whole
 
 
@@ -67,6 +68,17 @@ def framed(places: Collection[Placed], lens: Lens, least: float = LEAST_HEIGHT) 
     return Frame(
         (max(xs) + min(xs) - width) / 2, (max(ys) + min(ys) - height) / 2, width, height, height * lens.letters
     )
+
+
+def close_on(boxes: Collection[Box], wide: Frame) -> Frame:
+    """A frame of the same shape as the `wide` one, filled by these boxes but with room above and below for words."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    whole, aspect = Box(min(lefts), min(tops), max(rights), max(bottoms)), wide.width / wide.height
+    largest = max(max(box.right - box.left, box.bottom - box.top) for box in boxes)
+    height = max((whole.right - whole.left) / aspect / 0.84, (whole.bottom - whole.top) / 0.72, largest / 0.5)
+    height = max(height, wide.height / _CLOSEST)
+    x, y = whole.centre
+    return Frame(x - height * aspect / 2, y - height / 2, height * aspect, height, height / 24)
 
 
 def nearest_enemy(unit: UnitView, units: Sequence[UnitView]) -> UnitView | None:

@@ -106,8 +106,8 @@ def marked(units: Sequence[UnitView], frame: Frame, size: dict[str, float], focu
     return parted(inside + outside)
 
 
-def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView]) -> Plot:
-    wide, narrow = (_labels(frame, marks, zones, frame.scale * each) for each in (1, ON_A_PHONE))
+def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], taken: Sequence[Box] = ()) -> Plot:
+    wide, narrow = (_labels(frame, marks, zones, frame.scale * each, taken) for each in (1, ON_A_PHONE))
     return Plot(frame, marks, zones, wide, narrow)
 
 

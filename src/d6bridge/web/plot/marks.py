@@ -31,6 +31,15 @@ class Mark(NamedTuple):
     beyond: int | None = None
 
     @property
+    def place(self) -> Point:
+        return self.x, self.y
+
+    @property
+    def looks(self) -> object:
+        """Equal for two marks of a unit whose markers are drawn alike."""
+        return self.unit.status, self.unit.shields, self.scars, self.formation
+
+    @property
     def drawing(self) -> Drawing:
         return drawing_of(self.unit.sheet, self.unit.design)
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from functools import partial
 
-from d6bridge.formats.story import continues_volley, is_news, summary
+from d6bridge.formats.headlines import Players, headline
+from d6bridge.formats.story import continues_volley, is_chore, is_news, summary
 from d6bridge.rules.events import Event
 from d6bridge.rules.stations import Station
 from d6bridge.table.battle.game import Game
@@ -11,6 +12,8 @@ from d6bridge.table.people import WATCHER, Actor
 from d6bridge.table.views.ending import ending
 from d6bridge.table.views.field import UnitView, zone_views
 from d6bridge.table.views.results import station_results
+from d6bridge.table.views.sitters import Sitter, players_in, sitters
+from d6bridge.table.views.status import awaited_players
 from d6bridge.table.views.turns import last_finished
 from d6bridge.table.views.viewpoint import Viewpoint, followed, viewpoint_of
 from d6bridge.web.plot.layout import action, overview
@@ -18,9 +21,9 @@ from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
 FIELD = ("ending", "recap", "plot", "cards", "log")
-TV = ("ending", "recap", "plot", "roster")
+TV = ("ending", "recap", "plot", "roster", "players")
 
-_ORDERS = ("initiative", "slot", "declare")
+_ORDERS = ("initiative", "slot", "declare", "order")
 
 
 class FieldRegions:
@@ -46,8 +49,14 @@ class FieldRegions:
 
     def tv(self, game: Game) -> dict[str, str]:
         units = _ours_first(self.views.units(game, viewpoint_of(game, WATCHER)))
-        return self._everywhere(game, WATCHER, most_lines=3) | {
-            "roster": self._memo.render("parts/roster", None, units=units)
+        names, awaited = self.views.table.lobby.players, awaited_players(game, WATCHER)
+        seated: dict[str, Sitter] = {}
+        for sitter in sitters(game, names, {unit.name for unit in units}).values():
+            seated.setdefault(sitter.name, sitter)
+        players = [(sitter, name in map(names.get, awaited)) for name, sitter in seated.items()]
+        return self._everywhere(game, WATCHER, most_lines=0) | {
+            "roster": self._memo.render("parts/roster", None, units=units),
+            "players": self._memo.render("parts/players", None, players=players, begun=game.has_begun) * bool(players),
         }
 
     def _everywhere(self, game: Game, actor: Actor, most_lines: int) -> dict[str, str]:
@@ -63,6 +72,7 @@ class FieldRegions:
         turn, side = last_finished(game.battle), game.side_of(actor.id)
         told = [event for _, events in steps for event in events if event.turn == turn]
         zones = zone_views(game.battle, viewpoint)
+        players = players_in(sitters(game, self.views.table.lobby.players, {unit.name for unit in units}))
         return {
             "plot": self._memo.get(
                 ("plot", viewpoint, *focus),
@@ -71,8 +81,8 @@ class FieldRegions:
             ),
             "recap": self._memo.get(
                 ("recap", viewpoint, ours, posts, most_lines),
-                (game.journal.id, turn, told),
-                partial(_recap, game, told, ours, posts, most_lines, viewpoint.everything),
+                (game.journal.id, turn, told, players),
+                partial(_recap, game, told, ours, players, posts, most_lines, viewpoint.everything),
             ),
             "ending": self._memo.get(("ending", side), (game.battle, game.seating), partial(self._ending, game, side)),
         }
@@ -97,7 +107,7 @@ class FieldRegions:
         start = 0
         for number, events in steps:
             start = start if continues_volley(events[0]) else number  # real dice spread a volley over many steps
-            for event in events:
+            for event in events if viewpoint.everything else (e for e in events if not is_chore(e, ours)):
                 entries.setdefault((event.turn, start, _fold(event, ours)), []).append(event)
         turns: dict[int, dict[str, list[str]]] = {}
         regions = {}
@@ -111,6 +121,7 @@ def _recap(
     game: Game,
     events: list[Event],
     ours: tuple[str, ...],
+    players: Players,
     posts: tuple[tuple[str, Station], ...],
     most: int,
     gamemaster: bool,
@@ -125,6 +136,7 @@ def _recap(
         "parts/recap",
         battle=game.journal.id,
         turn=last_finished(game.battle),
+        headline=headline(events, ours, players, game.battle.squadrons),
         own=[(station, line) for station, line in own if told[line] == station],
         lines=[line for line in summary(events, ours) if line not in told],
         most=most,

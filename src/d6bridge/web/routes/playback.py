@@ -24,8 +24,8 @@ async def frames(hub: Hub, actor: Actor, request: Request) -> Response:
     game, turn = hub.open_game(), whole_number(request.query_params.get("turn", ""))
     if not 1 <= turn <= last_finished(game.battle):
         raise Unreadable(f"Turn {turn} has not been played.")
-    view, ours = turn_view(game, viewpoint_of(game, actor), turn), followed(game, actor)
-    return json_response(await run_in_threadpool(playback, view, ours))
+    view = turn_view(game, viewpoint_of(game, actor), turn, hub.table.lobby.players)
+    return json_response(await run_in_threadpool(playback, view, followed(game, actor)))
 
 
 async def set_webhook(hub: Hub, _: Actor, request: Request) -> Response:

@@ -12,13 +12,20 @@ const MOTIONS = {
     { opacity: 1, offset: 0.9 },
     { opacity: 0, transform: `translateX(${far}px)` },
   ],
+  swerve: (far) => [0, 0.25, 0.5, 0.75, 0.97, 1].map((share) => ({
+    offset: share,
+    opacity: Number(share < 1),
+    transform: `translate(${far * share ** 1.5}px, ${far * share * (share - 1) * 0.6}px) rotate(${(share - 0.5) * 50}deg)`,
+  })),
+  flicker: () => ({ opacity: [1, 0.5, 1, 0], transform: ["rotate(0)", "rotate(12deg)"] }),
+  hold: () => ({ opacity: [0, 1, 1, 1, 0] }),
   glow: () => ({ opacity: [0, 1, 1, 1, 0] }),
-  flare: () => ({ opacity: [1, 0.9, 0], transform: ["scale(.9)", "scale(1.25)"] }),
+  flare: () => ({ opacity: [1, 0.9, 0], transform: ["scale(.98)", "scale(1.08)"] }),
   burst: () => ({ opacity: [1, 0.9, 0], transform: ["scale(.15)", "scale(.85)", "scale(1)"] }),
   close: () => ({ opacity: [0, 1, 1, 0], transform: ["scale(2)", "scale(1)", "scale(1)"] }),
-  rise: (far) => ({ opacity: [0, 1, 1, 1, 1, 0], transform: ["translateY(0)", `translateY(${-far}px)`] }),
+  rise: (far) => ({ opacity: [0, 1, 1, 1, 1, 1, 1, 1, 1, 0], transform: ["translateY(0)", `translateY(${-far}px)`] }),
 };
-const READABLE_STILL = ["glow", "rise"];
+const READABLE_STILL = ["hold", "glow", "rise"];
 
 let stopPlaying = () => {};
 let latest = offered();
@@ -31,10 +38,12 @@ function offered() {
 async function play(url, kind) {
   stopPlaying();
   const playing = new AbortController();
-  let stage, timer;
+  let stage;
+  const timers = [];
+  const after = (ms, then) => timers.push(setTimeout(then, ms));
   stopPlaying = () => {
     playing.abort();
-    clearTimeout(timer);
+    timers.forEach(clearTimeout);
     hush();
     stage?.remove();
     delete document.body.dataset.playing;
@@ -55,12 +64,10 @@ async function play(url, kind) {
     const frame = frames[place];
     if (!frame) return stopPlaying();
     show(stage, frame);
-    // The names come back as the ships settle, so that they are not laid out together with the next frame.
-    const moving = calm.matches ? 0 : 0.9 * Math.max(0, ...frame.moves.map((move) => move.ms));
-    timer = setTimeout(() => {
-      if (frame.labels) stage.querySelector(".names").innerHTML = frame.labels;
-      timer = setTimeout(next, frame.ms - moving, place + 1);
-    }, moving);
+    for (const { select, markup, at } of frame.redraws) {
+      after(calm.matches ? 0 : at, () => (stage.querySelector(select).innerHTML = markup));
+    }
+    after(frame.ms, () => next(place + 1));
   };
   next(0);
 }

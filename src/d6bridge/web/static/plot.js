@@ -20,7 +20,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("pointed", ({ detail: { x, y, name } }) => {
-  for (const svg of document.querySelectorAll("#plot svg, .stage svg:not(.ground)")) {
+  for (const svg of document.querySelectorAll("#plot svg, .stage .world")) {
     const size = 16 / (svg.getScreenCTM()?.a || 1);
     const pointer = drawn(svg, "g", { class: "pointer", transform: `translate(${x} ${-y}) scale(${size})`, "data-client": "" });
     const ring = drawn(pointer, "circle", { r: 1.2, "stroke-width": 0.2 });

@@ -7,6 +7,8 @@ const LAG_MS = 40; // keeps a sound out of the frame that draws its effect
 const SOUNDS = {
   gun: [["sawtooth", 1100, 140, 0.18, 0.3]],
   ion: [["square", 260, 1300, 0.22, 0.16]],
+  lance: [["sawtooth", 190, 150, 0.5, 0.3], ["sine", 1500, 900, 0.5, 0.15]],
+  missile: [["noise", 400, 2600, 0.6, 0.5]],
   tractor: [["sine", 90, 140, 0.7, 0.7]],
   shield: [["sine", 720, 380, 0.3, 0.5], ["triangle", 1090, 560, 0.2, 0.2]],
   hit: [["noise", 2200, 160, 0.4, 0.9]],

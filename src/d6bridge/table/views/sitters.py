@@ -1,0 +1,33 @@
+"""Who plays whom, for naming the players on the screens that everyone sees."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from d6bridge.rules.stations import Station
+from d6bridge.table.battle.game import Game
+
+
+class Sitter(NamedTuple):
+    """A player at a station. They may play nobody with a name."""
+
+    name: str
+    station: Station
+    character: str | None = None
+
+
+Sitters = Mapping[tuple[str, Station | None], Sitter]
+
+
+def sitters(game: Game, names: Mapping[str, str], ships: Collection[str]) -> Sitters:
+    """By ship and station. A ship's squadrons are under its players too. `names` has the players' names, by id."""
+    seated: dict[tuple[str, Station | None], Sitter] = {}
+    for ship in (game.battle.ships[name] for name in game.seating.posts if name in ships):
+        for station, id in game.seated(ship.name).items():
+            if id in names:
+                sitter = Sitter(names[id], station, ship.officers.get(station))
+                seated |= {(unit, station): sitter for unit in (ship.name, *ship.squadrons)}
+    return seated
+
+
+def players_in(sitters: Sitters) -> dict[tuple[str, Station | None], str]:
+    return {post: sitter.name for post, sitter in sitters.items()}
