@@ -61,7 +61,7 @@ def test_a_phone_shows_the_briefing_by_itself_and_then_the_cards(at, referee):
 
 def test_the_engineer_moves_power(at):
     engineer = at("Systems")
-    engineer.opens("Other orders")
+    engineer.opens("Engineering")
     engineer.page.get_by_label("Take a die of power from").select_option("engines")
     engineer.page.get_by_label("and give it to").select_option("front shields")
     for moved in ("+1D", "+2D"):

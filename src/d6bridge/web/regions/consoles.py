@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from d6bridge.rules.stations import GUN_SEATS
 from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.views.field import zone_views
@@ -82,9 +81,9 @@ class Consoles:
             page[f"{id}-{part}"] = self._memo.render(f"stations/{part}", id, **context)
 
         kind = panel and type(panel).__module__.rpartition(".")[2]  # a panel's template is named as its module is
-        draw("controls", "panel", "unfired", "rolls", "ventures", kind=kind)
+        draw("controls", "panel", "unfired", "rolls", "ventures", kind=kind, other_plays=plays)
         draw("given", "standing", "spare", "orders", "held", "repeat")
-        draw("orders", "offers", "favours", other_plays=plays)
+        draw("orders", "offers", "favours")
         draw("people", "people", work=view.teams)
         draw("odds", "rolls", "ventures", "volleys", "relies_on", "plays")
         if isinstance(panel, Helm):
@@ -97,14 +96,12 @@ class Consoles:
         units, zones = self.views.plotted(game, viewpoint), zone_views(game.battle, viewpoint)
 
         def draw() -> str:
-            course, target = screen.course, screen.target
-            plot = scene(units, ship, zones, about=[target] if target else [], places=[course] if course else [])
-            picked = target if screen.main.station in GUN_SEATS else None
-            return render(
-                "parts/plot", plot=plot, helm=None, drag=None, course=course and (ship, course), picked=picked
-            )
+            plot = scene(units, ship, zones, about=screen.about, places=[screen.course] if screen.course else [])
+            course = screen.course and (ship, screen.course)
+            return render("parts/plot", plot=plot, helm=None, drag=None, course=course, picked=screen.target)
 
-        return self._memo.get(("picture", _id_of(screen.main)), (units, zones, screen.course, screen.target), draw)
+        inputs = (units, zones, screen.course, screen.target, screen.about)
+        return self._memo.get(("picture", _id_of(screen.main)), inputs, draw)
 
     def _scope(self, game: Game, ship: str, helm: Helm) -> str:
         viewpoint = Viewpoint(game.battle.ships[ship].side)

@@ -93,7 +93,7 @@ def _link(console: Console, leader: Station, officer: Station) -> Link:
     picks = [pick(console, "Command", Order(leader, "command", officer))]
     if officer in OFFICERS:
         picks.append(pick(console, f"{duty_boost(bridge, leader).signed} to rolls", Order(leader, "boost", officer)))
-    picks.append(pick(console, "One more order", Order(leader, "boost", officer, "command")))
+    picks.append(pick(console, "+1 order", Order(leader, "boost", officer, "command")))
     under = "first_officer" if officer in budget.charge else bridge.in_command
     commanded = officer in budget.commanded
     return Link(

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from d6bridge.rules.geometry import arc_towards, distance
+from d6bridge.advice.plays.words import lies
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.units import Ship, Unit
 from d6bridge.table.drafts.edits import Edit
 from d6bridge.table.views.stations.console import Console
@@ -22,7 +23,7 @@ class Contact(Struct, frozen=True):
 def contact(console: Console, name: str, chosen: bool, command: Edit, note: str = "") -> Contact:
     """With its range and arc from where the ship is headed."""
     ship, enemy = console.forecast.ship, console.forecast.battle.unit(name)
-    where = f"range {round(distance(ship, enemy))} after the move, off our {arc_towards(ship, enemy)}"
+    where = f"range {round(distance(ship, enemy))} after the move, {lies(ship, enemy)}"
     return Contact(name, f"{where}, {note}" if note else where, chosen, command)
 
 

@@ -9,6 +9,7 @@ from d6bridge.rules.crews.budget import without
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import Order
 from d6bridge.rules.space.paths import planned_end
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, title
 from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
@@ -45,7 +46,7 @@ class Request(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """`course` and `target` are those of the card that is taken or suggested.
+    """`course` and `target` are those of the card that is taken or suggested, and `about` the enemies that matter.
 
     Ready first sends what is `suggested`, and names all that is `chosen`.
     """
@@ -59,6 +60,7 @@ class Screen(NamedTuple):
     requests: list[Request]
     course: Pose | None
     target: str | None
+    about: list[str]
     suggested: list[Edit]
     chosen: list[str]
 
@@ -77,7 +79,7 @@ def screens_of(game: Game, views: list[StationView]) -> list[Screen]:
         roles = [Role(_seat_name(seat), seat) for seat in aboard] if ship.cockpit else roles_for(aboard)
         for role in roles:
             others = [aboard[station] for station in role.others if station != "wing" or ship.squadrons]
-            screens.append(_screen(game, ship, role.name, aboard[role.main], others, chief))
+            screens.append(_screen(game.known(name), ship, role.name, aboard[role.main], others, chief))
     return screens
 
 
@@ -86,7 +88,7 @@ def _seat_name(seat: Station) -> str:
 
 
 def _screen(
-    game: Game, ship: Ship, role: str, main: StationView, others: list[StationView], chief: StationView | None
+    known: Battle, ship: Ship, role: str, main: StationView, others: list[StationView], chief: StationView | None
 ) -> Screen:
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
@@ -98,6 +100,9 @@ def _screen(
     used = [request for request in requests if request.state == "spared"]
     suggested = shown.commands if shown and shown.state == "suggested" else []
     plan = replace(main.plan, **shown.play.command.fields) if shown else main.plan
+    aimed = [order.target for order in (shown.play.command.orders if shown else main.orders) if order.do == "fire"]
+    target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
+    nearest = known.nearest_enemy_ship(ship)
     return Screen(
         role=role,
         character=character.name if character else main.officer,
@@ -106,8 +111,9 @@ def _screen(
         others=others,
         cards=cards,
         requests=requests,
-        course=planned_end(game.known(ship.name), replace(ship, plan=plan)) if plan.speed or plan.turn else None,
-        target=plan.target,
+        course=planned_end(known, replace(ship, plan=plan)) if plan.speed or plan.turn else None,
+        target=target,
+        about=[name for name in (target or plan.target, nearest and nearest.name) if name],
         suggested=[*suggested, *(command for request in used for command in request.commands)],
         chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
     )
