@@ -136,6 +136,9 @@ def test_every_action_and_fact_is_still_read():
 def test_every_kind_of_waiting_roll_takes_its_answer(roll):
     battle = restore(SAMPLES["waiting"][roll], Battle)
     answer = Throw(total=23, point=True)
+    if roll == "Evasion":  # of a slow craft, whose flying no longer costs a die: it is asked for again, with that die
+        stored, battle = battle.pending.request, play(battle, answer)[0]
+        assert (battle.pending.request.what, battle.pending.request.pool.dice) == (roll, stored.pool.dice + 1)
     assert answered_roll(battle, answer).total == 23
     for _ in range(500):
         battle, answer = play(battle, answer)[0], Throw()

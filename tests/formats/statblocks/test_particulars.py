@@ -17,6 +17,14 @@ WREN = "Craft: Wren\nScale: Capital\n{}\nSpace: 4\nHull: 3D\n"
         ("Hyperdrive Multiplier: xl", "hyperdrive", 1, False),
         ("Hyperdrive Multiplier: x1 (with a booster ring)", "hyperdrive", 1, True),
         ("Hyperdrive Multiplier: None", "hyperdrive", 0, False),
+        ("Hyperdrive: None\nHyperdrive Backup: x12", "hyperdrive", 12, True),
+        ("Nav Computer: No (uses the port's)", "nav_computer", False, True),
+        ("Nav Computer: None (uses an astromech droid)", "nav_computer", True, False),
+        ("Skill: Space transports: Wren", "flown_as", "transport", False),
+        ("Type: Bulk freighter", "command", "3D", True),
+        ("Type: Assault transport", "command", "5D", True),
+        ("Type: Bulk freighter\nCrew: 40\nCrew Skill: Piloting 4D", "command", "5D", True),
+        ("Crew: 6\nCrew Skill: Piloting 4D", "command", "3D", True),
         ("Passengers: 1,200 (troops)", "troops", 1200, False),
         ("Passengers: 20, 300 marines", "troops", 300, False),
         ("Passengers: 20\nTroops: 60", "troops", 60, False),
@@ -45,6 +53,15 @@ WREN = "Craft: Wren\nScale: Capital\n{}\nSpace: 4\nHull: 3D\n"
 def test_particulars(lines, field, value, marked):
     ship = read(WREN.format(lines))
     assert (ship[field], field in ship["assumed"]) == (value, marked)
+
+
+def test_a_trader_with_no_skills_has_a_civilian_crew():
+    ship = read(WREN.format("Type: Container ship"))
+    assert (ship["crew"]["piloting"], "trader" in ship["assumed"]["crew.grade"]) == ("3D", True)
+
+
+def test_a_launcher_with_no_ammunition_is_marked():
+    assert "never runs out" in read(HERON.replace("Ion Cannons", "Torpedo Tubes"))["assumed"]["weapon.1.ammo"]
 
 
 def test_a_weapons_crew_and_price_are_not_the_ships():

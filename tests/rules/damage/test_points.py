@@ -13,6 +13,8 @@ from tests.support import CANNON, GUN, D, Turn, after, armed, duel, hit, plan, q
 
 EVADE = Order("pilot", "evade")
 
+VETERANS = {"crew": {"gunnery": "6D"}}  # who have 3D to lose
+
 
 def aimed(system):
     return plan(Order("gunnery", "detail", battery=GUN, system=system), target="Birch")
@@ -39,18 +41,23 @@ def test_each_hit_meets_what_is_left_of_the_struck_arc():
     assert turn["Birch"].damage["right shields"] == 3
 
 
-@pytest.mark.parametrize(
-    ("lost", "pool"), [(3, "8D+1"), (4, "7D+1"), (6, "7D+1"), (7, "6D+1"), (9, "6D+1"), (10, "5D+1")]
-)
+@pytest.mark.parametrize(("lost", "pool"), [(3, "10D"), (4, "9D"), (6, "9D"), (7, "8D"), (9, "8D"), (10, "7D")])
 def test_each_quarter_of_the_hull_lost_costs_the_crew_a_die(lost, pool):
-    battle = duel({"sheet": {"length_m": 0}, "damage": {"hull": lost}})
+    battle = duel({"sheet": {"length_m": 0, **VETERANS}, "damage": {"hull": lost}})
+    assert Turn(battle, Ash=plan()).pools("To hit") == [pool]
+
+
+@pytest.mark.parametrize(("skill", "pool"), [("4D+1", "6D+1"), ("3D", "6D"), ("1D", "5D")])
+def test_hull_damage_ion_fire_and_harrying_take_at_most_half_of_a_crews_dice(skill, pool):
+    battle = duel({"sheet": {"crew": {"gunnery": skill}}, "damage": {"hull": 12}})
+    battle.ships["Ash"].ion, battle.ships["Ash"].harried = (0, 3), True
     assert Turn(battle, Ash=plan()).pools("To hit") == [pool]
 
 
 def test_no_penalty_lowers_a_hull_or_damage_roll():
     battle = duel({"sheet": {"weapon": [{**CANNON, "name": "Ion", "kind": "ion"}, CANNON]}}, {"damage": {"hull": 7}})
     turn = Turn(after(battle, Modify("Birch", D("-1D"))), hit(1), Ash=plan(), Birch=Plan(auto_evade=False))
-    assert turn.pools("Birch: To hit") == ["3D+1"]
+    assert turn.pools("Birch: To hit") == ["4D+1"]
     assert (turn.pools("Birch: Resistance"), turn.pools("Birch: Damage")) == (["4D", "6D"], ["5D+2"])
 
 
@@ -119,13 +126,13 @@ def test_a_disabled_station_cannot_be_commanded():
         Turn(after(duel(), Disable("Ash", "gunnery")), Ash=plan())
 
 
-@pytest.mark.parametrize(("points", "pool"), [(2, "6D+1"), (9, "5D+1")])
+@pytest.mark.parametrize(("points", "pool"), [(2, "8D"), (9, "7D")])
 def test_ion_fire_ignores_shields_and_numbs_the_crew_for_this_turn_and_the_next(points, pool):
-    first = Turn(duel({"sheet": armed(kind="ion")}), hit(points), Ash=plan(), Birch=plan())
+    first = Turn(duel({"sheet": armed(kind="ion")}, {"sheet": VETERANS}), hit(points), Ash=plan(), Birch=plan())
     second = Turn(first.battle, Birch=plan())
     third = Turn(second.battle, Birch=plan())
     assert (first.pools("Birch: Resistance"), first["Birch"].damage) == (["4D"], {})
-    assert [turn.pools("Birch: To hit") for turn in (first, second, third)] == [[pool], [pool], ["8D+1"]]
+    assert [turn.pools("Birch: To hit") for turn in (first, second, third)] == [[pool], [pool], ["10D"]]
 
 
 @pytest.mark.parametrize(("damage", "y"), [(12, 10), (11, 8)])

@@ -142,7 +142,7 @@ class TestBreakingOff:
         battle = scanned(
             losing(12, craft("Pip", "blue", officers={"pilot": "Ace"}), people=[person("Ace", command="5D")])
         )
-        turn = Turn(battle, hands=["Pip"], Pip=Plan((Order("sensors", "hail", target="Birch"),), speed=1))
+        turn = Turn(battle, hands=["Pip"], Pip=Plan((Order("sensors", "hail", target="Birch"),), speed=6))
         assert ("several actions", D("-1D")) in turn.requests["Hail"][0].pool.modifiers
 
     def test_a_distress_call_also_hurries_a_squadron_with_no_ship(self):

@@ -61,7 +61,8 @@ def _best_team(desk: Desk, job: Team, plan: Plan) -> Team | None:
     working = {*ESSENTIAL, *(order.by for order in plan.orders)} - {job.station}
     busy = {name for post, name in ship.officers.items() if post in working} | ship.casualties
     busy |= {name for team in plan.teams if team.station != job.station for name in team.members}
-    free = [person.member(job.skill, ship.sheet.scale) for name, person in ship.aboard.items() if name not in busy]
+    battery = ship.sheet.batteries.get(job.battery or "")
+    free = [person.member(job.skill, ship.sheet, battery) for name, person in ship.aboard.items() if name not in busy]
     if not free:
         return None
     lineup = best_under_anyone(free, DIFFICULT, fire=bool(job.battery), wild=desk.known.settings.wild)

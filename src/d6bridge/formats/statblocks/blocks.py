@@ -26,7 +26,8 @@ _HEADER: dict[Kind, set[Label]] = {
     "ship": {
         *_IDENTITY,
         *(Label.ORIGIN, Label.SCALE, Label.SKILL, Label.CREW, Label.CREW_SKILL, Label.PASSENGERS, Label.TROOPS),
-        *(Label.UNUSED, Label.COST, Label.HYPERDRIVE, Label.NAVIGATION, Label.SPACE, Label.MOVE, Label.ATMOSPHERE),
+        *(Label.UNUSED, Label.COST, Label.HYPERDRIVE, Label.BACKUP_DRIVE, Label.NAVIGATION),
+        *(Label.SPACE, Label.MOVE, Label.ATMOSPHERE),
     },
     "character": {Label.NAME, Label.TYPE, Label.ORIGIN, Label.PERSONAL, Label.MOVE},
 }

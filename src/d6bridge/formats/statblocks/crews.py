@@ -7,8 +7,11 @@ from typing import NamedTuple, get_args
 from d6bridge.dice.code import Code
 from d6bridge.formats.statblocks.reading import Notes
 from d6bridge.rules.setup.sheets import Crew, Scale, Sheet, Skill
+from d6bridge.rules.stations import STATIONS
 
 _USUAL = Sheet("Usual")
+CIVILIAN = Code(3)
+FULL_BRIDGE = 2 * len(STATIONS)  # heads: an officer and a hand at each station
 _WORDS = {
     "gunnery": r"gunn",
     "piloting": r"pilot|transports?\b",
@@ -31,7 +34,15 @@ class Company(NamedTuple):
     tactics: Code
 
 
-def read_company(listed: Iterable[tuple[str, Code]], scale: Scale, flown_with: str, notes: Notes) -> Company:
+def read_company(
+    listed: Iterable[tuple[str, Code]],
+    scale: Scale,
+    flown_with: str,
+    notes: Notes,
+    *,
+    is_trader: bool,
+    heads: int | None,
+) -> Company:
     """Of two names for one skill, the one that fits the ship better wins, and then the higher."""
     codes: dict[str, Code] = {}
     for name, code in sorted(
@@ -39,10 +50,18 @@ def read_company(listed: Iterable[tuple[str, Code]], scale: Scale, flown_with: s
     ):
         codes |= dict.fromkeys(_skills_named(name), code)
     command, tactics = codes.pop("command", None), codes.pop("tactics", None)
+    captain, why = _USUAL.command, "The block gives no Command"
+    if is_trader and not codes:
+        captain, why = CIVILIAN, "It is a trader whose block gives no skills"
+        codes["grade"] = CIVILIAN
+        notes.assumed["crew.grade"] = f"{why}, so every skill is {CIVILIAN}."
+    elif scale == "capital" and heads and heads < FULL_BRIDGE:
+        captain, why = CIVILIAN, f"A crew of {heads} has no full bridge to give boosts"
     if command is None:
-        notes.assumed["command"] = f"The block gives no Command, so the captain has {_USUAL.command}."
+        notes.assumed["command"] = f"{why}, so the captain has {captain}."
+    cunning = min(captain, _USUAL.tactics)
     if tactics is None:
-        notes.assumed["tactics"] = f"The block gives no Tactics, so the captain has {_USUAL.tactics}."
+        notes.assumed["tactics"] = f"The block gives no Tactics, so the captain has {cunning}."
     crew = Crew(**codes)
     if not codes:
         notes.assumed["crew.grade"] = f"The block gives no crew dice, so every skill is {crew.grade}."
@@ -50,7 +69,7 @@ def read_company(listed: Iterable[tuple[str, Code]], scale: Scale, flown_with: s
         for skill in get_args(Skill):
             if skill not in codes:
                 notes.assumed[f"crew.{skill}"] = f"The crew's {skill} is not listed, so it is {crew.grade}."
-    return Company(crew, _USUAL.command if command is None else command, _USUAL.tactics if tactics is None else tactics)
+    return Company(crew, captain if command is None else command, cunning if tactics is None else tactics)
 
 
 def _fitness(name: str, scale: Scale, flown_with: str) -> tuple[bool, ...]:

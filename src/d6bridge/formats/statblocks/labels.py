@@ -25,6 +25,7 @@ class Label(Enum):
     TROOPS = auto()
     COST = auto()
     HYPERDRIVE = auto()
+    BACKUP_DRIVE = auto()
     NAVIGATION = auto()
     MANEUVERABILITY = auto()
     SPACE = auto()
@@ -69,7 +70,8 @@ _SPELLINGS = {
     Label.COST: "cost, price, value",
     Label.HYPERDRIVE: "hyperdrive, hyperdrive multiplier, hyperdrive class, hyperdrive rating, hyper multiplier, "
     "hyperdrive/backup, hyperdrive multiplier/backup, interstellar drive",
-    Label.NAVIGATION: "hyperdrive backup, backup hyperdrive, hyper backup, nav computer",
+    Label.BACKUP_DRIVE: "hyperdrive backup, backup hyperdrive, hyper backup",
+    Label.NAVIGATION: "nav computer, navicomputer, navigation computer",
     Label.MOVE: "move, speed",
     Label.MANEUVERABILITY: "maneuverability, manoeuvrability, maneuver, maneuvering",
     Label.SPACE: "space, space speed, space move, sublight speed",

@@ -32,6 +32,7 @@ class Particulars(NamedTuple):
     troops: int | None
     complement: int | None
     cost: int | None
+    nav_computer: bool
 
 
 def read_particulars(own: dict[Label, Field], scale: Scale, notes: Notes) -> Particulars:
@@ -40,10 +41,16 @@ def read_particulars(own: dict[Label, Field], scale: Scale, notes: Notes) -> Par
         _troops(_text(own, Label.TROOPS), _text(own, Label.PASSENGERS), notes),
         _complement(_text(own, Label.CREW), notes),
         _cost(_text(own, Label.COST), notes),
+        _has_nav_computer(_text(own, Label.NAVIGATION)),
     )
     for label, value in ((Label.HYPERDRIVE, found.hyperdrive), (Label.TROOPS, found.troops)):
         if value is None and not says_none(_text(own, label)):
             notes.unread.append(own[label].line)
+    if found.hyperdrive == 0 and (backup := _text(own, Label.BACKUP_DRIVE)) and (slow := _hyperdrive(backup, Notes())):
+        notes.assumed["hyperdrive"] = "It has no main hyperdrive, so it jumps on its backup."
+        found = found._replace(hyperdrive=slow)
+    if not found.nav_computer and (found.hyperdrive or (found.hyperdrive is None and scale == "capital")):
+        notes.assumed["nav_computer"] = "With no nav computer, a jump takes twice as long to plot."
     if found.hyperdrive is None and scale == "capital":
         notes.assumed["hyperdrive"] = (
             f"No hyperdrive was read, so it has the usual x{USUAL_HYPERDRIVE}. Enter 0 for none."
@@ -73,6 +80,11 @@ def _hyperdrive(text: str, notes: Notes) -> float | None:
     if text != found[0] and not re.fullmatch(r"[\W\dx]*+(?:back-?up[\W\dx]*+)?", text[found.end() :], re.I):
         notes.assumed["hyperdrive"] = f"The hyperdrive has a remark, and is taken to be x{multiplier:g} at all times."
     return multiplier
+
+
+def _has_nav_computer(text: str) -> bool:
+    """An astromech droid or a slave link does the same work."""
+    return not (text and says_none(text)) or bool(re.search(r"astromech|slave|\bR\d", text, re.I))
 
 
 def _troops(troops: str, passengers: str, notes: Notes) -> int | None:

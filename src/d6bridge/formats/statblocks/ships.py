@@ -17,13 +17,20 @@ from d6bridge.formats.statblocks.reading import Notes, cite
 from d6bridge.formats.statblocks.skills import entries
 from d6bridge.formats.statblocks.values import CODE
 from d6bridge.formats.statblocks.weapons import read_weapon
-from d6bridge.rules.setup.sheets import MAX_WEAPONS, Scale, Sheet
+from d6bridge.rules.setup.sheets import MAX_WEAPONS, Scale, Sheet, ShipKind
 
 T = TypeVar("T")
 
 _SHORTEST_CAPITAL_SHIP = 100  # meters
 _SPACE_SCALES = ("starfighter", "capital")
 _SPACE_SKILL = re.compile(r"space|star|capit", re.I)
+_TRADER = re.compile(r"freight|transport|hauler|barge|cargo|container|tanker|\bliner|merchant", re.I)
+_MILITARY = re.compile(r"assault|combat|military|troop|gunship|gunboat", re.I)
+_FLOWN_AS: dict[ShipKind, re.Pattern[str]] = {
+    "capital": re.compile(r"capit", re.I),
+    "starfighter": re.compile(r"star ?fighter", re.I),
+    "transport": re.compile(r"space ?transport", re.I),
+}
 _BRACKETS = re.compile(r"\(([^()]*+)\)")
 _RESERVE = r"(?:back[ -]?ups?|reserves?|booster)\b"
 _CODE = r"\d{1,2}D(?:\+\d)?"
@@ -69,7 +76,10 @@ def build_ship(
     if length and values.is_doubtful_length(own[Label.LENGTH].first):
         notes.assumed["length_m"] = f"The length is not one plain number, and is read as {length:g} meters."
     scale = _scale(own, length, notes)
-    company = read_company(skills, scale, _value(own, Label.SKILL), notes)
+    particulars, skill = read_particulars(own, scale, notes), _value(own, Label.SKILL)
+    role = _value(own, Label.TYPE) or " ".join(names)
+    is_trader = bool(_TRADER.search(role)) and not _MILITARY.search(role)
+    company = read_company(skills, scale, skill, notes, is_trader=is_trader, heads=particulars.complement)
     if not found.weapons and not (_value(own, Label.WEAPONS) and values.says_none(_value(own, Label.WEAPONS))):
         notes.assumed["weapon"] = "No weapons were read, so the ship is unarmed. Check that the block is not cut short."
     notes.unread += [entry.heading for entry in found.weapons[MAX_WEAPONS:]]
@@ -87,7 +97,8 @@ def build_ship(
         tactics=company.tactics,
         crew=company.crew,
         weapon=tuple(read_weapon(entry, f"weapon.{at}", scale, notes) for at, entry in weapons),
-        **read_particulars(own, scale, notes)._asdict(),
+        flown_as=next((kind for kind, words in _FLOWN_AS.items() if words.match(skill)), None),
+        **particulars._asdict(),
     )
 
 
@@ -122,7 +133,7 @@ def _scale(own: dict[Label, Field], length: float | None, notes: Notes) -> Scale
 def _refuse_ground_vehicle(own: dict[Label, Field]) -> None:
     scale, hull, skill = own.get(Label.SCALE), own.get(Label.HULL), own.get(Label.SKILL)
     scale_read = values.read_scale(scale.first) if scale else None
-    flies = own.keys() & {Label.SPACE, Label.HYPERDRIVE, Label.NAVIGATION} or (
+    flies = own.keys() & {Label.SPACE, Label.HYPERDRIVE, Label.BACKUP_DRIVE, Label.NAVIGATION} or (
         skill and _SPACE_SKILL.match(skill.first)
     )
     if flies or scale_read in _SPACE_SCALES:

@@ -100,7 +100,7 @@ class _WeaponReader:
             self._assume("arcs", "The linked guns are in different arcs, and are taken to bear on all of them.")
         scale = self._scale(ship_scale)
         rate, reload = self._rate()
-        return Weapon(
+        weapon = Weapon(
             name=name,
             arcs=share_out(mounts.counts, guns),
             damage=self.damage,
@@ -113,6 +113,9 @@ class _WeaponReader:
             reload=reload,
             ammo=self._ammo(count),
         )
+        if weapon.is_missile and weapon.ammo is None:
+            self._assume("ammo", "No ammunition is given, so it never runs out. Enter how many each launcher holds.")
+        return weapon
 
     def _text(self, label: Label) -> str:
         return self.details[label].whole[:_LONGEST_VALUE] if label in self.details else ""

@@ -15,6 +15,7 @@ from d6bridge.rules.order_rules import OrderRule
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.pools.assists import Assists
+from d6bridge.rules.pools.craft_actions import actions_taken, is_an_action
 from d6bridge.rules.procedures.hazards import run_hazards
 from d6bridge.rules.space.paths import (
     easy_course,
@@ -62,6 +63,10 @@ def _check_evade(plan: PlanCheck, order: Order) -> str | None:
     """A combat evasion can stand in a routine's orders, since it costs the ship's own guns nothing."""
     if order.mode == "full" and not can_evade(plan.powered):
         return "A ship that cannot move cannot evade (rule 5.3)."
+    if order.mode == "full" and (cockpit := plan.ship.cockpit):
+        ship, pilot = plan.ship, cockpit.person("pilot")
+        if actions_taken(ship, plan.plan)[pilot] > 1 + is_an_action(ship, plan.plan.turn, plan.plan.speed):
+            return "A pilot who evades fully can do nothing else but fly (rule 15.1)."
     return None
 
 

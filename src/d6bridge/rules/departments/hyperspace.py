@@ -23,11 +23,14 @@ from d6bridge.rules.units import Ship
 
 JUMP_TOTAL = 45  # of astrogation rolls, which takes a 4D crew about four turns
 MISALIGNED = 10
+SLOW_DRIVE = 5  # the multiplier
 DOCKING_RANGE = 3
 
 
 def plot_needed(ship: Ship) -> int:
-    return JUMP_TOTAL * (1 + (NAV_COMPUTER in ship.damage)) + MISALIGNED * (DRIVE_ALIGNMENT in ship.damage)
+    by_hand = NAV_COMPUTER in ship.damage or not ship.sheet.nav_computer
+    is_slow = ship.sheet.hyperdrive_multiplier >= SLOW_DRIVE
+    return JUMP_TOTAL * (1 + by_hand + is_slow) + MISALIGNED * (DRIVE_ALIGNMENT in ship.damage)
 
 
 def astrogation_pool(battle: Battle, ship: Ship, by: Station = "pilot") -> Pool:
@@ -92,7 +95,7 @@ ORDERS = (
     OrderRule(
         "plot_jump",
         "Plot the jump",
-        f"Astrogation rolls add up from turn to turn. At {JUMP_TOTAL}, the ship can jump away.",
+        f"Astrogation rolls add up from turn to turn. At {JUMP_TOTAL}, or more with a poor drive, the ship can jump.",
         who=("pilot",),
         seats=("pilot", "shields", "sensors", "engineering"),
         step="scans",

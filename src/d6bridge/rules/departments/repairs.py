@@ -55,11 +55,14 @@ def damage_control(context: StepContext, ship: Ship) -> None:
         part = named if named and named in repairable(ship) else worst_damage(ship)
         if part is None:
             return
-        what, pool = f"Repair of {part}", crew_pool(context.battle, ship, "engineering", "repair")
+        what, guns = f"Repair of {part}", ship.sheet.batteries.get(part)
+        pool = crew_pool(context.battle, ship, "engineering", "repair", battery=guns)
         cost, progress, systems = repair_cost(part), ship.repairs.get(part, 0), [system_of(part)]
         if team:
             pool = assisted(pool, assists.take(systems=systems))
-            rolled = roll_team(context, "repair", what, ship, "engineering", team, pool, cost - progress, ADDING_UP)
+            rolled = roll_team(
+                context, "repair", what, ship, "engineering", team, pool, cost - progress, ADDING_UP, battery=guns
+            )
         else:
             rolled = context.roll_assisted(
                 assists, what, "engineering", pool, cost - progress, systems=systems, adds_up=True

@@ -1,5 +1,6 @@
 """One volley (section 5): which pools it rolls, and against what."""
 
+from bisect import bisect_right
 from functools import lru_cache
 from typing import Literal
 
@@ -7,9 +8,9 @@ from msgspec import Struct
 
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, Pool, Term
-from d6bridge.rules.crews.combined import Total
+from d6bridge.rules.crews.combined import MAX_COMBINED_FIRE, Total
 from d6bridge.rules.damage.blow import resistance
-from d6bridge.rules.damage.condition import extra_power, ionized
+from d6bridge.rules.damage.condition import cannot_move, extra_power, ionized, speed_of
 from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.fire.guns import guns_bonus
@@ -35,6 +36,7 @@ AIM_PENALTY: dict[System, int] = {
 }
 READING = Code(2)  # on every attack against a ship whose orders are deciphered
 LOCK = ONE_DIE  # on every attack against the ship
+MISSILE_SPEEDS, MISSILE_STEP = (3, 4, 5, 6), 5  # each that the target reaches adds a step
 OVERSIZED = Code(3)  # a volley so far above its own ship's hull code fires once a turn
 
 
@@ -120,6 +122,19 @@ def shots_term(shots: int) -> tuple[Term]:
     return ((f"{shots} shots", shots_penalty(shots)),)
 
 
+def guns_counted(guns: int, target: Unit) -> int:
+    """No more combine on one small craft than people can on one target (5.1)."""
+    return min(guns, MAX_COMBINED_FIRE) if target.cockpit else guns
+
+
+def missile_penalty(weapon: Weapon, target: Unit) -> int:
+    """What a missile needs more, by the target's last move. A squadron always flies at its Space (5.9)."""
+    if not weapon.is_missile or cannot_move(target):
+        return 0
+    speed = target.speed if isinstance(target, Ship) else speed_of(target)
+    return MISSILE_STEP * bisect_right(MISSILE_SPEEDS, round(speed, 3))
+
+
 def build_volley(
     battle: Battle,
     attacker: Unit,
@@ -134,7 +149,7 @@ def build_volley(
     seat: Station = "gunnery",
 ) -> Volley:
     """Work out the pools of a volley that is known to bear and to be in range."""
-    on_attack, on_damage = model_of(target).guns_terms(guns)
+    on_attack, on_damage = model_of(target).guns_terms(guns_counted(guns, target))
     seat = seat if isinstance(attacker, Ship) else "wing"
     for_range = difficulty - cover(battle.terrain, target) if battle.terrain else difficulty
     aim = AimedAt(target, "short" if for_range <= EASY else "medium" if for_range <= MODERATE else "long")
@@ -143,7 +158,7 @@ def build_volley(
     fire_control: Term = ("fire control", ionized(attacker, battery.weapon.fire_control))
     if attacker.routes and extra_power(attacker, "sensors") < 0:
         fire_control = ("fire control (sensors underpowered)", NO_DICE)
-    crew = crew_pool(battle, attacker, seat, "to_hit", fire_control, aim=aim)
+    crew = crew_pool(battle, attacker, seat, "to_hit", fire_control, aim=aim, battery=battery)
     aiming = (() if team else on_attack) + crew.modifiers
     command_ship = battle.command_ship(attacker)
     locked = command_ship is attacker and isinstance(attacker, Ship) and target.name in attacker.locks
@@ -155,6 +170,8 @@ def build_volley(
         aiming += shots_term(shots)
     if smaller_by > 0:
         aiming += (("scale", Code(smaller_by)),)
+    if harder := missile_penalty(battery.weapon, target):
+        aiming += (("missile at a fast target", Code(0, -harder)),)
     if system:
         aiming += ((f"aimed at {system}", Code(-AIM_PENALTY[system])),)
         if not (command_ship and target.name in command_ship.locks):

@@ -7,8 +7,11 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Term
 from d6bridge.rules.crews.budget import in_force
 from d6bridge.rules.crews.cockpit import Mount
+from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.geometry import within
 from d6bridge.rules.orders import Plan
+from d6bridge.rules.space.paths import maneuver_difficulty
 from d6bridge.rules.stations import System
 from d6bridge.rules.units import Ship
 
@@ -31,7 +34,8 @@ def guns_at(ship: Ship, mount: Mount) -> int:
 def bursts(ship: Ship, plan: Plan) -> list[Burst]:
     """A seat fires as its `fire` orders say. With none, and a main target named, it fires the plan's `shots`."""
     assert ship.cockpit
-    cockpit, orders = ship.cockpit, in_force(ship.cockpit, plan.orders).given["fire"]
+    cockpit, given = ship.cockpit, in_force(ship.cockpit, plan.orders).given
+    orders = given["fire"]
     declared = [
         Burst(mount, order.shots, order.target, order.system)
         for order in orders
@@ -39,6 +43,7 @@ def bursts(ship: Ship, plan: Plan) -> list[Burst]:
         if (mount.seat, mount.battery) == (order.by, order.battery)
     ]
     busy = {cockpit.person(order.by) for order in orders} | {name for team in plan.teams for name in team.members}
+    busy |= {cockpit.person("pilot") for order in given["evade"] if order.mode == "full"}
     for person in dict.fromkeys(cockpit.person(mount.seat) for mount in cockpit.mounts) if plan.target else ():
         if person not in busy:
             seats = set(cockpit.seats_of(person)) - set(cockpit.disabled)
@@ -47,25 +52,30 @@ def bursts(ship: Ship, plan: Plan) -> list[Burst]:
 
 
 def _by_the_plan(ship: Ship, plan: Plan, mounts: list[Mount]) -> list[Burst]:
-    """The weapons that `shots` names or, if it names none, one shot from the best gun that needs no ammunition."""
+    """The weapons that `shots` names or, if it names none, one shot from the best gun that spends no rounds."""
     batteries = ship.sheet.batteries
     if named := [Burst(mount, n) for mount in mounts if (n := plan.shots.get(batteries[mount.battery].weapon.name))]:
         return named
 
     def rank(mount: Mount) -> tuple[bool, bool, int]:
         battery = batteries[mount.battery]
-        return battery.weapon.ammo is None, battery.weapon.kind == "gun", battery.damage.in_pips
+        return not battery.weapon.has_rounds, battery.weapon.kind == "gun", battery.damage.in_pips
 
     left = [mount for mount in mounts if batteries[mount.battery].weapon.name not in plan.shots]
     return [Burst(max(left, key=rank), 1)] if left else []
 
 
+def is_an_action(ship: Ship, turn: float, speed: float) -> bool:
+    """A course at half Space or less that needs no roll is free."""
+    return not within(speed, speed_of(ship) / 2) or maneuver_difficulty(ship, turn, speed) > 0
+
+
 def actions_taken(ship: Ship, plan: Plan) -> Counter[str]:
-    """By person. Flying is an action, and no dodge goes without it. So is each shot, each order, and joining a team."""
+    """By person. Flying hard is an action. So is each shot, each order, and joining a team."""
     assert ship.cockpit
     cockpit, given = ship.cockpit, in_force(ship.cockpit, plan.orders).given
     taken: Counter[str] = Counter(name for team in plan.teams for name in team.members)
-    taken[cockpit.person("pilot")] += bool(plan.speed or plan.turn or given["ram"] or given["evade"])
+    taken[cockpit.person("pilot")] += bool(given["ram"]) or is_an_action(ship, plan.turn, plan.speed)
     led = {team.job for team in plan.teams if not team.battery}
     for kind, orders in given.items():
         for order in orders if kind not in led else ():

@@ -2,6 +2,7 @@
 
 from d6bridge.dice.pool import NO_EFFORT, Effort, Pool
 from d6bridge.rules.pools.craft_actions import action_penalty
+from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.units import Ship
 
 
@@ -12,9 +13,9 @@ def effort_for(ship: Ship, name: str, what: str | None) -> Effort:
     return ship.efforts.get(name, NO_EFFORT) if ship.efforts_on.get(name) in (None, what) else NO_EFFORT
 
 
-def own_pool(ship: Ship, name: str, skill: str, what: str | None = None) -> Pool:
+def own_pool(ship: Ship, name: str, skill: str, what: str | None = None, battery: Battery | None = None) -> Pool:
     """A named character's pool, with any points that they have set aside for it."""
-    rating = ship.aboard[name].rating(skill, ship.sheet.scale)
+    rating = ship.aboard[name].rating(skill, ship.sheet, battery)
     pool = Pool.personal(f"{name}'s {rating.source}", rating.code, effort_for(ship, name, what))
     return Pool.of(pool.ratings, pool.modifiers + action_penalty(ship, name)) if ship.cockpit else pool
 

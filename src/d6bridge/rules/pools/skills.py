@@ -6,7 +6,7 @@ from d6bridge.rules.crews.budget import in_force
 from d6bridge.rules.pools.craft_actions import action_penalty
 from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.points import own_pool
-from d6bridge.rules.setup.sheets import Skill
+from d6bridge.rules.setup.sheets import Battery, Skill
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import SkillRoll, Station
 from d6bridge.rules.units import Ship, Unit
@@ -31,29 +31,43 @@ SKILL_OF = {kind: skill for skill, kinds in _SKILLS.items() for kind in kinds}
 
 
 def crew_pool(
-    battle: Battle, unit: Unit, station: Station, kind: SkillRoll, *equipment: Term, aim: AimedAt | None = None
+    battle: Battle,
+    unit: Unit,
+    station: Station,
+    kind: SkillRoll,
+    *equipment: Term,
+    aim: AimedAt | None = None,
+    battery: Battery | None = None,
 ) -> Pool:
     """The roll of a department's crew or, on a small craft, of whoever is in the seat."""
     skill = SKILL_OF[kind]
     added = modifiers_on(battle, unit, kind, station if isinstance(unit, Ship) else "wing", aim)
     if unit.cockpit and isinstance(unit, Ship) and (person := unit.cockpit.person(station)) in unit.aboard:
-        own = own_pool(unit, person, skill)
+        own = own_pool(unit, person, skill, battery=battery)
         return Pool.of((*own.ratings, *equipment), own.modifiers + added)
-    return Pool.of(((skill, unit.sheet.crew.skill(skill)), *equipment), _crew_modifiers(battle, unit, station) + added)
+    code = unit.sheet.crew.skill(skill)
+    return Pool.of(((skill, code), *equipment), _crew_modifiers(battle, unit, station, code) + added)
 
 
-def _crew_modifiers(battle: Battle, unit: Unit, station: Station) -> tuple[Term, ...]:
+def _crew_modifiers(battle: Battle, unit: Unit, station: Station, skill: Code) -> tuple[Term, ...]:
     """What applies to every skill roll of a department, and never to damage or hull rolls."""
     if isinstance(unit, Ship):
         if unit.cockpit:
             return action_penalty(unit, unit.cockpit.person(station))
-        terms = _duty(unit, station) + hull_penalty(unit) + (HARRIED,) * unit.harried
+        duty = _duty(unit, station)
     else:
-        ship, station = battle.command_ship(unit), "wing"
-        terms = _duty(ship, station) if ship and station in ship.budget.commanded else ()
+        ship = battle.command_ship(unit)
+        duty = _duty(ship, "wing") if ship and "wing" in ship.budget.commanded else ()
+    return duty + hardships(unit, skill)
+
+
+def hardships(unit: Unit, skill: Code) -> tuple[Term, ...]:
+    """Hull damage, ion fire and harrying, which together take at most half of a crew's dice (3.7)."""
+    terms = hull_penalty(unit) + (HARRIED,) * unit.harried if isinstance(unit, Ship) else ()
     if unit.ion != (0, 0):
         terms += (("ionized", Code(-ion_penalty(unit))),)
-    return terms
+    spared = -sum([code.dice for _, code in terms]) - skill.dice // 2 if terms else 0
+    return (*terms, ("never below half", Code(spared))) if spared > 0 else terms
 
 
 def _duty(ship: Ship, station: Station) -> tuple[Term, ...]:

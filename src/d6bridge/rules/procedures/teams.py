@@ -10,6 +10,7 @@ from d6bridge.rules.orders import Team
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.pools.points import pay_effort
 from d6bridge.rules.pools.teams import TEAM_ROLL, team_pools
+from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.stations import RollKind, Station
 from d6bridge.rules.units import Ship
 
@@ -25,9 +26,10 @@ def roll_team(
     needed: int | None,
     note: RollNote = NO_NOTE,
     skill: str | None = None,
+    battery: Battery | None = None,
 ) -> Roll:
     """A combined action in place of a crew's roll, on the `skill` of the team's job unless another is given."""
-    helpers, leader, pool = team_pools(ship, team, skill or team.skill, crew)
+    helpers, leader, pool = team_pools(ship, team, skill or team.skill, crew, battery)
     posts = {name: post for post, name in ship.officers.items()}
     helping = RollNote(note.detail or what, helps=leader)
     bonus = 0

@@ -1,7 +1,8 @@
 """What is written on a ship's sheet, and never changes in a battle."""
 
+import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -14,6 +15,7 @@ from d6bridge.rules.setup.effects import Effects, require_own
 
 Arc = Literal["front", "left", "right", "back"]
 Scale = Literal["character", "speeder", "walker", "starfighter", "capital"]
+ShipKind = Literal["capital", "starfighter", "transport"]
 WeaponKind = Literal["gun", "ion", "tractor"]
 Skill = Literal["gunnery", "piloting", "shields", "sensors", "communications", "repair", "astrogation"]
 
@@ -23,6 +25,8 @@ TURRET = "turret"
 MAX_WEAPONS = 40
 MAX_GUNS = 100_000
 USUAL_HYPERDRIVE = 2
+_LONGEST_FIGHTER = 20  # meters
+_MISSILE = re.compile(r"(?<!anti-)\b(?:missi?le|torpedo|bomb|rocket)(?:e?s)?\b(?! defen)", re.I)
 
 Distance = Annotated[float, Meta(ge=0, le=10_000)]
 Heads = Annotated[int, Meta(ge=0, le=100_000_000)]
@@ -57,6 +61,20 @@ class Weapon(Record, frozen=True):
     @property
     def guns(self) -> int:
         return sum(self.arcs.values())
+
+    @property
+    def is_missile(self) -> bool:
+        return _names_a_missile(self.name)
+
+    @property
+    def has_rounds(self) -> bool:
+        """Whether a gunner would think twice before firing it, even if its sheet sets no limit."""
+        return self.ammo is not None or self.is_missile
+
+
+@lru_cache(maxsize=1024)
+def _names_a_missile(name: str) -> bool:
+    return bool(_MISSILE.search(name))
 
 
 class Crew(Record, frozen=True):
@@ -109,10 +127,18 @@ class Sheet(Record, frozen=True, dict=True):
     troops: Heads | None = None
     complement: Heads | None = None
     cost: Annotated[int, Meta(ge=0, le=10**15)] | None = None
+    nav_computer: bool = True
+    flown_as: ShipKind | None = None
     effect: Effects = ()
 
     def __post_init__(self) -> None:
         require_own(self.effect, f"the class {self.name}")
+
+    @property
+    def kind(self) -> ShipKind:
+        """Which piloting and repair skills are its own."""
+        is_short = (self.length_m or 0) <= _LONGEST_FIGHTER
+        return self.flown_as or ("capital" if self.scale == "capital" else "starfighter" if is_short else "transport")
 
     @property
     def hyperdrive_multiplier(self) -> float:

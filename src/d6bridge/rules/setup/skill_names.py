@@ -4,16 +4,19 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-Craft = Literal["capital", "small"]
+Craft = Literal["capital", "small", "starfighter", "transport"]  # `small` is either of the last two
+
+WEAPON_REPAIR = "weapon repair"
 
 _SHIP_SKILLS = {name.removesuffix("s"): name for name in ("gunnery", "piloting", "shields", "sensors", "repair")}
-_SHIP_SKILLS |= {name.removesuffix("s"): name for name in ("astrogation", "communications", "tactics")}
+_SHIP_SKILLS |= {name.removesuffix("s"): name for name in ("astrogation", "communications", "tactics", WEAPON_REPAIR)}
 _CRAFT: dict[str, Craft] = {
     "capital ship": "capital",
     "starship": "small",
-    "starfighter": "small",
-    "space transport": "small",
+    "starfighter": "starfighter",
+    "space transport": "transport",
 }
+_ANY_SHIP = {"class", "series", "ship", "starship", "fighter", "starfighter", "freighter", "transport", "light"}
 
 # The attribute that stands in for a skill, by a word of the skill's name.
 _ATTRIBUTE_OF = {
@@ -27,10 +30,11 @@ _ATTRIBUTE_OF = {
 
 
 class SkillName(NamedTuple):
-    """`starfighter repair` is the `task` of repair for small `craft`. Plain `repair` is for any."""
+    """`starfighter repair: Gnat` is the `task` of repair, for one kind of `craft`, with a `speciality`."""
 
     task: str
     craft: Craft | None
+    speciality: str = ""
 
 
 @lru_cache(maxsize=4096)
@@ -38,11 +42,36 @@ def skill_name(written: str) -> SkillName:
     name = " ".join(written.lower().split())
     singular = " ".join(word.removesuffix("s") for word in re.findall(r"\w+", name))
     if singular == "space transport":
-        return SkillName("piloting", "small")
+        return SkillName("piloting", "transport")
     for words, craft in _CRAFT.items():
         if (task := singular.removeprefix(f"{words} ").removesuffix(f" {words}")) != singular and task in _SHIP_SKILLS:
             return SkillName(_SHIP_SKILLS[task], craft)
+    if parts := re.fullmatch(r"([^:(]*[^:( ]) ?[:(] ?([^)]+)\)?", name):
+        return skill_name(parts[1])._replace(speciality=parts[2])
     return SkillName(_SHIP_SKILLS.get(singular, name), None)
+
+
+def tasks_of(task: str) -> tuple[str, ...]:
+    """`computer programming/repair` is also `computer programming` and `computer repair`."""
+    first, *others = (part.strip() for part in task.split("/"))
+    subject = first.rpartition(" ")[0]
+    return (task, first, *(f"{subject} {other}".strip() for other in others)) if others else (task,)
+
+
+@lru_cache(maxsize=1024)
+def fits(speciality: str, name: str) -> bool:
+    """Whether a ship's class or a weapon has every telling word of a specialisation in its name."""
+    words = _stems(name)
+    runs = {"".join(words[start : start + length]) for start in range(len(words)) for length in (1, 2, 3)}
+    wanted = ["".join(_stems(part)) for part in speciality.replace("-class", "").split()]
+    return all(word in runs for word in [word for word in wanted if word not in _ANY_STEMS] or wanted)
+
+
+def _stems(text: str) -> list[str]:
+    return [re.sub(r"(?<=\w\w)(?:ies|e?s|[ey])$", "", word) for word in re.findall(r"\w+", text.lower())]
+
+
+_ANY_STEMS = set(_stems(" ".join(_ANY_SHIP)))
 
 
 def attribute_of(skill: str) -> str | None:

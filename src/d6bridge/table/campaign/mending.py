@@ -41,9 +41,9 @@ class Job(NamedTuple):
     repair: Repair
 
 
-def hands(people: list[Character], sheet: Sheet) -> tuple[Member, ...]:
+def hands(people: list[Character], sheet: Sheet, repair: Repair) -> tuple[Member, ...]:
     """Those who can work on a ship: the party or, if nobody is named, its crew."""
-    party = tuple(character.member("repair", sheet.scale) for character in people)
+    party = tuple(character.member("repair", sheet, sheet.batteries.get(repair.parts[0])) for character in people)
     return party or (Member(SHIPS_CREW, sheet.crew.skill("repair")),)
 
 
@@ -94,7 +94,7 @@ def begin(table: Table, campaign: Campaign, command: commands.BeginRepair, sure:
     _, vessel, repair = job_in(campaigns, campaign, command.ship, command.system)
     if sure is False and old.rolls and old.chief.name not in old.rolls:
         raise Unsure(f"Dice have been rolled for {old.name}. Leave that unfinished?")
-    members = hands(campaigns.people(campaign), campaigns.sheets(vessel)[vessel.sheet])
+    members = hands(campaigns.people(campaign), campaigns.sheets(vessel)[vessel.sheet], repair)
     task, players = best_task(members, repair.difficulty, wild_die(table))[0], players_of(table, campaign)
     name = f"Mend {vessel.name}'s {repair.system.lower()}"[:MAX_NAME]
     table.task = replace(task, name=name, skill="repair", players=players)

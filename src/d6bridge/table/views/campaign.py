@@ -215,7 +215,7 @@ def _person(character: Character, player: str = "") -> PersonView:
 def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Character]) -> VesselView:
     sheets = table.campaigns.sheets(vessel)
     sheet, wild = sheets[vessel.sheet], mending.wild_die(table)
-    members, ship = mending.hands(people, sheet), as_ship(vessel, sheet)
+    ship = as_ship(vessel, sheet)
     return VesselView(
         vessel.name,
         vessel.sheet,
@@ -229,7 +229,10 @@ def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Chara
         price_of(sheet),
         not sheet.cost,
         refit.resale_price(vessel, sheet),
-        [_repair(repair, members, wild) for repair in refit.repairs_due(campaign, vessel, sheet)],
+        [
+            _repair(repair, mending.hands(people, sheet, repair), wild)
+            for repair in refit.repairs_due(campaign, vessel, sheet)
+        ],
         refit.supplies_due(vessel, sheets),
         vessel.effect,
         vessel.formerly,

@@ -26,7 +26,9 @@ def seat_rows(ship: Ship) -> list[SeatRow]:
         skill = SKILL_OF[seat]
         guns = [mount.battery for mount in ship.cockpit.mounts if mount.seat == seat] if ship.cockpit else []
         if character := ship.aboard.get(person):
-            code, source, _ = character.rating(skill, ship.sheet.scale)
+            code, source, _ = character.rating(
+                skill, ship.sheet, ship.sheet.batteries[guns[0]] if guns and seat != "pilot" else None
+            )
         else:
             code, source = ship.sheet.crew.skill(cast(Skill, skill)), skill
         rows.append(SeatRow(seat, person, guns, code, source))

@@ -29,7 +29,7 @@ def fire_at(person, name):
 def test_a_lone_pilot_has_one_console_that_shows_the_price_of_each_action(ace):
     assert [view["station"] for view in ace.view()["stations"]] == ["pilot"]
     assert {"fire", "evade", "brace", "scan"} <= {offer["kind"] for offer in ace.station("pilot")["offers"]}
-    ace.do("set_course", ship="Vigil 1", speed=2)
+    ace.do("set_course", ship="Vigil 1", speed=5)
     assert ace.station("pilot")["standing"]["text"] == "1 action: a second costs 1D on every roll"
     ace.order("pilot", "evade", ship="Vigil 1")
     fire_at(ace, "Sentry 1")

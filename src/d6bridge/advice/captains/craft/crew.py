@@ -17,6 +17,7 @@ from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.volley import shots_ready
 from d6bridge.rules.geometry import Pose, arc_towards
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.craft_actions import is_an_action
 from d6bridge.rules.space.paths import FREE_TURN, maneuver_difficulty
 from d6bridge.rules.units import Ship, Unit
 
@@ -24,6 +25,7 @@ from d6bridge.rules.units import Ship, Unit
 CHORE = 0.02  # for angling the shields, a scan or a repair
 WEAK_POINT = 0.3  # to guns that can do little without one
 DUTY = 0.15  # for a die on a roll that the ship's intent calls for
+PUT_OFF = 0.3  # for leaving that roll out
 HASTE = 0.5  # for making a maneuver roll on the way to a waypoint
 HOPELESS = 0.001
 THRIFT = 0.7  # of a shot's worth, if its round could have been kept for later
@@ -71,6 +73,7 @@ class Hand:
         self._harm: dict[object, float] = {}
         self._hurry = IMPATIENCE * fight.known.turn
         self._busy = sum(order.rule.actions(order) for order in self.duties)
+        self._flying = self.flies and is_an_action(ship, *course)
         self._maneuver = maneuver_difficulty(ship, *course) if self.flies else 0
 
     def by_the_book(self) -> Choice:
@@ -85,10 +88,14 @@ class Hand:
             evasions.remove(None)
         most = min(MOST_SHOTS, max((gun.ready for gun in self.guns), default=0))
         choices = map(Choice._make, product(evasions, range(most + 1), range(len(self.chores) + 1)))
-        return max((choice for choice in choices if not (choice.evasion == "full" and choice.shots)), key=self.worth)
+        return max(
+            (choice for choice in choices if choice.evasion != "full" or not (choice.shots or choice.chores)),
+            key=self.worth,
+        )
 
     def orders(self, choice: Choice) -> list[Order]:
-        orders = [*self.duties, *self.chores[: choice.chores]]
+        duties = [order for order in self.duties if choice.evasion != "full" or not order.rule.actions(order)]
+        orders = [*duties, *self.chores[: choice.chores]]
         if choice.evasion:
             orders.append(Order("pilot", "evade", mode=choice.evasion))
         if gun := self._fire(choice)[1]:
@@ -110,7 +117,8 @@ class Hand:
             worth = -CLOSING_IN * taken
         else:  # the chance to land the blow that counts, before the enemy does or time runs out
             worth = (1 + self._hurry) * dealt / (dealt + taken + self._hurry)
-        worth += CHORE * choice.chores - DUTY * price * bool(self.duties)
+        put_off = choice.evasion == "full" and self._busy  # which is harder to bear each turn
+        worth += CHORE * choice.chores - (PUT_OFF + self._hurry if put_off else DUTY * price * bool(self._busy))
         if self._prying and choice.chores:
             worth += WEAK_POINT * _chance(self._prying.code - Code(price), DEPTHS["full"].difficulty)
         return round(worth - fails * (HASTE if fight.intent.waypoint else CHORE), 6)
@@ -122,9 +130,9 @@ class Hand:
         return self._harm[key]
 
     def _price(self, choice: Choice) -> int:
-        """The dice off each roll. A pilot who dodges is flying, even on the spot."""
-        helm = 2 if choice.evasion else self.flies and self.course != (0, 0)
-        return max(0, self._busy + helm + choice.shots + choice.chores - 1)
+        """The dice off each roll."""
+        duties = 0 if choice.evasion == "full" else self._busy
+        return max(0, duties + self._flying + bool(choice.evasion) + choice.shots + choice.chores - 1)
 
     def _fire(self, choice: Choice) -> tuple[float, Gun | None]:
         """The gun that does most with so many shots, and what that is worth."""
@@ -132,7 +140,7 @@ class Hand:
         for gun in self.guns if shots else ():
             each = self.fight.worth(gun.mount, gun.foe, gun.shot.paying(self._price(choice)))
             dealt = 1 - (1 - each) ** shots if gun.foe.cockpit else each * shots  # it can be destroyed only once
-            dealt *= THRIFT if self.ship.sheet.batteries[gun.mount.battery].weapon.ammo else 1
+            dealt *= THRIFT if self.ship.sheet.batteries[gun.mount.battery].weapon.has_rounds else 1
             if shots <= gun.ready and dealt > best:
                 best, chosen = dealt, gun
         return best, chosen

@@ -50,7 +50,7 @@ def call_view(battle: Battle, ship: Ship, call: Call) -> CallView:
     totals, later_totals = (team_distribution(pool, list(helpers.values()), wild) for pool in pools)
     first, later = (leader_pool(pool, len(helpers), 0) for pool in pools)
     able = [name for name in ship.aboard if name not in ship.casualties] if is_teamwork(call) else []
-    members = [ship.aboard[name].member(skill, ship.sheet.scale) for name in able] if len(able) > 1 else []
+    members = [ship.aboard[name].member(skill, ship.sheet) for name in able] if len(able) > 1 else []
     best = members and best_under_anyone(members, call.needed or MODERATE, fire=call.roll == "to_hit", wild=wild)
     chance, has_later = partial(_chance, call, wild), call.shots > 1 and first != later
     return CallView(

@@ -74,7 +74,7 @@ def teams_at(console: Console, station: Station) -> list[Teams]:
 
 def _teams(console: Console, everyone: Team) -> Teams:
     ship, at_guns, skill, wild = console.ship, bool(everyone.battery), everyone.skill, console.known.settings.wild
-    people = [ship.aboard[name].member(skill, ship.sheet.scale) for name in everyone.members]
+    people = [ship.aboard[name].member(skill, ship.sheet) for name in everyone.members]
 
     def best() -> list[str]:
         lineup = best_under_anyone(people, DIFFICULT, fire=at_guns, wild=wild)
