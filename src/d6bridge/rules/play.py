@@ -22,14 +22,14 @@ def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
     """
     if battle.phase == "over" and not isinstance(action, End | PlayOn):
         raise Forbidden("The battle is over.")
-    if isinstance(action, Preparation | MakeRoll) and not battle.bridges:
-        raise Forbidden("That is for a bridge by itself, and this is a battle.")
     if battle.pending and not isinstance(action, Preparation):
         if not isinstance(action, Throw):
             raise Forbidden("A roll is waiting to be made. Throw it, or let the program roll it, first.")
         return resume_step(battle, action)
     if battle.bridges and not isinstance(action, Spend | Throw):
         return play_bridge(battle, action)
+    if isinstance(action, Preparation | MakeRoll):
+        raise Forbidden("That is for a bridge by itself, and this is a battle.")
     if isinstance(action, Advance):
         if battle.phase in DECISIONS:
             raise Forbidden(f"The turn cannot go on until {battle.waiting[0]} has {_due(battle)}.")

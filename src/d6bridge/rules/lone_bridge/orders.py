@@ -23,7 +23,8 @@ def orders_of(orders: Orders, station: Station) -> Orders:
 def with_orders(ship: Ship, turn: BridgeTurn, station: Station, wanted: Orders) -> tuple[Orders, Orders]:
     """The bridge's orders with these in place of a station's, and those that are then held. Raises Forbidden."""
     bridge, before = ship.bridge, ship.plan.orders
-    others, own = without(before, orders_of(before, station)), ()
+    others = without(before, orders_of(before, station))
+    own: Orders = ()
     for order in wanted:
         if not (is_standing(bridge, order) and any(_same_command(order, other) for other in (*others, *own))):
             others, own = making_way(bridge, others, order), (*own, order)

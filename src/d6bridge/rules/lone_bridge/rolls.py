@@ -151,7 +151,8 @@ def noted(battle: Battle, ship: Ship, call: Call) -> str:
 def prospect(battle: Battle, ship: Ship, call: Call) -> Prospect:
     spent, station = battle.bridges[ship.name].spent, call.station
     paying, buys = _paid_by(battle, ship, call)
-    pips, backers = (), (ship.officers[station],) if call.roll == "tactics" and station in ship.officers else ()
+    pips: tuple[Order, ...] = ()
+    backers: tuple[str, ...] = (ship.officers[station],) if call.roll == "tactics" and station in ship.officers else ()
     if kind := next((kind for kind in ASSISTS.get(station, ()) if kind == call.roll), None):
         unused = without(ship.plan.orders, (order for order in spent if order.do == "assist"))
         assists = Assists(replace(ship, plan=Plan(unused)), kind)

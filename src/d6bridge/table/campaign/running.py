@@ -63,7 +63,7 @@ def carry_out(table: Table, actor: Actor, command: commands.CampaignCommand, sur
 
 
 def _open_game(table: Table, sure: bool | None) -> Game:
-    if table.game is None:
+    if table.game is None or table.game.battle.bridges:
         raise Forbidden("No battle is on the table.")
     if sure is False and table.game.battle.phase != "over":
         raise Unsure("This battle is not over. Record it as it stands?")

@@ -51,7 +51,7 @@ def bridge_after(game: Game, actor: Actor, command: commands.Command, sure: bool
             for orders in command.orders:
                 game = bridge_after(game, actor, orders, sure)
             draft = notes_of(game, command.ship)
-            ready = without(draft.ready, mine) + tuple(mine) * command.ready
+            ready = tuple(s for s in draft.ready if s not in mine) + tuple(mine) * command.ready
             return game.with_draft(command.ship, replace(draft, ready=ready))
         case CallRoll():
             _require_station(game, actor, command.ship, command.station)
@@ -104,7 +104,7 @@ def _ordered(game: Game, actor: Actor, edit: edits.AddOrder | edits.DropOrder | 
     if not (events := play(game.battle, action)[1]):
         return game
     draft = notes_of(game, edit.ship)
-    game = game.with_draft(edit.ship, replace(draft, ready=without(draft.ready, [station])))
+    game = game.with_draft(edit.ship, replace(draft, ready=tuple(s for s in draft.ready if s != station)))
     return game.after(action, next((event for event in events if event.station == station), events[0]).text)
 
 

@@ -45,7 +45,8 @@ def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Pa
 def live_page(page: str) -> Handler:
     async def handler(hub: Hub, actor: Actor, request: Request) -> Response:
         regions = {id: Markup(html) for id, html in regions_of(hub, actor, page, request).items()}
-        return page_response(hub, actor, page, regions=regions, query=request.url.query)
+        template = f"{layout}_{page}" if (layout := hub.regions.layout(page)) else page
+        return page_response(hub, actor, template, regions=regions, query=request.url.query)
 
     return handler
 

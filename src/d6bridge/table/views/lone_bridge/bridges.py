@@ -1,6 +1,6 @@
 """The bridges that someone may see, and where the table stands."""
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from d6bridge.formats.orders_file import OrdersReport, report
 from d6bridge.rules.calls import BridgeTurn
@@ -48,7 +48,7 @@ def _bridge_view(table: Table, game: Game, ship: Ship, turn: BridgeTurn) -> Brid
     opening = set(with_standing_orders(ship.bridge))
     changed, repeated = ({order.by for order in set(each) ^ opening} for each in (orders, turn.last_orders))
     return BridgeView(
-        *astuple(report(ship.bridge, orders)),
+        **asdict(report(ship.bridge, orders)),
         name=ship.name,
         enemy=ship.hidden,
         orders=orders,

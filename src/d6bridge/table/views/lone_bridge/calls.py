@@ -43,7 +43,8 @@ class CallView(Struct, frozen=True):
 def call_view(battle: Battle, ship: Ship, call: Call) -> CallView:
     now, wild = prospect(battle, ship, call), battle.settings.wild
     skill = SKILL_OF.get(call.roll, "")
-    pools, helpers, leader = [now.first_pool, now.pool], {}, None
+    pools, leader = [now.first_pool, now.pool], None
+    helpers: dict[str, Pool] = {}
     if team := team_of(call):
         (helpers, leader, first), (*_, later) = (team_pools(ship, team, skill, pool) for pool in pools)
         pools = [first, later]

@@ -186,7 +186,7 @@ def _rolls(game: Game, ship: Ship, station: Station) -> list[RollOffer]:
 def _assists(game: Game, ship: Ship, station: Station) -> list[Offer]:
     if station == ship.bridge.in_command:
         return []
-    offers = {}
+    offers: dict[Order, Offer] = {}
     for officer in acting_for(station, ship.budget.charge):
         for kind, systems in ASSISTS.get(officer, {}).items():
             is_engineers = kind in ("transfer", "repair") and officer != "engineering"
