@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from d6bridge.rules.setup.rule_set import RuleSet
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,6 +14,7 @@ from d6bridge.rules.campaign.wear import fitted
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 
@@ -51,7 +51,10 @@ def checked_campaign(campaign: Campaign, catalog: Catalog) -> Campaign:
     for scenario in campaign.scenario:
         catalog.completed(
             replace(
-                scenario, sheets=(*whole.sheets, *scenario.sheets), character=(*whole.character, *scenario.character), rule_set=(*scenario.rule_set, *whole.rule_set),
+                scenario,
+                sheets=(*whole.sheets, *scenario.sheets),
+                character=(*whole.character, *scenario.character),
+                rule_set=(*scenario.rule_set, *whole.rule_set),
             )
         )
     return campaign

@@ -10,11 +10,11 @@ from d6bridge.rules.crews.bridge import Bridge, command_codes
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.orders import MAX_ORDERS, Order
 from d6bridge.rules.schema import Count, Line
-from d6bridge.rules.setup.settings import Settings
+from d6bridge.rules.setup.settings import Settings, SomeSettings, overlaid
 from d6bridge.rules.stations import OFFICERS, STATIONS, Station
 
 
-class BridgeTerms(Settings, frozen=True):
+class BridgeTerms(SomeSettings, frozen=True):
     name: Line = ""
     squadrons: Count = 0
     group_commanders: Count = 0
@@ -22,8 +22,8 @@ class BridgeTerms(Settings, frozen=True):
     command: dict[Station, Code] = {}
 
     @property
-    def settings(self) -> Settings:
-        return Settings(**{field: getattr(self, field) for field in Settings.__struct_fields__})
+    def settings(self) -> SomeSettings:
+        return SomeSettings(**{field: getattr(self, field) for field in Settings.__struct_fields__})
 
 
 class OrdersFile(BridgeTerms, frozen=True):
@@ -35,7 +35,8 @@ class OrdersFile(BridgeTerms, frozen=True):
 
     @property
     def bridge(self) -> Bridge:
-        settings, disabled = self.settings, tuple(station for station in STATIONS if station in self.disabled)
+        settings = overlaid(Settings(), self.settings)
+        disabled = tuple(station for station in STATIONS if station in self.disabled)
         return Bridge(command_codes(self.command, settings), disabled, self.squadrons, self.group_commanders, settings)
 
 

@@ -4,7 +4,6 @@ A new reference is one line of `_REFERENCES`, and one of `COPIES` if a file shou
 the check before deleting, export and import all follow from these two.
 """
 
-from d6bridge.rules.setup.rule_set import RuleSet
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -16,6 +15,7 @@ from d6bridge.rules.campaign.record import Campaign, Episode, Flight, Sortie, Ve
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry, SquadronEntry
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 

@@ -1,6 +1,5 @@
 """A campaign. It names its classes, characters and scenarios, and holds only what play changes."""
 
-from d6bridge.rules.setup.rule_set import RuleSets
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -14,6 +13,7 @@ from d6bridge.rules.setup.adventure import MAX_SHIPS
 from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.entries import MAX_FIGHTERS, MAX_SQUADRONS
 from d6bridge.rules.setup.people import MAX_PARTY, Character, Points, require_unique
+from d6bridge.rules.setup.rule_set import RuleSets
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import Station

@@ -1,6 +1,5 @@
 """The gamemaster's changes to a campaign between its battles, each with the words that its undo will show."""
 
-from d6bridge.rules.setup.rule_set import RuleSet
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from d6bridge.rules.campaign.repairs import price_of
 from d6bridge.rules.campaign.wear import as_ship, damaged
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.people import Character, Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.campaign import commands

@@ -19,6 +19,7 @@ class StartBridge(BridgeTerms, frozen=True, tag="start_bridge"):
     sheet: Name | None = None
     party: Name | None = None
     crew: Code | None = None
+    rules: Name | None = None
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
 
 

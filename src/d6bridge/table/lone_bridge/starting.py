@@ -8,6 +8,7 @@ from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import AddBridge
+from d6bridge.rules.deployment import deploy
 from d6bridge.rules.lone_bridge.play import add_bridge
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import ShipEntry
@@ -25,13 +26,10 @@ NO_CLASS = Sheet("No class", hull=Code(4))  # nothing ever rolls its hull
 
 def opening(command: StartBridge, catalog: Catalog, seed: int) -> tuple[Scenario, Battle]:
     bridge = _described(command, catalog, command.name.strip() or command.sheet or "Bridge", PLAYERS)
-    name = bridge.entry.name
-    battle = Battle(name=name, settings=command.settings, seed=seed, ships={}, phase="bridge", players=(PLAYERS,))
+    scenario = catalog.under_rules(Scenario(bridge.entry.name, settings=command.settings), command.rules)
+    battle = replace(deploy(scenario), seed=seed, phase="bridge", players=(PLAYERS,))
     add_bridge(battle, bridge)
-    people = bridge.characters
-    return Scenario(
-        name, settings=command.settings, ship=(bridge.entry,), sheets=(bridge.sheet,), character=people
-    ), battle
+    return replace(scenario, ship=(bridge.entry,), sheets=(bridge.sheet,), character=bridge.characters), battle
 
 
 def with_enemy(game: Game, command: AddEnemyBridge, catalog: Catalog) -> Game:

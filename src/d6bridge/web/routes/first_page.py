@@ -8,6 +8,7 @@ from starlette.responses import Response
 from d6bridge.formats.bundle import bundled, original
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.setup.people import Party
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.battle_file import export_battle
@@ -41,6 +42,7 @@ async def battles(hub: Hub, actor: Actor, _: Request) -> Response:
         saved=saved,
         default_rules=table.catalog.default_rules,
         sheets=table.catalog.own_first(Sheet),
+        rule_sets=table.catalog.own_first(RuleSet),
         parties=table.catalog.own_first(Party),
         current=table.game and table.game.journal.id,
         faults=faults,
