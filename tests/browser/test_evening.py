@@ -35,6 +35,7 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
             captain.tap(EARLY)
         for player in players:
             player.sees("orders are due")
+            player.page.keyboard.press("Escape")  # past the playback
 
     def everyone_ready():
         turn = referee.view()["status"]["turn"]

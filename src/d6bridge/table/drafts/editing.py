@@ -178,7 +178,10 @@ def _asked(game: Game, edit: edits.Ask) -> Game:
     order = edit.order_by(own.crew.in_command)
     if own.cockpit or edit.station == order.by:
         raise Forbidden("There is no captain over you to ask.")
-    return filled(game, edit.ship, replace(draft, asks=without(draft.asks, [order]) + (order,) * edit.asking))
+    is_news = edit.asking and order not in (*draft.asks, *draft.plan.orders)  # a captain who was ready must hear it
+    ready = tuple(station for station in draft.ready if not (is_news and station == order.by))
+    asks = without(draft.asks, [order]) + (order,) * edit.asking
+    return filled(game, edit.ship, replace(draft, asks=asks, ready=ready))
 
 
 def _asked_ally(game: Game, edit: edits.AskAlly) -> Game:

@@ -5,6 +5,7 @@ import pytest
 from d6bridge.rules.orders import Order
 from d6bridge.rules.schema import to_plain
 from d6bridge.rules.stations import STATIONS
+from d6bridge.table.drafts.drafting import waiting_for
 from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.stations.roles import roles_for
 from d6bridge.table.views.stations.screen import screens_of
@@ -61,6 +62,16 @@ def test_a_request_is_asked_granted_and_withdrawn(ambush):
     assert screen(bo).requests[0].state == "granted" and orders_of(ambush, "sensors")
     press(bo, screen(bo).requests[0].commands)
     assert (orders_of(ambush, "sensors"), screen(ada).main.panel.asks) == ([], [])
+
+
+def test_a_captain_who_was_ready_hears_a_new_request_and_granting_it_leaves_the_asker_ready(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
+    ada.do("ready", ship="Lantern")
+    press(bo, screen(bo).requests[0].commands)
+    press(bo, screen(bo).ready)
+    assert waiting_for(ambush.game, "Lantern") == ["captain"]
+    press(ada, screen(ada).main.panel.asks[0].grant.commands)
+    assert waiting_for(ambush.game, "Lantern") == ["captain"]
 
 
 def test_with_no_die_spare_a_grant_says_which_boost_gives_way(ambush):
