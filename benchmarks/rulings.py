@@ -20,6 +20,7 @@ from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.setup.entries import SquadronEntry
+from d6bridge.rules.setup.settings import SomeSettings
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS
 from d6bridge.rules.turn import DECISIONS
 
@@ -92,13 +93,15 @@ def ending(scenario, seed):
     return last.battle.turn, last.battle.winner
 
 
-def report_duels(what, sheets, pool):
-    duels = [list(pool.map(partial(ending, mirror(sheet)), range(DUELS_A_SHIP))) for sheet in sheets]
+def report_duels(what, sheets, pool, shortest=4, **settings):
+    scenarios = [replace(mirror(sheet), settings=SomeSettings(**settings)) for sheet in sheets]
+    duels = [list(pool.map(partial(ending, scenario), range(DUELS_A_SHIP))) for scenario in scenarios]
     lengths = [sorted(turns if winner else TURN_LIMIT for turns, winner in ends)[len(ends) // 2] for ends in duels]
-    settled = sum(4 <= turns <= 12 for turns in lengths)
+    settled = sum(shortest <= turns <= 12 for turns in lengths)
     drawn = sum(not winner for ends in duels for _, winner in ends) / (len(duels) * DUELS_A_SHIP)
     report(
-        f"{what} whose median mirror duel is 4 to 12 turns", f"{settled} of {len(duels)}; {drawn:.1%} of duels drawn"
+        f"{what} whose median mirror duel is {shortest} to 12 turns",
+        f"{settled} of {len(duels)}; {drawn:.1%} of duels drawn",
     )
 
 
@@ -130,5 +133,6 @@ def run():
         report("Two unarmed carriers", f"over in {ending(unarmed, 1)[0]} turns")
         if sheets := list(filter(is_warship, real_ships())):
             report_duels("Real warships", sheets, pool)
+            report_duels("By bands, real warships", sheets, pool, 3, capital_damage="bands")
     for kind in sorted(ORDER_RULES, key=lambda kind: -used[kind]):
         report(f"Turns with an order to `{kind}`", f"{used[kind] / used['turns']:.1%}")

@@ -9,8 +9,8 @@ from d6bridge.cli.dice import roll_json
 from d6bridge.cli.output import bar, console, dice_text, print_json, say
 from d6bridge.cli.sources import captains, catalog
 from d6bridge.formats.story import retold
-from d6bridge.rules.damage.bands import BANDS
 from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.deployment import start
 from d6bridge.rules.events import Event
 from d6bridge.rules.setup.sheets import ARCS
@@ -89,7 +89,7 @@ def _print_ships(state: Battle) -> None:
 def _condition(ship: Ship) -> str:
     if not ship.fighting:
         return f"arrives on turn {ship.arrives}" if ship.status == "absent" else ship.status
-    if ship.cockpit:
-        return f"{BANDS[level + 1]} damage" if (level := ship.damage.get("hull")) else "undamaged"
-    shields = " ".join(f"{arc} {shield_points(ship, arc)}" for arc in ARCS)
-    return f"hull {ship.hull_left}/{ship.hull_points}, shields {shields}"
+    condition = model_of(ship).condition(ship)
+    if ship.by_bands:
+        return condition
+    return f"{condition}, shields {' '.join(f'{arc} {shield_points(ship, arc)}' for arc in ARCS)}"

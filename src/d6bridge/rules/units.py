@@ -151,7 +151,8 @@ class Ship(Unit, kw_only=True):
     home: str | None = None  # a small craft's carrier
     guns_destroyed: dict[str, int] = {}  # by bands, of a battery that also has guns out of action
     dodge_points: int = 0  # Character Points spent on this turn's evasion
-    frozen_until: int = 0  # the last turn for which a small craft's controls are frozen
+    hull_before: tuple[int, int] = (0, 0)  # by bands: the last turn in which its hull was hit, and its damage till then
+    frozen_until: int = 0  # the last turn for which its controls are frozen
     doom: tuple[Literal["generator", "breaking up"], int] | None = None  # and the turn at whose end it is destroyed
 
     @property

@@ -65,6 +65,13 @@ JUST_FIGHT = Intent()
 
 def intent_of(battle: Battle, ship: Ship, request: AllyRequest | None = None) -> Intent:
     """The battle may be the true one, or the side's view of it."""
+    intent = _purpose(battle, ship, request)
+    if ship.damage_in == "bands" and ship.doom and ship.doom[0] == "generator" and ship.doom[1] <= battle.turn + 1:
+        return replace(intent, orders=(Order("engineering", "stop_generator"), *intent.orders))
+    return intent
+
+
+def _purpose(battle: Battle, ship: Ship, request: AllyRequest | None) -> Intent:
     armed = _is_armed(battle, ship)
     plain = armed and not (battle.objectives or battle.terrain or request or ship.jump_plot or is_shaken(ship))
     if plain and any(can_target(ship, other) for other in battle.ships.values()):

@@ -129,9 +129,6 @@ class Hit(ABC):
     def guns_in_light_hit(self, battery: Battery) -> int:
         return 1
 
-    def level_of(self, hit: int) -> int:
-        return worsened(self.ship.damage.get("hull", 0), hit)
-
     def land(self, band: int) -> CraftDamage:
         """Of a gun, an ion gun or a collision, by its place in BANDS."""
         if not band:
@@ -142,7 +139,8 @@ class Hit(ABC):
         if band == 1:
             self.blow_shields(1)
             return self.told("shields_blown")
-        level = self.level_of(band - 1)
+        level = worsened(self.ship.damage.get("hull", 0), band - 1)
+        level = min(level, self.model.most_hull_lost(self.ship, self.battle.turn))
         if level == SEVERE:
             level = self._severe()
         elif level < SEVERE:

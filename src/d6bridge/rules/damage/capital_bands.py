@@ -2,7 +2,7 @@
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Term
-from d6bridge.rules.damage.bands import LIGHT, MOVES_TO_STOP, Bands, Hit, band_number
+from d6bridge.rules.damage.bands import DESTROYED, HEAVY, LIGHT, MOVES_TO_STOP, Bands, Hit, band_number
 from d6bridge.rules.damage.model import ION_TO_STALL, Blow, Draw, Measure, holds, seize, tenth_of
 from d6bridge.rules.damage.part_names import MACHINERY, SHIELD
 from d6bridge.rules.damage.relief import hit_bridge
@@ -12,7 +12,7 @@ from d6bridge.rules.fire.guns import bonus_split
 from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import System
-from d6bridge.rules.units import Unit
+from d6bridge.rules.units import Ship, Unit
 
 
 class CapitalBands(Bands):
@@ -27,7 +27,19 @@ class CapitalBands(Bands):
         hit, band = _CapitalHit(self, battle, blow, draw), band_number(beaten_by)
         if blow.system and blow.kind == "gun" and band > 1:
             return hit.aimed(blow.system, band - 1)
+        if band > 1 and hit.ship.hull_before[0] != battle.turn:
+            hit.ship.hull_before = (battle.turn, hit.ship.damage.get("hull", 0))
         return hit.land(band)
+
+    def most_hull_lost(self, unit: Unit, turn: int) -> int:
+        """Heavy damage, or a band worse than it began the turn with, so that a crew gets to answer (16.2)."""
+        assert isinstance(unit, Ship)
+        now = unit.damage.get("hull", 0)
+        before = unit.hull_before[1] if unit.hull_before[0] == turn else now
+        return min(DESTROYED, max(HEAVY, before + 1, now))
+
+    def step_worth(self, unit: Unit) -> float:
+        return unit.sheet.hull_points / DESTROYED
 
     def guns_terms(self, guns: int) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         return bonus_split(guns)

@@ -18,6 +18,11 @@ def extra_power(unit: Unit, part: str) -> int:
     return dice
 
 
+def hull_worth(unit: Unit) -> float:
+    """What is left of its hull, in Hull Points however it counts them."""
+    return unit.hull_left * model_of(unit).step_worth(unit)
+
+
 def shield_points(unit: Unit, arc: Arc) -> int:
     return model_of(unit).shield_points(unit, arc)
 

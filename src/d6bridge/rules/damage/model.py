@@ -77,6 +77,10 @@ class DamageModel(ABC):
         """What so many guns add to an attack on such a unit, and to its damage."""
         return bonus_on_both(guns)
 
+    def most_hull_lost(self, unit: Unit, turn: int) -> int:
+        """What the margins of this turn's hits can take its hull's damage to."""
+        return unit.hull_points
+
     # What a part can take
 
     @abstractmethod
@@ -118,6 +122,10 @@ class DamageModel(ABC):
         return -self.change(ship, part, -repairs)
 
     # What is left
+
+    def step_worth(self, unit: Unit) -> float:
+        """The Hull Points that one step of its hull stands for, to weigh it against other units."""
+        return 1
 
     @abstractmethod
     def working_guns(self, unit: Unit, battery: Battery) -> int: ...

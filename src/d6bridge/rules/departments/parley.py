@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import MODERATE, Pool
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage.condition import is_crippled, shield_points
+from d6bridge.rules.damage.condition import hull_worth, is_crippled, shield_points
 from d6bridge.rules.departments.params import ENEMY_SHIP
 from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.facts.adventure import Hailed
@@ -38,7 +38,7 @@ def fighting_power(units: Iterable[Unit]) -> int:
     guns = staying = 0
     for unit in units:
         guns += max(sum(firepower(unit, battery) for battery in unit.sheet.bearing[arc]) for arc in ARCS)
-        staying += unit.hull_left + sum(shield_points(unit, arc) for arc in ARCS) // len(ARCS)
+        staying += round(hull_worth(unit)) + sum(shield_points(unit, arc) for arc in ARCS) // len(ARCS)
     return guns * staying
 
 

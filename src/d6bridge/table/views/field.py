@@ -9,6 +9,7 @@ from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.dice.code import Code
 from d6bridge.rules.damage.condition import shield_code
 from d6bridge.rules.damage.part_names import SHIELD
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.fire.firepower import strongest_battery
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.setup.sheets import ARCS, Arc
@@ -17,7 +18,7 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import spoken, title
 from d6bridge.rules.units import Ship, Squadron, Unit
 from d6bridge.table.views.designs import Design, design_of
-from d6bridge.table.views.notes import alarms, condition, notes
+from d6bridge.table.views.notes import alarms, notes
 from d6bridge.table.views.viewpoint import Viewpoint
 
 COLOURS = ("blue", "red", "green", "purple", "yellow", "teal")  # in the order of the pages' `side-N` classes
@@ -46,7 +47,7 @@ class ZoneView(Struct, frozen=True):
 class UnitView(Struct, frozen=True, omit_defaults=True):
     """`hull` and `shields` are absent for an enemy that was never scanned, and as of `scanned_on` for one that was.
 
-    `kind` is `ship`, `craft` or `squadron`. A small craft's damage is plain to all, and `condition` words it.
+    `kind` is `ship`, `craft` or `squadron`. A small craft's damage is plain to all. `condition` words one by bands.
     """
 
     name: str
@@ -111,7 +112,7 @@ def _unit_view(seen: Battle, unit: Unit, viewpoint: Viewpoint, side_number: int)
     ship = unit if isinstance(unit, Ship) else None
     open_to_us = viewpoint.everything or unit.side == viewpoint.side
     scan = ship.scanned_by.get(viewpoint.side or "") if ship and not open_to_us else None
-    is_known = open_to_us or scan is not None or not ship or unit.cockpit is not None
+    is_known = open_to_us or scan is not None or model_of(unit).in_plain_sight
     main_guns = strongest_battery(ship, strongest_arc(ship, 0)[0]) if ship else None
     declared = ship.plan if ship and ship.declared else None
     return UnitView(
@@ -132,7 +133,7 @@ def _unit_view(seen: Battle, unit: Unit, viewpoint: Viewpoint, side_number: int)
         hidden=unit.hidden,
         docked=unit.docked,
         arrives=unit.arrives if unit.status == "absent" else None,
-        condition=condition(unit) if unit.cockpit else None,
+        condition=model_of(unit).condition(unit) if unit.by_bands and is_known else None,
         hull=unit.hull_left if is_known else None,
         scanned_on=scan.turn if scan else None,
         shields=shield_views(ship) if ship and is_known else {},

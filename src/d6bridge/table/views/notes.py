@@ -4,20 +4,14 @@ from collections.abc import Iterator
 
 from d6bridge.rules.damage.condition import extra_power, is_crippled
 from d6bridge.rules.damage.model import CONTROLS_DEAD
-from d6bridge.rules.damage.part_names import system_of
+from d6bridge.rules.damage.part_names import SHIELD
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.hyperspace import plot_needed
-from d6bridge.rules.facts.fire import Loss, craft_loss_words
 from d6bridge.rules.pools.modifiers import effects_on
 from d6bridge.rules.pools.skills import ion_penalty, quarters_lost
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import title
 from d6bridge.rules.units import Ship, Squadron, Unit
-
-_CRAFT_CONDITIONS = ("undamaged", "lightly damaged", "heavily damaged", "severely damaged", "destroyed")
-
-
-def condition(craft: Unit) -> str:
-    return _CRAFT_CONDITIONS[craft.damage.get("hull", 0)]
 
 
 def power_notes(unit: Unit) -> list[str]:
@@ -54,7 +48,7 @@ def notes(seen: Battle, unit: Unit, open_to_us: bool) -> Iterator[str]:
     if isinstance(unit, Squadron) and open_to_us:
         yield f"Mission: {unit.mission} {unit.mark or ''}".strip()
     if isinstance(unit, Ship):
-        if not unit.cockpit and unit.fighting and (dice := quarters_lost(unit)):
+        if unit.fighting and (dice := quarters_lost(unit)):
             yield f"Crew rolls at -{dice}D"
         yield from (f"{title(station)} disabled" for station in unit.crew.disabled)
         for name in unit.locks:
@@ -64,9 +58,5 @@ def notes(seen: Battle, unit: Unit, open_to_us: bool) -> Iterator[str]:
 
 
 def _damaged_parts(unit: Unit) -> Iterator[str]:
-    """The hull, and a capital ship's shields, have gauges instead."""
-    for part, lost in unit.damage.items():
-        if unit.cockpit and part != "hull":
-            yield craft_loss_words(Loss(part, lost)) or part
-        elif system_of(part) not in ("hull", "shields"):
-            yield f"{part} -{lost}"
+    """The hull, and the shields of each arc, have gauges instead."""
+    return (model_of(unit).loss_words(unit, part) for part in unit.damage if part not in ("hull", *SHIELD.values()))

@@ -9,6 +9,7 @@ from d6bridge.rules import stations
 from d6bridge.rules.campaign import repairs as refit
 from d6bridge.rules.crews import combined
 from d6bridge.rules.damage import points
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments import boarding, hyperspace, power, repairs, sensors, shields
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.deployment import deploy
@@ -49,7 +50,9 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
         battle, name = deploy(catalog.under_rules(alone)), sheet.name
     ship = battle.ship(name)
     own = {"ship": ship, "tactics": tactics_pool(battle, ship).code, "seats": seat_rows(ship)}
-    return page_response(hub, actor, "sheet", **own, damage=tables(), SKILLS=get_args(sheets.Skill), **_TABLES)
+    return page_response(
+        hub, actor, "sheet", **own, tables=tables, model=model_of(ship), SKILLS=get_args(sheets.Skill), **_TABLES
+    )
 
 
 async def rules_card(hub: Hub, actor: Actor, _: Request) -> Response:
@@ -64,11 +67,12 @@ async def rules_card(hub: Hub, actor: Actor, _: Request) -> Response:
         "rules": rules,
         "house_rules": [effect for effect in rules.effect if effect.is_for_all],  # another may name a hidden ship
         "orders": [rule for rule in ORDER_RULES.values() if settings.has(rule.addition)],
+        "generator": ORDER_RULES["stop_generator"],
         "assist": ORDER_RULES["assist"],
         "SLOT_STEPS": SLOT_STEPS,
         "settings": settings,
         "refit": refit,
-        "damage": tables(),
+        "tables": tables,
     }
     return page_response(hub, actor, "rules", **own, **_TABLES)
 

@@ -4,6 +4,7 @@ The mean damage behind this is exact. What a point of shields or of ion fire cou
 """
 
 from bisect import bisect_left
+from copy import copy
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import shield_points
 from d6bridge.rules.damage.model import ION_TO_STALL, Blow
-from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.fire.volley import LOCK, build_volley, resist_pool, shot_difficulty
 from d6bridge.rules.geometry import Placed, arc_towards, distance
 from d6bridge.rules.pools.modifiers import gained_by_lock
@@ -32,20 +33,22 @@ OVERKILL = 0.25  # means past what destroys the target still count a little, sin
 class Salvo:
     """All that one unit can fire at one arc of another."""
 
-    __slots__ = ("_hoped", "_nominal", "arc", "estimates", "hull", "shields")
+    __slots__ = ("_hoped", "_nominal", "arc", "estimates", "hull", "shields", "step")
 
-    def __init__(self, target: Unit, arc: Arc, estimates: list[Estimate]) -> None:
+    def __init__(self, target: Unit, turn: int, arc: Arc, estimates: list[Estimate]) -> None:
         self.arc = arc
         self.estimates = estimates
         self.shields = shield_points(target, arc)
-        self.hull = target.hull_left
+        model = model_of(target)
+        self.step = model.step_worth(target)
+        self.hull = self.step * (model.most_hull_lost(target, turn) - target.damage.get("hull", 0))
         self._nominal: float | None = None
         self._hoped: float | None = None
 
-    def on(self, target: Unit, arc: Arc) -> "Salvo":
+    def on(self, arc: Arc) -> "Salvo":
         """The same fire at another arc that is shielded alike, with what has been worked out so far."""
-        twin = Salvo(target, arc, self.estimates)
-        twin._nominal, twin._hoped = self._nominal, self._hoped
+        twin = copy(self)
+        twin.arc = arc
         return twin
 
     @property
@@ -84,6 +87,7 @@ class Salvo:
                 ion += estimate.best(aim, extra, 0, evasion)[0]
             else:
                 hold += estimate.best(aim, extra, 0, evasion)[0]
+        points *= self.step
         harm = ION_POINT * min(ion, ION_TO_STALL) + TRACTOR_HOLD * min(hold, 1) if ion or hold else 0.0
         if (on_hull := points - self.shields) <= 0:
             return harm + SHIELD_POINT * points
@@ -127,7 +131,7 @@ class LineOfFire:
             return salvo
         # Arcs that are shielded alike suffer alike.
         if twin := self._salvos.get(alike := (sighting, self._defences(struck))):
-            salvo = twin.on(self._target, struck)
+            salvo = twin.on(struck)
         else:
             estimates = [
                 estimate
@@ -136,7 +140,7 @@ class LineOfFire:
                 and (estimate := self.estimate(battery, struck, difficulty))
             ]
             salvo = self._salvos[alike] = Salvo(
-                self._target, struck, estimates if self._loaded is None else estimates[:1]
+                self._target, self._battle.turn, struck, estimates if self._loaded is None else estimates[:1]
             )
         self._salvos[sighting, struck] = salvo
         return salvo

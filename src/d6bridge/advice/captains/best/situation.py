@@ -16,7 +16,7 @@ from d6bridge.advice.captains.intent import JUST_FIGHT, Intent
 from d6bridge.advice.forecast import acts_before
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge
-from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.damage.condition import hull_worth, shield_points
 from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import Pose, distance, moved
 from d6bridge.rules.orders import Order, Plan
@@ -124,4 +124,4 @@ def _menaces(foes: list[Foe], ship: Ship) -> list[float]:
 
 
 def _staying_power(unit: Unit) -> float:
-    return max(1, unit.hull_left) + sum([shield_points(unit, arc) for arc in ARCS]) / len(ARCS)
+    return max(1, hull_worth(unit)) + sum([shield_points(unit, arc) for arc in ARCS]) / len(ARCS)

@@ -151,7 +151,7 @@ class Dogfight:
             volley.dodge,
             volley.damage.code,
             resist_pool(self.known, volley).code,
-            "craft" if target.cockpit else "ship" if isinstance(target, Ship) else "squadron",
+            "craft" if target.by_bands else "ship" if isinstance(target, Ship) else "squadron",
             settings.wild,
             settings.margin_damage,
         )

@@ -6,6 +6,7 @@ from d6bridge.advice.captains.best.jobs.option import NOTHING, CommandSupport, J
 from d6bridge.advice.captains.best.jobs.sensors import lock_worth
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.steady import steady_contest
+from d6bridge.rules.damage.condition import hull_worth
 from d6bridge.rules.departments.comms import CIPHER_TURNS, DECIPHER_DIFFICULTY, jamming_against, jamming_pool
 from d6bridge.rules.departments.parley import DISTRESS_DIFFICULTY, hail_pools, to_hurry
 from d6bridge.rules.departments.sensors import signal_pool
@@ -104,7 +105,7 @@ def _hailing(situation: Situation, course: CourseOption) -> Job | None:
         if isinstance(foe.unit, Ship) and (pools := hail_pools(situation.known, situation.real, foe.unit)):
             chance = steady_contest(pools[0].dice, pools[0].pips, pools[1].dice, pools[1].pips, situation.wild)
             options.append(
-                Option(chance * foe.weight * foe.unit.hull_left, (Order("comms", "hail", target=foe.unit.name),))
+                Option(chance * foe.weight * hull_worth(foe.unit), (Order("comms", "hail", target=foe.unit.name),))
             )
     return (lambda _: options) if len(options) > 1 else None
 

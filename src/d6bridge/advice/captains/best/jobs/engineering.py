@@ -9,7 +9,7 @@ from d6bridge.advice.captains.best.salvos import SHIELD_POINT
 from d6bridge.advice.captains.best.situation import NEXT_TURN, Situation
 from d6bridge.advice.captains.steady import steady_chance, steady_mean
 from d6bridge.rules.damage.condition import extra_power, speed_of
-from d6bridge.rules.damage.part_names import SHIELD, system_of
+from d6bridge.rules.damage.part_names import CONTROLS, SHIELD, system_of
 from d6bridge.rules.departments.power import (
     MAX_EXTRA_POWER,
     MAX_REROUTED,
@@ -18,13 +18,14 @@ from d6bridge.rules.departments.power import (
     transfer_difficulty,
     transfer_objection,
 )
-from d6bridge.rules.departments.repairs import repair_cost
+from d6bridge.rules.departments.repairs import repair_cost, repairable
 from d6bridge.rules.departments.shields import OVERLOAD_DIFFICULTY
 from d6bridge.rules.geometry import within
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import Arc
 from d6bridge.rules.space.paths import SPRINT
+from d6bridge.rules.units import Ship
 
 _OUT_OF_THE_QUESTION = 100.0
 # What it costs to take a die from a part that has no use for it this turn but may soon.
@@ -131,15 +132,19 @@ def repair_choice(situation: Situation, course: CourseOption) -> tuple[str | Non
     exposed = _exposed_shields(course)
 
     def rate(part: str) -> float:
-        if part == situation.intent.repair:
+        if part in (situation.intent.repair, CONTROLS):
             return VITAL_POINT / repair_cost(part)
         if part == "hull":
             return 1 / repair_cost(part)
         # A shield point also adds a pip to the resisting roll, which counts for as much again on an exposed arc.
         return (2 * SHIELD_POINT if part in exposed else SYSTEM_REPAIR) / repair_cost(part)
 
-    part = max(ship.damage, key=rate, default=None)
+    part = max(repairable(ship), key=rate, default=None)
     return (part, rate(part)) if part else (None, min(1, course.taken) * SHIELD_POINT / repair_cost("engines"))
+
+
+def _left_to_repair(ship: Ship) -> int:
+    return sum(ship.damage.get(part, 2) for part in repairable(ship))  # dead controls cost as much as two points
 
 
 def engineering_jobs(situation: Situation, course: CourseOption) -> list[Job]:
@@ -151,7 +156,7 @@ def engineering_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     as_routed = sum(power_worth(situation, course, part, extra_power(ship, part)) for part in sorted(routed))
     to_repair, rate = repair_choice(situation, course)
 
-    extra_repair, most_repairs = Order("engineering", "repair", part=to_repair), min(3, sum(ship.damage.values()))
+    extra_repair, most_repairs = Order("engineering", "repair", part=to_repair), min(3, _left_to_repair(ship))
 
     def power_or_repairs(support: CommandSupport) -> list[Option]:
         if not support.commanded:

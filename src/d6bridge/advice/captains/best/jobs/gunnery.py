@@ -40,7 +40,10 @@ def gunnery_jobs(situation: Situation, course: CourseOption) -> list[Job]:
     elsewhere: dict[Battery, tuple[float, Foe, Salvo]] = {}
     for other, possible in side_shots(situation, course):
         for estimate in possible.estimates:
-            battery, alone = estimate.volley.battery, Salvo(other.unit, estimate.volley.arc, [estimate])
+            battery, alone = (
+                estimate.volley.battery,
+                Salvo(other.unit, situation.known.turn, estimate.volley.arc, [estimate]),
+            )
             gain = other.weight * alone.nominal - foe.weight * (salvo.nominal - salvo.hurt(without=battery))
             mean, shots = estimate.best(ONE_DIE)
             if (

@@ -14,6 +14,7 @@ from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.estimates import NO_EVASION, Dodging
 from d6bridge.advice.captains.steady import steady_chance, steady_contest, steady_mean
 from d6bridge.dice.code import Code
+from d6bridge.rules.damage.condition import hull_worth
 from d6bridge.rules.departments.tactics import DECEIVE_DIFFICULTY, rival
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.geometry import distance
@@ -44,7 +45,7 @@ def pilot_jobs(situation: Situation, course: CourseOption) -> list[Job]:
         for threat in threats:
             total += (hurt := threat.weight * threat.salvo.hurt(evasion=evasion))
             early += hurt * threat.before_slot
-        share = min(1, early / max(1, situation.real.hull_left))
+        share = min(1, early / max(1, hull_worth(situation.real)))
         return total + share * share * course.hoped
 
     sitting_still, usual = Option(-harm(NO_EVASION)), harm(situation.evasion)

@@ -108,7 +108,12 @@ class _Flight:
         foe = next((foe for foe in self.situation.foes if foe.unit is volley.target), None)
         estimate = Estimate.of(self.situation.battle, volley, foe.ours.evasion if foe else None)
         estimate.most_shots = 1
-        return _Mission(order, plain, share * (foe.weight if foe else 1), Salvo(volley.target, volley.arc, [estimate]))
+        return _Mission(
+            order,
+            plain,
+            share * (foe.weight if foe else 1),
+            Salvo(volley.target, situation.known.turn, volley.arc, [estimate]),
+        )
 
     def _attack(
         self, order: Order, target: Unit | None, *, led: bool = True, flight: Squadron | None = None
