@@ -68,6 +68,7 @@ def _entry(vessel: Vessel) -> ShipEntry:
         "party",
         bridge=vessel.bridge,
         damage=vessel.damage,
+        damage_in=vessel.damage_in,
         shots_fired=vessel.shots_fired,
         squadron=flights,
     )

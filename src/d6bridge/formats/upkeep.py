@@ -59,6 +59,8 @@ def _fitted(ship: ShipEntry, sheet: Sheet) -> ShipEntry:
     if ship.sheet.casefold() != sheet.name.casefold():
         return ship
     bridge = ship.bridge or bool(ship.squadron)
-    vessel = Vessel(ship.name, sheet.name, bridge=bridge, damage=ship.damage, shots_fired=ship.shots_fired)
+    vessel = Vessel(
+        ship.name, sheet.name, bridge=bridge, damage=ship.damage, damage_in=ship.damage_in, shots_fired=ship.shots_fired
+    )
     vessel = wear.fitted(vessel, sheet)
     return replace(ship, damage=vessel.damage, shots_fired=vessel.shots_fired)

@@ -15,6 +15,7 @@ from d6bridge.rules.setup.entries import MAX_FIGHTERS, MAX_SQUADRONS
 from d6bridge.rules.setup.people import MAX_PARTY, Character, Points, require_unique
 from d6bridge.rules.setup.rule_set import RuleSets
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import Station
 
@@ -67,6 +68,7 @@ class Vessel(Record, frozen=True):
     squadron: Annotated[tuple[Flight, ...], Meta(max_length=MAX_SQUADRONS)] = ()
     effect: Effects = ()
     formerly: Annotated[tuple[Name, ...], Meta(max_length=MAX_FORMER_NAMES)] = ()
+    damage_in: CapitalDamage = "points"  # as its last battle counted it
 
     def __post_init__(self) -> None:
         require_own(self.effect, self.name)

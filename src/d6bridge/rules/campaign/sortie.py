@@ -138,6 +138,7 @@ def _as_it_is(entry: ShipEntry, vessel: Vessel, sheets: dict[str, Sheet], campai
         aboard=(),
         effect=(*vessel.effect, *(each for each in entry.effect if each not in vessel.effect)),
         damage=ship.damage,
+        damage_in=ship.damage_in,
         shots_fired=ship.shots_fired,
         squadron=tuple(SquadronEntry(each.name, each.sheet, each.fighters - each.lost) for each in flights),
     )

@@ -10,6 +10,7 @@ from d6bridge.rules.damage.parts import capacity, change_damage, model_of, parts
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.units import Ship
 
@@ -19,7 +20,8 @@ Worn = TypeVar("Worn", ShipEntry, Vessel)
 def as_ship(vessel: Vessel, sheet: Sheet) -> Ship:
     """The vessel as it would fight. If its class has been edited, damage to a part that is gone is dropped."""
     entry = ShipEntry(vessel.name, sheet.name, "party", bridge=vessel.has_bridge)
-    ship = deploy(Scenario(ship=(entry,), sheets=(sheet,))).ships[vessel.name]
+    settings = Settings(capital_damage=vessel.damage_in)
+    ship = deploy(Scenario(settings=settings, ship=(entry,), sheets=(sheet,))).ships[vessel.name]
     damage, fired = ({_key(part): n for part, n in each.items()} for each in (vessel.damage, vessel.shots_fired))
     for part in parts_of(ship):
         change_damage(ship, part, min(damage.get(_key(part), 0), most_damage(ship, part)))
@@ -57,6 +59,7 @@ def worn_as(vessel: Vessel, ship: Ship) -> Vessel:
     return replace(
         vessel,
         damage={part.lower(): points for part, points in ship.damage.items()},
+        damage_in=ship.damage_in,
         shots_fired={name.lower(): shots for name, shots in ship.shots_fired.items() if batteries[name].weapon.ammo},
     )
 
