@@ -112,7 +112,7 @@ class _Flight:
             order,
             plain,
             share * (foe.weight if foe else 1),
-            Salvo(volley.target, situation.known.turn, volley.arc, [estimate]),
+            Salvo(volley.target, self.situation.known.turn, volley.arc, [estimate]),
         )
 
     def _attack(
