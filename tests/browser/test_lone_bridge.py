@@ -47,7 +47,7 @@ def play_the_bridge_example(gm, captain, deputy, gunner, engineer, tv):
     captain.tap("Captain: Command, engineering")
     captain.tap("Captain: +1D, engineering")
     order(deputy, "First officer", "Detail guns", "at the cruiser's guns")
-    order(deputy, "First officer", "+1 on to-hit")
+    order(deputy, "First officer", "+1 to hit")
     order(engineer, "Engineering", "Transfer power", "to the front guns and shields")
 
     bridge = tv.page.get_by_role("list", name="Chain of command")

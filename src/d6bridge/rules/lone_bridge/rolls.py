@@ -56,7 +56,7 @@ DUTIES: dict[Station, dict[RollName, Duty]] = {
         "transfer": Duty("Transfer power", "transfer"),
         "overload": Duty("Overload", "take_over_overload"),
     },
-    "wing": {"to_hit": Duty("Fighters fire"), "evasion": Duty("Fighters evade")},
+    "wing": {"to_hit": Duty("Fighter attack"), "evasion": Duty("Fighter evasion")},
 }
 _ALL_TURN = ("evade", "take_over_overload")  # one such order serves any number of rolls
 _IDLE_UNLESS_COMMANDED: tuple[Station, ...] = ("engineering", "wing")

@@ -137,7 +137,7 @@ def _words(ship: Ship, order: Order) -> str:
         gain = duty_boost(ship.bridge, order.by).signed if order.skill == "duty" else "an extra die"
         return order_words(order).replace(str(order), f"{gain} to {spoken(order.to)}", 1)
     if order.do == "assist":
-        return order_words(order).replace("assist", "+1 on", 1)
+        return order_words(order).replace("assist to-hit", "+1 to hit", 1).replace("assist", "+1 on", 1)
     return order_words(order)
 
 
@@ -191,15 +191,15 @@ def _assists(game: Game, ship: Ship, station: Station) -> list[Offer]:
         for kind, systems in ASSISTS.get(officer, {}).items():
             is_engineers = kind in ("transfer", "repair") and officer != "engineering"
             if is_engineers:
-                label = f"{DUTIES['engineering'][kind].title.lower()} ({' or '.join(systems)})"
+                label = f"on {DUTIES['engineering'][kind].title.lower()} ({' or '.join(systems)})"
             elif duty := duties_of(ship, officer).get(kind):
-                label = "to-hit" if (officer, kind) == ("gunnery", "to_hit") else duty.title.lower()
+                label = "to hit" if (officer, kind) == ("gunnery", "to_hit") else f"on {duty.title.lower()}"
             else:
                 continue
             # A first officer's pip is the ship's, unless it names a squadron (3.6).
             squadron = "fighters" if officer == "wing" and station != "wing" else None
             order = Order(station, "assist", roll=kind, squadron=squadron)
-            offers[order] = offers.get(order) or _offer(game, ship, f"+1 on {label}", order)
+            offers[order] = offers.get(order) or _offer(game, ship, f"+1 {label}", order)
     return list(offers.values())
 
 
