@@ -128,7 +128,7 @@ def test_a_player_with_two_roles_is_led_through_both_before_ready(at):
     ada.button("Crew").click()
     ada.tap(re.compile("^Weapons"))
     ada.button("Done").click()
-    ada.tap(re.compile("then Weapons$"))
+    ada.tap(re.compile("^Next: Weapons"))
     ada.sees("Weapons on Lantern")
     ada.tap(re.compile("^Ready: "))
     ada.sees("Ready. Tap to think again")

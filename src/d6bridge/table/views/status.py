@@ -141,7 +141,7 @@ def _text(game: Game, awaited: list[str]) -> str:
     if battle.pending:
         return f"Waiting for {names} to roll." if names else "Waiting for a roll."
     if names and battle.phase == "slots":
-        return f"Waiting for {names} to pick {battle.waiting[0]}'s slot."
+        return f"Waiting for {names} to pick when {battle.waiting[0]} acts."
     if names:
         again = " The enemy is deceived: you may change them." * (battle.phase == "redeclare")
         return f"{battle.waiting[0]}'s orders are due. Waiting for {names}.{again}"
