@@ -148,3 +148,36 @@ def test_a_scene_is_built_by_pointing_and_a_removed_ship_comes_back(server, visi
     scene = tomllib.loads(server.gamemaster().http.get("/gm/export?kind=scenario&name=Payroll").text)
     assert scene["objective"] == [{"side": "blue", "goal": "capture", "ships": ["Pelican transport"]}]
     assert (scene["briefing"], scene["ship"][2]["arrives"]) == ("Take her whole.\nBe quick.", 6)
+
+
+def test_corrections_outlast_another_file_and_leaving_the_page(server, visit):
+    gamemaster = visit(server.gamemaster_link)
+    page, library = gamemaster.page, f"{server.url}/gm/library"
+
+    def choose(name, hull):
+        text = f'name = "{name}"\nhull = "{hull}"'.encode()
+        page.get_by_label("Choose files").set_input_files({"name": "a.toml", "mimeType": "text/plain", "buffer": text})
+
+    page.goto(library)
+    choose("Heron", "4D")
+    page.get_by_label("Hull", exact=True).fill("6D")
+    choose("Wren corvette", "9D")
+    gamemaster.sees("Found 2 records")
+    page.get_by_role("link", name="Battles").click()
+    page.go_back()
+    gamemaster.sees("Found 2 records")
+    page.get_by_role("button", name="Save and build a battle").click()
+    gamemaster.sees("Heron against Wren corvette 2")
+    gamemaster.sees("so this one is Wren corvette 2")
+
+    page.goto(editor := f"{server.url}/gm/edit?kind=ship&name=Heron")
+    expect(page.get_by_label("Hull", exact=True)).to_have_value("6D")
+    page.get_by_label("Cost").fill("20.000")
+    page.get_by_role("button", name="Save", exact=True).click()
+    assert "20000" in page.get_by_label("Cost").evaluate("field => field.validationMessage")
+    page.get_by_label("Cost").fill("20000")
+    page.get_by_role("link", name="Back to the library").click()
+    expect(page.get_by_text("Found 2 records")).to_have_count(0)
+    page.goto(editor)
+    gamemaster.tap("Save")
+    assert "cost = 20000" in server.gamemaster().http.get("/gm/export?kind=ship&name=Heron").text

@@ -104,3 +104,21 @@ def test_only_line_ends_end_lines():
 def test_a_fault_is_named_with_its_place(old, new, words):
     with pytest.raises(Unreadable, match=words):
         toml.loads(SKIFF.replace(old, new), Sheet)
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("cost = 20.000", "write 20000"),
+        ('cost = "1.250.000"', "write 1250000"),
+        ("length_m = 1.600", "write 1600"),
+        ("cost = 1.250.000", "dots between its thousands"),
+        ("cost = 20 000", "dots between its thousands"),
+    ],
+)
+def test_a_dot_that_may_mark_thousands_is_never_taken_for_a_decimal_point(line, says):
+    with pytest.raises(Unreadable, match=says):
+        toml.loads(f'name = "Tug"\n{line}', Sheet)
+    assert toml.loads('name = "Tug"\nspace = 6.250\nlength_m = 26.125', Sheet) == Sheet(
+        "Tug", space=6.25, length_m=26.125
+    )

@@ -31,6 +31,9 @@ _TEXT_OR_COMMENT = re.compile(
 _LONG_KEY = re.compile(rf"(?:\.[\w \t-]++){{{MAX_KEY_PARTS}}}")
 
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")  # how PDFs and word processors' files begin
+# A dot may mark thousands, so such a number stays text until it is known what it is for.
+_DOTTED = re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})++")
+
 _CODE_FENCE = re.compile(r"```\w*+\s*+")
 # `hull: 4D` and `squadrons 2` are mistyped keys, which must not be passed over as titles.
 _MISTYPED_KEY = re.compile(r"""\s*+(?:\w++\s*+:|[a-z_]++\s++(?:[-+\d"']|true$|false$))""")
@@ -85,7 +88,7 @@ def parse(text: str) -> dict[str, Any]:
     text = "\n".join(lines)
     _check_size(text)
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=lambda number: number if _DOTTED.fullmatch(number) else float(number))
     except (ValueError, RecursionError) as error:
         raise Unreadable(_syntax_fault(error, lines)) from None
 
@@ -106,8 +109,8 @@ def _syntax_fault(error: Exception, lines: list[str]) -> str:
     line = lines[number - 1].strip()
     if str(error).startswith(("Cannot ", "Duplicate ")):
         cause = "That key or heading was already given. Keep one."
-    elif re.search(r"=\s*+\d++,\d", line):
-        cause = "Write a number without commas, as in 1200000 or 1.5."
+    elif re.search(r"=\s*+\d++(?:[, ']\d|\.\d++[.,]\d)", line):
+        cause = "Write a number without commas, spaces or dots between its thousands, as in 1200000 or 1.5."
     elif "\\" in line:
         cause = "Use / in a file's path, or put text with a backslash in single quotes."
     elif str(error).startswith(("Unclosed", "Unterminated")) or not place:
@@ -167,6 +170,10 @@ def _tidied(value: Any, shape: inspect.Type, path: str) -> Any:
                 return str(Code.parse_modifier(value) if path.endswith("modifier") else Code.parse(value))
             except Unreadable as error:
                 raise Unreadable(f"{path}: {error}") from None
+        case inspect.IntType() | inspect.FloatType(), str() if _DOTTED.fullmatch(value.strip()):
+            if isinstance(shape, inspect.IntType) or (path.endswith("length_m") and value.endswith("0")):
+                whole = value.strip().replace(".", "")
+                raise Unreadable(f"{path}: {value.strip()} can be read two ways. For thousands, write {whole}.")
         case inspect.StrType(), str():
             return value.strip()
     return value

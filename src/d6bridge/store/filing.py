@@ -154,10 +154,10 @@ class Filing:
         kind, library = type(entry), self._library
         if not (self._importing and (kind in (Character, Campaign) or (holder and holder.is_in_campaign))):
             return False
-        if not (bundled := original(kind, entry.name)) or library.has(kind, entry.name):
-            return False
-        in_use = any(library.has(type(user), user.name) for user in library.users(kind, entry.name))
-        return not in_use and _contents(bundled) != _contents(entry)
+        bundled = original(kind, entry.name)
+        return (
+            bundled is not None and not library.is_in_use(kind, entry.name) and _contents(bundled) != _contents(entry)
+        )
 
 
 def _contents(entry: Entry) -> bytes:

@@ -115,14 +115,14 @@ class Library:
         return next((row[1] for row in self._database.rows(_LATEST, self._identities.find(kind, name))), None)
 
     def revert(self, kind: type[Entry], name: str) -> str:
-        """Undo the last change to an entry, and return the name that it had, or keeps if that is taken now."""
+        """Undo the last change to an entry, and return the name that it had."""
         with self._database.transaction():
             for revision, _, body, links in self._database.rows(_LATEST, self._identities.find(kind, name)):
                 self._database.rows("DELETE FROM revisions WHERE id = ?", revision)
                 self._bring_back_linked(links)
                 before, entry = self.readable(kind, name), self._read(kind, name, body, links)
-                if before and entry.name.casefold() != name.casefold() and self.has(kind, entry.name):
-                    entry = replace(entry, name=before.name)
+                if entry.name.casefold() != name.casefold() and self.is_in_use(kind, entry.name):
+                    raise Forbidden(f"Another {kind_of(kind)} is called {entry.name} now. Rename or remove it first.")
                 with self._keeping_users(before, entry):
                     self._replace(name, entry)
                     self._revert_what_followed(revision)
@@ -179,6 +179,11 @@ class Library:
             *stored,
         )
 
+    def is_in_use(self, kind: type[Entry], name: str) -> bool:
+        """By one of the gamemaster's records, or by a bundled one that something of theirs has taken up."""
+        users = self.users(kind, name) if original(kind, name) else []
+        return self.has(kind, name) or any(self.has(type(user), user.name) for user in users)
+
     def _stored(self, entry: Entry) -> tuple[bytes, bytes]:
         return to_json(entry), self._identities.links(references(entry))
 
@@ -227,7 +232,9 @@ class Library:
             with self._keeping_users(bundled, entry):
                 self.put(entry)
         else:
-            self._settle(number, entry := replace(entry, name=self.free_name(kind, name)))
+            self._settle(number, entry := replace(entry, name=(free := self.free_name(kind, name))))
+            if free != name:
+                self._rewrite(entry, lambda version: replace(version, name=free) if version.name == name else version)
         return entry.name
 
     def _bring_back_linked(self, links: bytes) -> None:

@@ -251,3 +251,13 @@ def test_starting_over_can_be_undone_with_the_campaigns_history(battered):
     battered.gm.job("undelete")
     battered.do("undo_campaign")
     assert battered.now.sortie
+
+
+def test_undoing_a_rename_never_makes_two_people_one(voyage):
+    edit(voyage.rig, "character", "Ines Varga", name="Ines Rook")
+    voyage.do("add_people", name="Ines Varga")
+    answer = voyage.gm.try_job("revert", kind="character", name="Ines Rook")
+    assert "Another character is called Ines Varga now" in answer.json()["error"]
+    voyage.do("undo_campaign")
+    voyage.gm.job("revert", kind="character", name="Ines Rook")
+    assert voyage.now.people[0] == "Ines Varga" and voyage.rig.table.library.names(Scenario) == []

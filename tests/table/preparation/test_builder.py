@@ -1,9 +1,13 @@
 """Building a scenario, and carrying one battle's damage into the next."""
 
+import json
+import re
+from html import unescape
+
 import pytest
 
 from d6bridge.rules.setup.scenario import Scenario
-from tests.table.rig import ship
+from tests.table.rig import convoy, ship
 
 
 @pytest.mark.parametrize(("sides", "removed"), [(["red", "blue"], []), (["blue", "red", "blue"], ["Wren corvette"])])
@@ -133,3 +137,17 @@ def test_each_edit_is_undone_in_turn_even_after_a_restart(rig):
         rig.gm.job("revert", kind="scenario", name="Ambush")
     assert rig.table.library.names(Scenario) == []
     assert rig.gm.try_job("revert", kind="scenario", name="Ambush").status_code == 422
+
+
+def test_remove_in_a_stale_tab_takes_out_nothing_else(rig):
+    name = rig.gm.save(
+        "scenario",
+        convoy()
+        | {"objective": [{"side": "blue", "goal": "destroy", "ships": [each]} for each in ("Cinder", "Nightjar")]},
+    )
+    page = unescape(rig.gm.get("/gm/build", name=name).text)
+    remove = json.loads(
+        re.search(r'data-do="(\{[^<]*?"objective",0\][^<]*?\})" aria-label="Remove objective 1', page)[1]
+    )
+    answers = [rig.gm.post("/api/gm/prepare", command=remove).status_code for _ in range(2)]
+    assert (answers, rig.table.catalog.find(Scenario, name).objective[0].ships) == ([200, 409], ("Nightjar",))

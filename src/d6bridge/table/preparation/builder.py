@@ -2,6 +2,7 @@
 
 import re
 from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from d6bridge.rules.setup.renaming import following
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
+from d6bridge.table.people import Stale
 from d6bridge.table.preparation import jobs, lineup
 from d6bridge.table.preparation.officers import seated
 
@@ -30,6 +32,8 @@ Path = tuple[str | int, ...]
 
 def rebuilt(scenario: Scenario, job: jobs.BuildJob, catalog: Catalog) -> tuple[Scenario, str]:
     """The scenario after a job, and a few words for what was done."""
+    if isinstance(job, jobs.MoveZone | jobs.Amend | jobs.Include) and job.stamp:
+        _require_unchanged(scenario, (job.of, job.index) if isinstance(job, jobs.MoveZone) else job.path, job.stamp)
     match job:
         case jobs.AddShip():
             after, change = lineup.with_ship(scenario, catalog.find(Sheet, job.sheet), job.side), f"Add {job.sheet}"
@@ -66,6 +70,19 @@ def rebuilt(scenario: Scenario, job: jobs.BuildJob, catalog: Catalog) -> tuple[S
             )
             change = f"{'Remove' if job.value is None else 'Change'} {what}"
     return toml.within_limits(_with_players_kept(scenario, after)), change
+
+
+def stamp(scenario: Scenario, of: str, index: int | None = None) -> str:
+    """Changes when the objectives or the terrain come or go and, with an `index`, when anything about that one does."""
+    listed = scenario.objective if of == "objective" else scenario.terrain
+    outline = [(each.side, each.goal) if isinstance(each, Objective) else each.kind for each in listed]
+    return f"{crc32(to_json([outline, listed[index : index + 1] if index is not None else ()])):x}"
+
+
+def _require_unchanged(scenario: Scenario, path: Path, seen: str) -> None:
+    of, index = str(path[0]), path[1] if path[1:] and isinstance(path[1], int) else None
+    if seen not in (stamp(scenario, of), stamp(scenario, of, index)):
+        raise Stale("This scenario was changed elsewhere, so nothing was done. Look again.")
 
 
 def _with_players_kept(before: Scenario, after: Scenario) -> Scenario:

@@ -15,6 +15,8 @@ else:
     Kind = Literal[*KINDS]
 Index = Annotated[int, Meta(ge=0, le=10_000)]
 Path = Annotated[tuple[Name | Index, ...], Meta(min_length=1, max_length=3)]
+# From `builder.stamp`, with which a job that goes by place in a list is refused if the list has changed.
+Stamp = Name | None
 
 
 class Written(Record, frozen=True):
@@ -150,6 +152,7 @@ class MoveZone(Record, frozen=True, tag="move_zone"):
     index: Index
     x: Coordinate
     y: Coordinate
+    stamp: Stamp = None
 
 
 class Amend(Record, frozen=True, tag="amend"):
@@ -159,6 +162,7 @@ class Amend(Record, frozen=True, tag="amend"):
     path: Path
     unit: Name | None = None
     value: Any = None
+    stamp: Stamp = None
 
 
 class Include(Record, frozen=True, tag="include"):
@@ -169,6 +173,7 @@ class Include(Record, frozen=True, tag="include"):
     name: Name
     included: bool = True
     unit: Name | None = None
+    stamp: Stamp = None
 
 
 UnitJob = AddShip | AddSquadron | RemoveUnit | SeatParty | MoveShip

@@ -1,5 +1,6 @@
 """The scenario builder."""
 
+from functools import partial
 from typing import get_args
 
 from markupsafe import Markup
@@ -23,6 +24,7 @@ from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
 from d6bridge.store.database import Damaged
 from d6bridge.table.people import Actor
+from d6bridge.table.preparation.builder import stamp
 from d6bridge.table.views.field import unit_views, zone_views
 from d6bridge.table.views.viewpoint import Viewpoint
 from d6bridge.web.http.responses import page_response
@@ -83,6 +85,7 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
         last_change=hub.table.library.last_change(Scenario, scenario.name),
         ships=battle.ships,
         tactics={name: tactics_pool(battle, ship).code for name, ship in battle.ships.items()},
+        stamp=partial(stamp, scenario),
         parts_of=parts_of,
         seat_rows=seat_rows,
         plot=overview(unit_views(battle, viewpoint), [], zone_views(battle, viewpoint)),

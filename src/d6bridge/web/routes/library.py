@@ -1,6 +1,7 @@
 """The library: its shelves, the review of a paste, and the form for one entry."""
 
 from contextlib import suppress
+from secrets import token_hex
 from typing import Any, NamedTuple, get_args
 
 from starlette.concurrency import run_in_threadpool
@@ -69,7 +70,8 @@ async def review(hub: Hub, actor: Actor, request: Request) -> Response:
             f"A review is limited to {MAX_REVIEWED:,} ships, weapons and characters. Read fewer at a time."
         )
     refused = [item["error"] for item in items if "error" in item]
-    html = await run_in_threadpool(render, "parts/review", found=found, refused=refused, **_FORM_CHOICES)
+    context = {"found": found, "refused": refused, "reading": token_hex(4)}  # so that the same text is drawn afresh
+    html = await run_in_threadpool(render, "parts/review", **context, **_FORM_CHOICES)
     return json_response({"regions": {"review": html}})
 
 

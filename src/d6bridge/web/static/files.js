@@ -12,6 +12,7 @@ function inBase64(file) {
 
 async function takeFiles(element, files) {
   if (element.dataset.upload) return post(element.dataset.upload, files[0], element);
+  document.dispatchEvent(new Event("files"));
   const body = JSON.stringify({ files: await Promise.all([...files].map(inBase64)) });
   return post(element.form.dataset.post, body, element);
 }

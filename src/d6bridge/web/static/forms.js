@@ -62,3 +62,9 @@ document.addEventListener("click", ({ target }) => {
     adder.previousElementSibling.querySelector("input").focus();
   }
 });
+
+// Half the world writes twenty thousand as 20.000, which a browser would quietly take for 20.
+document.addEventListener("input", ({ target: field }) => {
+  if (field.type !== "number" || !/^-?[1-9]\d{0,2}\.\d\d0$/.test(field.value)) return;
+  field.setCustomValidity(`Write this as ${field.value.replace(".", "")} or as ${Number(field.value)}.`);
+});

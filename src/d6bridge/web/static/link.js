@@ -1,7 +1,7 @@
 // The line out to the table. A request is sent until it is answered, and carries a key so that it is done only once.
 
 import { connect, seen, showing, waitAfter } from "./live.js";
-import { ask, notify, warn } from "./notices.js";
+import { ask, carryNotice, notify, warn } from "./notices.js";
 import { show, showPage } from "./regions.js";
 
 const PATIENCE_MS = 2000;
@@ -73,13 +73,13 @@ async function exchange(url, body, patience) {
   if (answer.token) connect(); // as someone new
   if (answer.notice) notify(answer.notice);
   if (answer.page) await open(answer.page);
-  else if (answer.repeated || (status === STALE && !page.live)) await refresh();
+  else if (answer.repeated || (status === STALE && (!page.live || url.endsWith("/prepare")))) await refresh();
   return answer;
 }
 
 /** The same page under a new name is brought up to date in place, so that nothing being typed is lost. */
 async function open(url) {
-  if (new URL(url, location).pathname !== location.pathname) return location.assign(url);
+  if (new URL(url, location).pathname !== location.pathname) return carryNotice(), location.assign(url);
   if (url === location.pathname && page.live) return;
   history.replaceState(null, "", url);
   await refresh();

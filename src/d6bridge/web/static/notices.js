@@ -10,6 +10,11 @@ export function notify(text) {
   noticeTimer = setTimeout(() => (notice.textContent = ""), 4000 + 50 * text.length);
 }
 
+/** The notice is shown again on the page that is about to open. */
+export const carryNotice = () => sessionStorage.setItem("notice", document.getElementById("notice").textContent);
+if (sessionStorage.getItem("notice")) notify(sessionStorage.getItem("notice"));
+sessionStorage.removeItem("notice");
+
 /** A warning stays until its source gives an empty one. */
 export function warn(source, text) {
   warnings.set(source, text);
