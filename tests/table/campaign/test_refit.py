@@ -179,3 +179,15 @@ def test_only_the_gamemaster_changes_a_campaign_or_sees_its_plans(battered):
     for path in ("/campaign", "/api/campaign", "/reports.txt"):
         assert "Blockade run" in ada.get(path).text
         assert "Prize crew" not in ada.get(path).text
+
+
+def test_damage_follows_a_ship_between_bands_and_points(rig):
+    voyage = Voyage(rig)
+    voyage.do("change_campaign", rules="Revised edition")
+    assert voyage.start(scenario="Duel").ships["Lantern"].by_bands
+    voyage.hurt("hull", 2)
+    voyage.finish()
+    assert "heavy damage" in rig.gm.get("/gm/campaign").text
+    voyage.do("change_campaign", rules="Full game")
+    lantern = voyage.start(scenario="Duel").ships["Lantern"]
+    assert lantern.damage == {"hull": round(lantern.hull_points / 2)}

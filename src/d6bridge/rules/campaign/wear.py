@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.campaign.record import Vessel
 from d6bridge.rules.damage.parts import capacity, change_damage, model_of, parts_of
+from d6bridge.rules.damage.recount import recount
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.scenario import Scenario
-from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.units import Ship
 
@@ -20,8 +20,8 @@ Worn = TypeVar("Worn", ShipEntry, Vessel)
 def as_ship(vessel: Vessel, sheet: Sheet) -> Ship:
     """The vessel as it would fight. If its class has been edited, damage to a part that is gone is dropped."""
     entry = ShipEntry(vessel.name, sheet.name, "party", bridge=vessel.has_bridge)
-    settings = Settings(capital_damage=vessel.damage_in)
-    ship = deploy(Scenario(settings=settings, ship=(entry,), sheets=(sheet,))).ships[vessel.name]
+    ship = deploy(Scenario(ship=(entry,), sheets=(sheet,))).ships[vessel.name]
+    recount(ship, vessel.damage_in)
     damage, fired = ({_key(part): n for part, n in each.items()} for each in (vessel.damage, vessel.shots_fired))
     for part in parts_of(ship):
         change_damage(ship, part, min(damage.get(_key(part), 0), most_damage(ship, part)))
