@@ -130,3 +130,20 @@ def test_the_tv_leaves_no_empty_box_where_the_briefing_was(server, visit):
     expect(tv.page.locator("#mission")).to_be_visible()
     gamemaster.do("proceed")
     expect(tv.page.locator("#mission")).to_be_hidden()
+
+
+def test_the_join_code_gives_way_and_an_enemys_console_fits_the_gamemasters_screen(server, visit):
+    gm = start(server, "Duel")
+    server.player("Ada").do("sit", ship="Halcyon", station="pilot")
+    tv, gamemaster = visit(f"{server.url}/tv"), visit(server.gamemaster_link)
+    gamemaster.page.set_viewport_size({"width": 1280, "height": 800})
+    codes = [person.page.locator(".qr") for person in (tv, gamemaster)]
+    for code in codes:
+        expect(code).to_be_visible()
+    gm.do("sit", ship="Vesper")
+    gm.do("proceed")
+    for code in codes:
+        expect(code).to_be_hidden()
+    for part in (".own-console .who", ".own-console .ready", "#plot svg"):
+        expect(gamemaster.page.locator(part).first).to_be_in_viewport(ratio=0.99)
+    assert gamemaster.page.locator(".own-console").evaluate("console => console.scrollHeight <= console.clientHeight")

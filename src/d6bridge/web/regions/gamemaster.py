@@ -34,6 +34,7 @@ class GamemasterRegions:
             None,
             status=status,
             history=history(game),
+            begun=game.has_begun,
             opening=awaits_gamemaster(game),
             undone=game.position < game.length,
             lurking=lying_in_wait(game),
