@@ -23,7 +23,7 @@ WREN = "Craft: Wren\nScale: Capital\n{}\nSpace: 4\nHull: 3D\n"
         ("Skill: Space transports: Wren", "flown_as", "transport", False),
         ("Type: Bulk freighter", "command", "3D", True),
         ("Type: Assault transport", "command", "5D", True),
-        ("Type: Bulk freighter\nCrew: 40\nCrew Skill: Piloting 4D", "command", "5D", True),
+        ("Type: Corvette\nCrew: 40\nCrew Skill: Piloting 4D", "command", "5D", True),
         ("Crew: 6\nCrew Skill: Piloting 4D", "command", "3D", True),
         ("Passengers: 1,200 (troops)", "troops", 1200, False),
         ("Passengers: 20, 300 marines", "troops", 300, False),

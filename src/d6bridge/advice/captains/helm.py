@@ -38,12 +38,19 @@ def safe_course(battle: Battle, ship: Ship, course: Course) -> Course:
     return turn, speed
 
 
-def where_in_our_slot(battle: Battle, ship: Ship, other: Unit) -> Pose:
-    """A ship that acts first has declared first, so its course is there for all to see."""
+def moves_first(battle: Battle, other: Unit, ship: Ship) -> bool:
     order = battle.order
-    earlier = order[: order.index(ship.name)] if ship.name in order else ()
-    if isinstance(other, Ship) and other.name in earlier and not other.held:
-        return moved(other, other.plan.turn, other.plan.speed)
+    return ship.name in order and other.name in order[: order.index(ship.name)]
+
+
+def where_in_our_slot(battle: Battle, ship: Ship, other: Unit, *, at_least: bool = False) -> Pose:
+    """A ship that acts first has declared first, so its course is there for all to see.
+
+    It will get `at_least` as far as it can with no roll, which is where to aim for so as not to overshoot.
+    """
+    if isinstance(other, Ship) and moves_first(battle, other, ship) and not other.held:
+        course = other.plan.turn, other.plan.speed
+        return moved(other, *(easy_course(other, *course) if at_least else course))
     return other.pose
 
 

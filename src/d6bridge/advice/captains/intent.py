@@ -10,10 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.helm import PACE, is_way_clear, step_away, step_towards, where_in_our_slot
-from d6bridge.advice.captains.prizes import can_spare, is_boarder
+from d6bridge.advice.captains.prizes import at_our_mercy, can_spare, is_boarder, stays_stopped
 from d6bridge.advice.captains.rough import average
 from d6bridge.advice.captains.stakes import Stakes, stakes_for
-from d6bridge.rules.damage.condition import cannot_move, speed_of
+from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.boarding import BOARDING_RANGE
 from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
@@ -27,7 +27,7 @@ from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.space.terrain import NEBULA_SIGHT, around, in_sight
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
-from d6bridge.rules.units import Ship, Unit, can_target
+from d6bridge.rules.units import Ship, Unit, can_target, names
 
 AnyUnit = TypeVar("AnyUnit", bound=Unit)
 
@@ -36,6 +36,8 @@ ALONGSIDE = BOARDING_RANGE - 1
 SEARCH_STEP = 60  # degrees round a hiding place
 LUCKY = 2  # times an average roll
 OUTMATCHED = 2  # times its own fighting power
+
+_NAVIGATORS: tuple[Station, ...] = ("sensors", "shields", "engineering")
 
 
 class AllyRequest(Record, frozen=True):
@@ -74,17 +76,35 @@ def intent_of(battle: Battle, ship: Ship, request: AllyRequest | None = None) ->
 def _purpose(battle: Battle, ship: Ship, request: AllyRequest | None) -> Intent:
     armed = _is_armed(battle, ship)
     plain = armed and not (battle.objectives or battle.terrain or request or ship.jump_plot or is_shaken(ship))
-    if plain and any(can_target(ship, other) for other in battle.ships.values()):
+    plain = plain and bool(enemies := [other for other in battle.ships.values() if can_target(ship, other)])
+    if plain and not any(enemy.damage or is_crippled(enemy) or not enemy.sheet.batteries for enemy in enemies):
         return JUST_FIGHT
     known = seen_by(battle, ship.side)
     ship = known.ships[ship.name]
+    beaten = [enemy for enemy in at_our_mercy(known, ship) if not (request and request.attack == enemy.name)]
+    if plain and not beaten:
+        return JUST_FIGHT
     stakes = stakes_for(known, ship)
-    fight = _attack(known, ship, stakes, request)
+    fight = _attack(known, ship, _with_mercy(known, ship, stakes, beaten), request)
     intent = _errand(known, ship, stakes, fight, armed) or _breaking_off(known, ship, stakes, fight, armed)
     intent = intent or _on_station(known, ship, stakes, fight, request)
     if stakes.must_escape:  # so as to be off as soon as its work is done
         return replace(intent, orders=tuple(dict.fromkeys(intent.orders + _plot(ship))))
     return intent
+
+
+def _with_mercy(known: Battle, ship: Ship, stakes: Stakes, beaten: list[Ship]) -> Stakes:
+    """A beaten enemy becomes a prize if it matters to an objective or is the last. Until then it is left alone."""
+    wanted = {prize.name for prize in stakes.to_capture + stakes.to_disable}
+    beaten = [enemy for enemy in beaten if enemy.name not in wanted and can_spare(ship, enemy)]
+    if not beaten:
+        return stakes
+    marked, are_last = set(names(stakes.marks)), len(beaten) == len(known.enemy_ships(ship))
+    return replace(
+        stakes,
+        to_capture=stakes.to_capture + [enemy for enemy in beaten if are_last or enemy.name in marked],
+        disabled=stakes.disabled + names(beaten),
+    )
 
 
 def _on_station(known: Battle, ship: Ship, stakes: Stakes, intent: Intent, request: AllyRequest | None) -> Intent:
@@ -115,9 +135,9 @@ def _attack(known: Battle, ship: Ship, stakes: Stakes, request: AllyRequest | No
     orders = _demand(known, ship, stakes)
     waypoint: Pose | None
     if prize := _nearest(ship, to_board):
-        there = where_in_our_slot(known, ship, prize)
+        there = where_in_our_slot(known, ship, prize, at_least=True)
         waypoint = step_towards(known, ship, there, ALONGSIDE)
-        if within(distance(waypoint, there), BOARDING_RANGE):
+        if within(distance(waypoint, there), BOARDING_RANGE) and stays_stopped(known, ship, prize):
             orders += (Order(ship.crew.in_command, "board", target=prize.name),)
     else:
         chased = bool(target and (target.name in stakes.runners or any(target is prize for prize in still_free)))
@@ -129,7 +149,7 @@ def _approach(known: Battle, ship: Ship, target: Unit | None, chased: bool) -> P
     """Guns can choose the course, unless the target is running, out of sight, or behind something."""
     if not target or not speed_of(ship):
         return None
-    there = where_in_our_slot(known, ship, target)
+    there = where_in_our_slot(known, ship, target, at_least=chased)
     ranges = [
         weapon.ranges[0] for weapon in ship.sheet.weapon if (weapon.scale or ship.sheet.scale) == ship.sheet.scale
     ]
@@ -240,7 +260,7 @@ def _plot(ship: Ship) -> tuple[Order, ...]:
     """On a small craft it falls to someone who is not flying, if there is anyone."""
     if not ship.sheet.hyperdrive_multiplier or ship.jump_plot >= plot_needed(ship):
         return ()
-    seats: list[Station] = [seat for seat in ("sensors", "shields", "engineering") if seat in ship.crew.stations]
+    seats = [seat for seat in _NAVIGATORS if seat in ship.crew.stations]
     if cockpit := ship.cockpit:
         free = (seat for seat in seats if cockpit.person(seat) != cockpit.person("pilot"))
         return (Order(next(free, "pilot"), "plot_jump"),)

@@ -1,14 +1,16 @@
-"""Taking a ship whole: who boards it, and how to fire on it without destroying it."""
+"""Taking a ship whole: which to take, who boards it, and how to fire on it without destroying it."""
 
 from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.helm import where_in_our_slot
+from d6bridge.advice.captains.helm import moves_first, where_in_our_slot
+from d6bridge.advice.captains.rough import RoughAim, is_running, is_too_light
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
-from d6bridge.rules.departments.boarding import BOARDING_RANGE, boarding_strength, can_board
+from d6bridge.rules.departments.boarding import BOARDING_RANGE, boarding_strength, can_board, defending_strength
 from d6bridge.rules.departments.hyperspace import plot_needed
+from d6bridge.rules.departments.parley import BREAKING_POINT, is_shaken, odds_against
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.volley import shot_difficulty, shots_ready
 from d6bridge.rules.geometry import arc_towards, distance, within
@@ -26,6 +28,37 @@ def can_spare(ship: Ship, prize: Ship) -> bool:
     return gentle or not prize.cockpit or cannot_move(prize) or is_crippled(prize)
 
 
+def at_our_mercy(known: Battle, ship: Ship) -> list[Ship]:
+    """The beaten enemies that a captain would rather take than destroy, though no objective asks it."""
+    boarded = {boarding.target for boarding in known.boardings if boarding.side == ship.side}
+    enemies = [enemy for enemy in known.enemy_ships(ship) if not _is_to_die(known, ship.side, enemy)]
+    return [enemy for enemy in enemies if enemy.name in boarded or _is_beaten(known, ship, enemy)]
+
+
+def _is_to_die(known: Battle, side: str, enemy: Ship) -> bool:
+    """Its death is our orders, or it wins by lasting."""
+    goals = {(each.objective.side, each.objective.goal) for each in known.objectives if enemy.name in each.ships}
+    return bool(goals & {(side, "destroy"), (enemy.side, "survive")})
+
+
+def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
+    """A players' ship is spared sooner than another. One hit could kill a small craft that runs from a warship."""
+    if enemy.side in known.players:
+        is_prey = bool(enemy.cockpit) and not ship.cockpit and is_running(known, enemy)
+        is_spent = ship.resolve != "fanatic" and (is_shaken(enemy) or is_prey)
+    else:
+        boarders = boarding_strength(ship, None) * can_board(known, ship)
+        is_spent = is_crippled(enemy) and boarders > defending_strength(enemy, known.boardings)
+    return is_spent and odds_against(known, enemy) >= BREAKING_POINT["steady"][1]
+
+
+def stays_stopped(known: Battle, ship: Ship, prize: Ship) -> bool:
+    """Whether boarders can count on it. A beam's hold ends with the prize's slot, and may miss a craft next time."""
+    if prize.held and prize.cockpit and moves_first(known, prize, ship):
+        prize = replace(prize, held=False)
+    return cannot_move(prize) or is_crippled(prize)
+
+
 def is_boarder(known: Battle, ship: Ship, prize: Ship) -> bool:
     """Of the ships that could board a prize, the one with most troops goes."""
     able = [
@@ -38,12 +71,12 @@ def is_boarder(known: Battle, ship: Ship, prize: Ship) -> bool:
 
 
 def weak_spot(prize: Ship) -> System | None:
-    """What to aim at: the hyperdrive of a ship that is known to be about to use it, and otherwise its engines."""
+    """What to aim at: the hyperdrive of a ship that is known to be about to use it, then its engines, then its guns."""
     if prize.cockpit:
         return None
     if 2 * prize.jump_plot >= plot_needed(prize) and "hyperdrive" not in prize.damage:
         return "hyperdrive"
-    return "engines"
+    return "engines" if speed_of(prize) else "weapons" if prize.sheet.batteries and prize.sheet.space else None
 
 
 def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fixed: Collection[Station] = ()) -> Plan:
@@ -65,7 +98,7 @@ def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fix
 def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Order]:
     end, there = end_of(known, ship, plan.turn, plan.speed), where_in_our_slot(known, ship, prize)
     system = weak_spot(prize)
-    if not system or not prize.sheet.space or any(boarding.target == prize.name for boarding in known.boardings):
+    if not system or any(boarding.target == prize.name for boarding in known.boardings):
         return []
     bearing = [
         battery
@@ -73,9 +106,13 @@ def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Ord
         if battery.weapon.kind == "gun" and shots_ready(known, ship, battery)
         if shot_difficulty(known, battery.weapon, end, there)
     ]
+    aim = RoughAim(
+        known, ship, prize, distance(end, there), command_budget(ship.bridge, plan.orders).modifier("gunnery")
+    )
     return [
-        Order("gunnery", "detail", battery=battery.name, system=system, shots=min(2, shots_ready(known, ship, battery)))
+        Order("gunnery", "detail", battery=battery.name, system=system, shots=shots)
         for battery in sorted(bearing, key=lambda battery: -firepower(ship, battery))
+        if not is_too_light(battery, prize) and (shots := aim.shots(battery, shots_ready(known, ship, battery), system))
     ]
 
 

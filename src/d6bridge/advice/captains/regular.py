@@ -11,7 +11,7 @@ from d6bridge.advice.captains.book import course_for, finished
 from d6bridge.advice.captains.command import leaders_orders
 from d6bridge.advice.captains.helm import where_in_our_slot
 from d6bridge.advice.captains.intent import JUST_FIGHT, AllyRequest, intent_of
-from d6bridge.advice.captains.rough import DIE, average, is_too_light, rough_chance
+from d6bridge.advice.captains.rough import OUTCLASSED, RoughAim, average, is_too_light, usual_dodge
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import CommandBudget, command_budget
@@ -25,17 +25,17 @@ from d6bridge.rules.departments.shields import backup_points, backup_reserve
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.guns import guns_bonus
-from d6bridge.rules.fire.volley import LOCK, most_shots, range_difficulty
+from d6bridge.rules.fire.volley import most_shots
 from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
-from d6bridge.rules.pools.skills import quarters_lost
-from d6bridge.rules.setup.sheets import ARCS, SCALE_DICE
+from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.rules.space.paths import end_of
+from d6bridge.rules.squadrons.missions import best_weapons
+from d6bridge.rules.squadrons.screens import can_be_harried
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
-from d6bridge.rules.units import Ship, Unit, can_target
+from d6bridge.rules.units import Ship, Squadron, Unit, can_target
 
 LOYALTY = 1.3  # a ship that is locked stays the target until it is so many times as far as the nearest
 MOST_ASSISTS = 2
@@ -55,15 +55,14 @@ def regular_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None)
     worn = [arc for arc in ARCS if 2 * shield_points(ship, arc) < ship.sheet.shield_points] if ship.damage else []
     turn, speed = course_for(battle, ship, intent, there, worn)
     calls = _calls(battle, ship, target)
-    orders = _leaders(ship.bridge, intent.orders, bool(calls), intent.evasive and can_evade(ship), not target)
+    sparing, swerving = bool(target and target.name in intent.spared), intent.evasive and can_evade(ship)
+    orders = _leaders(ship.bridge, intent.orders, bool(calls) or sparing, swerving, not target)
     shots: dict[str, int] = {}
     if target and there:
         budget = command_budget(ship.bridge, orders)
-        watch = _Watch(battle, ship, end_of(battle, ship, turn, speed), target, there)
-        orders, shots = (
-            orders + _affordable(budget, chain(calls, watch.habits())),
-            watch.shots(budget.modifier("gunnery")),
-        )
+        watch = _Watch(battle, ship, end_of(battle, ship, turn, speed), target, there, sparing, swerving)
+        orders += _affordable(budget, chain(calls, watch.habits()))
+        shots = watch.shots(budget.modifier("gunnery"))
     plan = Plan(orders, turn, speed, target.name if target else None, shots, intent.repair)
     return plan if intent is JUST_FIGHT and battle.phase != "redeclare" else finished(battle, ship, plan, intent)
 
@@ -118,10 +117,16 @@ def _affordable(budget: CommandBudget, wishes: Iterable[Order]) -> tuple[Order, 
 
 
 class _Watch:
-    """The officers, once they know that the ship will be at `end` and its target `there`."""
+    """The officers, once they know that the ship will be at `end` and its target `there`.
 
-    def __init__(self, battle: Battle, ship: Ship, end: Pose, target: Unit, there: Pose) -> None:
+    The ship may be `sparing` that target, or `swerving` in a full evasion.
+    """
+
+    def __init__(
+        self, battle: Battle, ship: Ship, end: Pose, target: Unit, there: Pose, sparing: bool, swerving: bool
+    ) -> None:
         self.battle, self.ship, self.end, self.target, self.there = battle, ship, end, target, there
+        self.sparing, self.swerving = sparing, swerving
         self.gap, self.arc = distance(end, there), arc_towards(end, there)
         self.guns = [
             b for b in ship.sheet.bearing[self.arc] if within(self.gap, b.weapon.ranges[2]) and working_guns(ship, b)
@@ -137,32 +142,23 @@ class _Watch:
         yield from [_ASSIST["evasion"]] * MOST_ASSISTS
 
     def shots(self, boost: Code) -> dict[str, int]:
-        """As many as should land the most hits."""
-        ship, target = self.ship, self.target
-        crew = ship.sheet.crew.skill("gunnery") + boost + (LOCK if target.name in ship.locks else NO_DICE)
-        for _, code in modifiers_on(self.battle, ship, "to_hit", "gunnery", AimedAt(target, "medium")):
-            crew += code
-        dodge = target.sheet.crew.skill("piloting") + (target.sheet.maneuverability or NO_DICE)
-        evasion = average(dodge) if target.sheet.space else 0
-        shots: dict[str, int] = {}
+        ship, shots = self.ship, dict[str, int]()
+        spoilt = Code(0, -round(average(usual_dodge(ship)))) if self.swerving else NO_DICE
+        aim = RoughAim(self.battle, ship, self.target, self.gap, boost + spoilt)
         for battery in self.guns:
-            if is_too_light(battery, target):
-                shots.setdefault(battery.weapon.name, 0)
-                continue
-            aim = crew + battery.weapon.fire_control + guns_bonus(working_guns(ship, battery))
-            size = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
-            needed = max(evasion, range_difficulty(battery.weapon, self.gap) or 0)
-            lead = average(aim) + DIE * (size - quarters_lost(ship)) - needed
-            shots[battery.weapon.name] = _best_shots(
-                lead, aim.dice + dodge.dice, most_shots(ship.sheet, battery.weapon)
-            )
+            is_wasted = is_too_light(battery, self.target)
+            shots[battery.weapon.name] = 0 if is_wasted else aim.shots(battery, most_shots(ship.sheet, battery.weapon))
         return shots
 
     def _gunnery(self) -> Iterator[Order]:
         """Light guns are wasted on a big ship while there are fighters about."""
         ship, battle = self.ship, self.battle
-        light = [b for b in ship.sheet.batteries.values() if is_too_light(b, self.target)]
-        small = [unit for unit in battle.enemies(ship) if unit.sheet.scale != "capital"] if light else []
+        light = [b for b in ship.sheet.batteries.values() if is_too_light(b, self.target) and not b.weapon.has_rounds]
+        small = (
+            [unit for unit in battle.enemies(ship) if unit.sheet.scale != "capital"]
+            if light and not self.swerving
+            else []
+        )
         if fighter := min(small, key=lambda unit: round(distance(self.end, unit), 3), default=None):
             for battery in light:
                 in_reach = within(distance(self.end, fighter), battery.weapon.ranges[2]) and working_guns(ship, battery)
@@ -187,7 +183,7 @@ class _Watch:
         main = max((b for b in self.guns if b.weapon.kind == "gun"), key=lambda b: firepower(ship, b), default=None)
         if ship.routes and any(source == battery.name for source, _ in ship.routes for battery in self.guns):
             yield Order("engineering", "transfer")
-        elif main and not ship.routes:
+        elif main and not (ship.routes or self.swerving or (self.sparing and self.target.cockpit)):
             dice, idle = MAX_EXTRA_POWER, (b.name for b in ship.sheet.batteries.values() if self.arc not in b.arcs)
             transfers = (
                 Order("engineering", "transfer", take=(part,) * dice, give=(main.name,) * dice) for part in idle
@@ -203,24 +199,31 @@ class _Watch:
             in_earnest = any(within(self.gap, battery.weapon.ranges[0]) for battery in self.guns)
             tries = 2 if in_earnest and target.name not in ship.locks else 1
             yield from [Order("sensors", "scan", target=target.name)] * tries
-        if battle.settings.has("jamming") and not (ship.hidden or jam_is_stale(battle, ship)):
+        if battle.settings.has("jamming") and not (ship.hidden or self.sparing or jam_is_stale(battle, ship)):
             yield Order("comms", "jam")
         elif battle.settings.has("ciphers") and isinstance(target, Ship):
             yield Order("comms", "decipher", target=target.name)
 
     def _wing(self) -> Iterator[Order]:
-        """Fighters that cannot hurt the main target go after the enemy's, if there are any."""
-        battle, ship = self.battle, self.ship
-        for flight in battle.wing(ship) if ship.squadrons else ():
+        """Fighters that cannot hurt the main target harry it, one squadron at a time, or go after the enemy's."""
+        battle, ship, target = self.battle, self.ship, self.target
+        wing = battle.wing(ship) if ship.squadrons else []
+        idle = [flight for flight in wing if not _can_hurt(battle, flight, target)]
+        if idle and battle.settings.has("harrying") and can_be_harried(battle, target):
+            harrier = min(idle, key=lambda flight: (flight.mission != "harry", round(distance(flight, target), 3)))
+            idle.remove(harrier)
+            if (harrier.mission, harrier.mark) != ("harry", target.name):
+                yield Order("wing", "mission", squadron=harrier.name, mode="harry", target=target.name)
+        for flight in idle:
             mark = battle.find(flight.mark)
-            if (mark and can_target(ship, mark)) or any(weapon.ammo for weapon in flight.sheet.weapon):
+            if mark and can_target(ship, mark) and mark.sheet.scale == flight.sheet.scale:
                 continue
             small = (unit for unit in battle.enemies(ship) if unit.sheet.scale == flight.sheet.scale)
             if prey := min(small, key=lambda unit: round(distance(flight, unit), 3), default=None):
                 yield Order("wing", "mission", squadron=flight.name, mode="attack", target=prey.name)
 
 
-@lru_cache(maxsize=1024)
-def _best_shots(lead: float, dice: int, most: int) -> int:
-    """Each further shot costs all of them a die, and with it some of their damage."""
-    return max(range(1, most + 1), key=lambda shots: shots * rough_chance(lead - DIE * (shots - 1), dice) ** 2)
+def _can_hurt(battle: Battle, flight: Squadron, target: Unit) -> bool:
+    """Whether its best weapon, with all its fighters behind it, is a match for the target's hull and shields."""
+    extra = guns_bonus(flight.fighters).dice - OUTCLASSED - (target.sheet.shields or NO_DICE).dice
+    return any(not is_too_light(battery, target, extra + 1) for battery in best_weapons(battle, flight)[:1])

@@ -51,10 +51,8 @@ def read_company(
         codes |= dict.fromkeys(_skills_named(name), code)
     command, tactics = codes.pop("command", None), codes.pop("tactics", None)
     captain, why = _USUAL.command, "The block gives no Command"
-    if is_trader and not codes:
-        captain, why = CIVILIAN, "It is a trader whose block gives no skills"
-        codes["grade"] = CIVILIAN
-        notes.assumed["crew.grade"] = f"{why}, so every skill is {CIVILIAN}."
+    if is_trader:
+        captain, why = CIVILIAN, "It is a trader whose block gives no Command"
     elif scale == "capital" and heads and heads < FULL_BRIDGE:
         captain, why = CIVILIAN, f"A crew of {heads} has no full bridge to give boosts"
     if command is None:
@@ -62,9 +60,10 @@ def read_company(
     cunning = min(captain, _USUAL.tactics)
     if tactics is None:
         notes.assumed["tactics"] = f"The block gives no Tactics, so the captain has {cunning}."
-    crew = Crew(**codes)
+    crew = Crew(**{"grade": CIVILIAN} | codes if is_trader else codes)
     if not codes:
-        notes.assumed["crew.grade"] = f"The block gives no crew dice, so every skill is {crew.grade}."
+        whose = "The trader's block" if is_trader else "The block"
+        notes.assumed["crew.grade"] = f"{whose} gives no crew dice, so every skill is {crew.grade}."
     elif "grade" not in codes:
         for skill in get_args(Skill):
             if skill not in codes:

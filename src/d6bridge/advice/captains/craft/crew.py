@@ -24,8 +24,8 @@ from d6bridge.rules.units import Ship, Unit
 # Worth is counted in fights won.
 CHORE = 0.02  # for angling the shields, a scan or a repair
 WEAK_POINT = 0.3  # to guns that can do little without one
-DUTY = 0.15  # for a die on a roll that the ship's intent calls for
-PUT_OFF = 0.3  # for leaving that roll out
+DUTY = 0.03  # for a die on a roll that the ship's intent calls for
+PUT_OFF = 0.3  # of the impatience, for leaving that roll out
 HASTE = 0.5  # for making a maneuver roll on the way to a waypoint
 HOPELESS = 0.001
 THRIFT = 0.7  # of a shot's worth, if its round could have been kept for later
@@ -118,7 +118,7 @@ class Hand:
         else:  # the chance to land the blow that counts, before the enemy does or time runs out
             worth = (1 + self._hurry) * dealt / (dealt + taken + self._hurry)
         put_off = choice.evasion == "full" and self._busy  # which is harder to bear each turn
-        worth += CHORE * choice.chores - (PUT_OFF + self._hurry if put_off else DUTY * price * bool(self._busy))
+        worth += CHORE * choice.chores - (PUT_OFF * self._hurry if put_off else DUTY * price * bool(self._busy))
         if self._prying and choice.chores:
             worth += WEAK_POINT * _chance(self._prying.code - Code(price), DEPTHS["full"].difficulty)
         return round(worth - fails * (HASTE if fight.intent.waypoint else CHORE), 6)

@@ -36,6 +36,7 @@ from d6bridge.rules.units import Ship, Unit
 
 FOES_WEIGHED = 4
 BUSY = 2  # the dice that a pilot who also shoots has lost, at a guess
+WELL_RUN = 2  # the dice that a bridge's gunners gain by being commanded and boosted
 USUAL_SHOTS = 2
 ELSEWHERE = 0.2  # the chance that a foe fires on us though it seems to have other prey
 FEEBLE = 0.15  # of a small craft destroyed, for one shot
@@ -129,7 +130,8 @@ class Dogfight:
             for battery in foe.sheet.batteries.values():
                 if (guns := working_guns(foe, battery)) and shots_ready(known, foe, battery):
                     volley = build_volley(known, _at_rest(foe), battery, guns, ship, arc_towards(ship, foe), EASY, 1)
-                    shots.append((battery, self._exposure(volley, None).paying(_flies_alone(foe))))
+                    lost = -WELL_RUN if isinstance(foe, Ship) and not foe.cockpit else _flies_alone(foe)
+                    shots.append((battery, self._exposure(volley, None).paying(lost)))
             if shots:
                 battery, shot = max(shots, key=lambda entry: self.judge(entry[1]))
                 prey = foe.plan.target if isinstance(foe, Ship) and foe.declared else None
