@@ -20,8 +20,8 @@ from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.store.campaign_battle import with_battle_packed
 from d6bridge.store.database import Database, data_folder
+from d6bridge.store.exports import packed_for_export
 from d6bridge.store.library import Filed, Library
 
 
@@ -132,7 +132,7 @@ def list_entries(search: str, data: Path | None, as_json: bool) -> None:
 def export(kind: str, name: str, data: Path | None, as_json: bool) -> None:
     entry = catalog(data, None).exported(KINDS[one_of("kind", kind, list(KINDS))], name)
     if database := store(data):
-        entry = with_battle_packed(database, entry)
+        entry = packed_for_export(database, entry)
     if as_json:
         print_json(to_plain(entry))
     else:

@@ -23,6 +23,7 @@ from d6bridge.rules.state import Battle
 from d6bridge.store.battles import Battles, Journal, StoredStep
 from d6bridge.store.changes import MISFITS, check_fits
 from d6bridge.store.database import Database, read_stored
+from d6bridge.store.pictures import GALLERY_NOTE, Gallery, Pictures
 
 FORMAT = "d6bridge battle"
 FORMAT_VERSION = 3
@@ -87,13 +88,15 @@ def _as_whole(text: str) -> float:
     return int(number) if (number := float(text)).is_integer() and abs(number) < 2**63 else number
 
 
-def export_battle(journal: Journal) -> bytes:
+def export_battle(journal: Journal, gallery: Gallery | None = None) -> bytes:
+    """The `gallery` has the pictures that go with it."""
+    notes: dict[str, Any] = {key: read_stored(body, Any) for key, body in journal.notes().items()}
     head = {
         "name": journal.name,
         "scenario": to_plain(journal.scenario),
         "opening": to_plain(journal.opening),
         "position": journal.position,
-        "notes": {key: read_stored(body, Any) for key, body in journal.notes().items()},
+        "notes": notes | ({GALLERY_NOTE: to_plain(gallery)} if gallery else {}),
     }
     checksum = _Checksum(FORMAT_VERSION)
     steps = [Raw(to_json(step)) for step in checksum.steps(head, map(to_json, journal.steps()))]
@@ -134,6 +137,7 @@ def store_battle(database: Database, battle: CheckedBattle) -> Journal:
         journal = Battles(database).create(battle.scenario, battle.opening)
         Battles(database).rename(journal.id, battle.name)
         for key, note in battle.notes.items():
+            note = Pictures(database).filed(restore(note, Gallery)) if key == GALLERY_NOTE else note
             database.put_note(journal.notes_prefix + key, to_json(note))
         for number, step in enumerate(battle.steps, 1):
             journal.put_step(number, step)

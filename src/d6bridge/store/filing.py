@@ -84,6 +84,7 @@ class Filing:
 
     def bare(self, entry: E, replaced: Entry | None = None, holder: Holder | None = None) -> E:
         """The entry without its copies, which become records. They overwrite only what the `replaced` one used."""
+        entry = entry if holder else self._library.pictures.filed(entry)
         entry, copies = split(cast(E, entry.with_its_cast()) if isinstance(entry, Campaign) else entry)
         self._counted += 1 + len(copies)
         if self._counted > MAX_BATCH:

@@ -18,6 +18,7 @@ from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet
 from d6bridge.store.database import Damaged, Database, read_stored
 from d6bridge.store.filing import Filing, candidate_names
 from d6bridge.store.identities import Identities
+from d6bridge.store.pictures import Pictures
 
 MAX_REVISIONS = 50
 
@@ -41,6 +42,8 @@ class Library:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._identities = Identities(database)
+        self.pictures = Pictures(database)
+        self.changes = 0  # so that what is worked out from it can be kept until this differs
 
     def get(self, kind: type[E], name: str) -> E | None:
         for row in self._database.rows(f"SELECT name, body, links FROM library WHERE {_KEPT}", *_row(kind, name)):
@@ -170,6 +173,7 @@ class Library:
 
     def put(self, entry: Entry) -> None:
         """Write an entry as it is, over any of its name."""
+        self.changes += 1
         stored = (None, None) if entry == original(type(entry), entry.name) else self._stored(entry)
         self._database.rows(
             "INSERT INTO library (kind, key, name, body, links) VALUES (?1, ?2, ?3, ?4, ?5) "

@@ -22,7 +22,7 @@ from d6bridge.formats.statblocks.skills import (
 )
 from d6bridge.formats.statblocks.values import DICE_RANGE, code_of, printed_name, tidy_name, without_section_number
 from d6bridge.rules.schema import MAX_NAME
-from d6bridge.rules.setup.people import AVERAGE_ATTRIBUTE, Character
+from d6bridge.rules.setup.people import AVERAGE_ATTRIBUTE, Character, Points
 from d6bridge.rules.setup.skill_names import attribute_of
 
 _DEEPEST_INDENT = 6  # on a sheet in columns, a line that starts further in is in the next column
@@ -79,7 +79,7 @@ def build_character(
     for path in POINTS:
         if path not in points:
             notes.assumed[path] = "No number is given, so the character has none."
-    return Character(name or "Unnamed character", attributes, skills, **points)
+    return Character(name or "Unnamed character", attributes, skills).with_points(Points(**points))
 
 
 class _DiceReader:

@@ -114,6 +114,7 @@ def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battl
         bridge=ship.sheet.scale != "capital" and not ship.cockpit,
         squadron=tuple(Flight(name, squadron.sheet.name, squadron.launched) for name, squadron in flown.items()),
         effect=entry.effect if entry else (),
+        picture=entry.picture if entry else None,
     )
     flights = (
         replace(flight, lost=flight.fighters - flown[flight.name].fighters) if flight.name in flown else flight

@@ -13,6 +13,7 @@ from d6bridge.rules.setup.adventure import MAX_SHIPS
 from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.entries import MAX_FIGHTERS, MAX_SQUADRONS
 from d6bridge.rules.setup.people import MAX_PARTY, Character, Points, require_unique
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.rule_set import RuleSets
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.settings import CapitalDamage
@@ -69,6 +70,7 @@ class Vessel(Record, frozen=True):
     effect: Effects = ()
     formerly: Annotated[tuple[Name, ...], Meta(max_length=MAX_FORMER_NAMES)] = ()
     damage_in: CapitalDamage = "points"  # as its last battle counted it
+    picture: Picture | None = None
 
     def __post_init__(self) -> None:
         require_own(self.effect, self.name)

@@ -134,6 +134,7 @@ def _as_it_is(entry: ShipEntry, vessel: Vessel, sheets: dict[str, Sheet], campai
         command=entry.command if keeps_posts else vessel.command,
         tactics=entry.tactics if keeps_posts else vessel.tactics,
         carrier=entry.carrier if ship.cockpit else None,
+        picture=vessel.picture or (entry.picture if entry.sheet.casefold() == vessel.sheet.casefold() else None),
         party=None,
         aboard=(),
         effect=(*vessel.effect, *(each for each in entry.effect if each not in vessel.effect)),

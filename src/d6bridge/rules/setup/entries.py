@@ -11,6 +11,7 @@ from d6bridge.rules.schema import Coordinate, Count, Degrees, Line, Name, Record
 from d6bridge.rules.setup.adventure import Resolve, TurnNumber
 from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.people import MAX_PARTY
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.stations import GUN_SEATS, Station
 
@@ -69,6 +70,7 @@ class ShipEntry(Record, frozen=True):
     crew_bonus: Annotated[int, Meta(ge=-100, le=100)] = 0
     effect: Effects = ()
     damage_in: CapitalDamage = "points"  # how its `damage` is written, if it has a bridge
+    picture: Picture | None = None
 
     def __post_init__(self) -> None:
         require_own(self.effect, self.name)

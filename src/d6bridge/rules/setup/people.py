@@ -10,6 +10,7 @@ from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.crews.combined import Member
 from d6bridge.rules.schema import Count, Name, Record
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.sheets import Battery, Sheet
 from d6bridge.rules.setup.skill_names import WEAPON_REPAIR, Craft, SkillName, attribute_of, fits, skill_name, tasks_of
 
@@ -38,6 +39,7 @@ class Character(Record, frozen=True, dict=True):
     skills: Annotated[dict[Name, Code], Meta(max_length=300)] = {}
     character_points: Count = 0
     force_points: Count = 0
+    picture: Picture | None = None
 
     def rating(self, skill: str, sheet: Sheet | None = None, battery: Battery | None = None) -> Rating:
         """The skill under any of its names, such as `space transports repair` for `repair`, else its attribute.

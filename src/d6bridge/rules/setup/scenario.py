@@ -19,6 +19,7 @@ from d6bridge.rules.setup.adventure import (
 from d6bridge.rules.setup.effects import Effects
 from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import Character, Party, Points
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet, RuleSets
 from d6bridge.rules.setup.settings import SomeSettings, overlaid
 from d6bridge.rules.setup.sheets import Sheet
@@ -51,6 +52,7 @@ class Scenario(Record, frozen=True):
     party: Annotated[tuple[Party, ...], Meta(max_length=MAX_SHIPS)] = ()
     rules: Name | None = None
     rule_set: RuleSets = ()
+    backdrop: Picture | None = None
 
     @property
     def played_by(self) -> RuleSet:

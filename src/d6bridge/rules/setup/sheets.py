@@ -12,6 +12,7 @@ from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.effects import Effects, require_own
+from d6bridge.rules.setup.pictures import Picture
 
 Arc = Literal["front", "left", "right", "back"]
 Scale = Literal["character", "speeder", "walker", "starfighter", "capital"]
@@ -130,6 +131,7 @@ class Sheet(Record, frozen=True, dict=True):
     nav_computer: bool = True
     flown_as: ShipKind | None = None
     effect: Effects = ()
+    picture: Picture | None = None
 
     def __post_init__(self) -> None:
         require_own(self.effect, f"the class {self.name}")

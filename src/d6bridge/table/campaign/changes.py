@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
@@ -106,6 +107,10 @@ def _ship_changed(
             name = command.character and fleet.person(campaign, command.character)
             return fleet.posted(campaign, vessel, command.station, name), f"Change {vessel.name}'s officers"
         case commands.ChangeVessel():
+            if command.picture is not UNSET:
+                campaign = campaign.with_vessel(vessel := replace(vessel, picture=command.picture))
+                if command.in_port is None and not command.name:
+                    return campaign, f"Change {vessel.name}'s picture"
             if command.in_port is not None:
                 campaign = campaign.with_vessel(replace(vessel, in_port=command.in_port))
             if command.name and command.name != vessel.name:

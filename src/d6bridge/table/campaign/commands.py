@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from d6bridge.rules.actions import Throw
 from d6bridge.rules.campaign.record import MAX_CREDITS, MAX_DAYS, MAX_EPISODES, Credits, Days
@@ -10,6 +10,7 @@ from d6bridge.rules.orders import Part
 from d6bridge.rules.schema import Count, Line, Name, Record
 from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import MAX_FIGHTERS
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.stations import Station
 
 PointChange = Annotated[int, Meta(ge=-1000, le=1000)]
@@ -183,6 +184,7 @@ class RemoveFlight(_OnShip, frozen=True, tag="remove_flight"):
 class ChangeVessel(_OnShip, frozen=True, tag="change_vessel"):
     name: Name | None = None
     in_port: bool | None = None
+    picture: Picture | UnsetType | None = UNSET
 
 
 class SellVessel(_OnShip, frozen=True, tag="sell_vessel"):

@@ -18,6 +18,7 @@ from d6bridge.rules.damage.parts import parts_of
 from d6bridge.rules.point_offers import POINT_DIE
 from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.people import Character
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.stations import Station
 from d6bridge.store.campaign_battle import battle_key, stored_battle
@@ -57,6 +58,7 @@ class VesselView(Struct, frozen=True):
     supplies: list[refit.Supply]
     upgrades: tuple[Effect, ...]
     formerly: tuple[str, ...]
+    picture: Picture | None
 
 
 class PersonView(Struct, frozen=True):
@@ -236,6 +238,7 @@ def _vessel(table: Table, campaign: Campaign, vessel: Vessel, people: list[Chara
         refit.supplies_due(vessel, sheets),
         vessel.effect,
         vessel.formerly,
+        vessel.picture,
     )
 
 

@@ -9,8 +9,10 @@ from d6bridge.rules.facts.turn import Ended
 from d6bridge.rules.setup.adventure import Goal, Objective
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
+from d6bridge.store.pictures import Gallery
 from d6bridge.table.battle.game import Game
 from d6bridge.table.views.field import UnitView, unit_views
+from d6bridge.table.views.pictures import pictured
 from d6bridge.table.views.viewpoint import Viewpoint, as_seen, known_log
 
 MOST_REPORTED = 12
@@ -65,7 +67,7 @@ class Report(NamedTuple):
     lines: list[str]
 
 
-def ending(game: Game, side: str | None) -> Ending:
+def ending(game: Game, side: str | None, gallery: Gallery | None = None) -> Ending:
     """The moments are those of the side's players, and then of the other stations aboard their first ship."""
     battle, events = game.battle, known_log(game, Viewpoint(side))
     ours = [ship for ship in battle.ships.values() if (ship.captured_from or ship.side) == side]
@@ -77,7 +79,13 @@ def ending(game: Game, side: str | None) -> Ending:
         for ship, station in posts
         if (best := best_moment(events, [ship.name, *ship.squadrons], station))
     ]
-    return Ending(_title(battle, side), _won(battle, side), _why(battle, side), moments, list(_losses(battle, side)))
+    return Ending(
+        _title(battle, side),
+        _won(battle, side),
+        _why(battle, side),
+        moments,
+        list(_losses(battle, side, gallery or Gallery())),
+    )
 
 
 def battle_report(game: Game, side: str | None) -> Report:
@@ -90,9 +98,9 @@ def battle_report(game: Game, side: str | None) -> Report:
     return Report(f"{_title(battle, side)} on turn {battle.turn}. {_why(battle, side)}".strip(), lines)
 
 
-def _losses(battle: Battle, side: str | None) -> Iterator[Losses]:
+def _losses(battle: Battle, side: str | None, gallery: Gallery) -> Iterator[Losses]:
     seen = as_seen(battle, Viewpoint(side))
-    units = [unit for unit in unit_views(seen, Viewpoint(side)) if unit.name in seen.ships]
+    units = [unit for unit in pictured(unit_views(seen, Viewpoint(side)), gallery) if unit.name in seen.ships]
     numbers, began_on = {unit.side: unit.side_number for unit in units}, _first_sides(seen)
     for each in sorted(dict.fromkeys(began_on.values()), key=lambda each: each != side):
         lost = [u for u in units if began_on[u.name] == each and (u.status in _LOST or u.side != each)]

@@ -12,6 +12,7 @@ from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.fire.firepower import strongest_battery
 from d6bridge.rules.geometry import Pose
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.sheets import ARCS, Arc
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.state import Battle
@@ -62,6 +63,7 @@ class UnitView(Struct, frozen=True, omit_defaults=True):
     hull_points: int
     ranges: tuple[float, ...]
     design: Design
+    picture: Picture | None = None
     ours: bool = False
     fixed: bool = False
     hidden: bool = False

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.stations import Station
 from d6bridge.table.battle.game import Game
+from d6bridge.table.views.viewpoint import Viewpoint
 
 
 class Sitter(NamedTuple):
@@ -13,18 +15,25 @@ class Sitter(NamedTuple):
     name: str
     station: Station
     character: str | None = None
+    picture: Picture | None = None
 
 
 Sitters = Mapping[tuple[str, Station | None], Sitter]
 
 
-def sitters(game: Game, names: Mapping[str, str], ships: Collection[str]) -> Sitters:
-    """By ship and station. A ship's squadrons are under its players too. `names` has the players' names, by id."""
+def sitters(
+    game: Game, names: Mapping[str, str], ships: Collection[str], viewpoint: Viewpoint, portraits: Mapping[str, Picture]
+) -> Sitters:
+    """By ship and station. A ship's squadrons are under its players too. `names` has the players' names, by id.
+
+    Who is aboard a ship is known only to its own side.
+    """
     seated: dict[tuple[str, Station | None], Sitter] = {}
     for ship in (game.battle.ships[name] for name in game.seating.posts if name in ships):
         for station, id in game.seated(ship.name).items():
             if id in names:
-                sitter = Sitter(names[id], station, ship.officers.get(station))
+                character = ship.officers.get(station) if viewpoint.everything or ship.side == viewpoint.side else None
+                sitter = Sitter(names[id], station, character, portraits.get(character or ""))
                 seated |= {(unit, station): sitter for unit in (ship.name, *ship.squadrons)}
     return seated
 

@@ -1,15 +1,17 @@
 """One turn from its start to its end, as a viewpoint knows it."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from d6bridge.formats.headlines import Players
 from d6bridge.rules.events import Event
+from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.state import Battle
+from d6bridge.store.pictures import Gallery
 from d6bridge.table.battle.game import Game
 from d6bridge.table.views.field import UnitView, ZoneView, unit_views, zone_views
-from d6bridge.table.views.sitters import Sitters, players_in, sitters
+from d6bridge.table.views.pictures import pictured
+from d6bridge.table.views.sitters import Sitters, players_in
 from d6bridge.table.views.viewpoint import Viewpoint, as_seen, heard, hidden_to
 
 
@@ -24,10 +26,15 @@ class TurnView(NamedTuple):
     wings: dict[str, tuple[str, ...]] = {}
     batteries: dict[str, dict[str, Battery]] = {}
     sitters: Sitters = {}
+    backdrop: Picture | None = None
 
     @property
     def players(self) -> Players:
         return players_in(self.sitters)
+
+    def for_show(self, gallery: Gallery, sitters: Sitters) -> "TurnView":
+        before, after = pictured(self.before, gallery), pictured(self.after, gallery)
+        return self._replace(before=before, after=after, sitters=sitters, backdrop=gallery.backdrop)
 
 
 def last_finished(battle: Battle) -> int:
@@ -35,13 +42,11 @@ def last_finished(battle: Battle) -> int:
     return battle.turn if battle.phase == "over" else battle.turn - 1
 
 
-def turn_view(game: Game, viewpoint: Viewpoint, turn: int, names: Mapping[str, str] = {}) -> TurnView:
-    """`names` has the players' names, by id."""
+def turn_view(game: Game, viewpoint: Viewpoint, turn: int) -> TurnView:
     steps = list(game.journal.events(1, game.position, turn))
     first, last = (steps[0][0] - 1, steps[-1][0]) if steps else (game.position, game.position)
     events = heard([event for _, events in steps for event in events], viewpoint, hidden_to(game.battle, viewpoint))
-    view = turn_between(game.journal.battle_at(first), game.journal.battle_at(last), events, viewpoint, turn)
-    return view._replace(sitters=sitters(game, names, view.wings))
+    return turn_between(game.journal.battle_at(first), game.journal.battle_at(last), events, viewpoint, turn)
 
 
 def turn_between(before: Battle, after: Battle, events: list[Event], viewpoint: Viewpoint, turn: int) -> TurnView:

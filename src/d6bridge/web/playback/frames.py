@@ -110,7 +110,14 @@ class _Film:
 
     def stage(self) -> str:
         marks = sorted(self.drawn.values(), key=lambda mark: -mark.size)
-        return render("playback/stage", turn=self.view.turn, plot=self.plot, marks=marks, shown=self.shown)
+        return render(
+            "playback/stage",
+            turn=self.view.turn,
+            plot=self.plot,
+            marks=marks,
+            shown=self.shown,
+            backdrop=self.view.backdrop,
+        )
 
     def shoot(self, scene: _Scene) -> Frame:
         board, cast = self.board, {name for beat in scene.beats for name in beat.cast}
@@ -201,6 +208,8 @@ def _moved(piece: str, was: Mark, mark: Mark, ms: int) -> Iterator[Move]:
     if (was.place, start) != (mark.place, end):
         places = [f"{_shift(*was.place)} rotate({start:.1f}deg)", f"{_shift(*mark.place)} rotate({end:.1f}deg)"]
         yield Move(piece, {"transform": places}, ms)
+        if mark.is_framed:
+            yield Move(f"{piece} .upright", {"transform": [f"rotate({-each:.1f}deg)" for each in (start, end)]}, ms)
         yield Move(f'[data-label="{element_id(mark.unit.name)}"]', {"opacity": [1, 0]}, ms // 3)
 
 

@@ -45,7 +45,22 @@ class Mark(NamedTuple):
 
     @property
     def beam(self) -> float:
-        return 1 if self.unit.kind == "squadron" else min(1, self.drawing.beam)
+        if self.unit.kind == "squadron" or self.is_framed:
+            return 1
+        if picture := self.unit.picture:
+            return min(1, 1 / picture.shape if picture.turns % 2 else picture.shape)
+        return min(1, self.drawing.beam)
+
+    @property
+    def is_framed(self) -> bool:
+        """A picture that is no cut-out stays upright, in a frame whose pointer shows the heading."""
+        return bool(self.unit.picture and not self.unit.picture.cut_out)
+
+    @property
+    def art(self) -> str:
+        """The id of its drawing or its picture."""
+        picture = self.unit.picture
+        return f"picture-{picture.id[:8]}-{picture.turns}" if picture else self.drawing.id
 
     @property
     def zoom(self) -> float:

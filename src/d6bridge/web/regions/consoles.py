@@ -10,7 +10,7 @@ from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.screen import Screen, screens_of
 from d6bridge.table.views.stations.view import StationView
 from d6bridge.table.views.status import Status
-from d6bridge.table.views.viewpoint import Viewpoint
+from d6bridge.table.views.viewpoint import Viewpoint, viewpoint_of
 from d6bridge.web.plot.layout import close_up, scene
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
@@ -37,10 +37,14 @@ class Consoles:
             "stations": self._memo.render("parts/placeholders", actor, ids=[*screens]),
         }
         readiness = {each.ship: each for each in status.drafting}
+        portraits = self.views.gallery(game, viewpoint_of(game, actor)).people
         for id, screen in screens.items():
             ship = screen.main.ship
             names = {station: self.views.table.name_of(player) for station, player in game.crew(ship).items()}
-            page |= self._memo.get(id, (screen, names), partial(self._screen, game, id, screen, names))
+            portrait = portraits.get(screen.character or "")
+            page |= self._memo.get(
+                id, (screen, names, portrait), partial(self._screen, game, id, screen, names, portrait)
+            )
             page[f"{id}-picture"] = self._picture(game, screen)
             rest = [other for other in undecided if other != id and screens[other].main.ship == ship]
             page[f"{id}-ready"] = self._memo.render(
@@ -54,7 +58,7 @@ class Consoles:
             )
         return page
 
-    def _screen(self, game: Game, id: str, screen: Screen, names: object) -> dict[str, str]:
+    def _screen(self, game: Game, id: str, screen: Screen, names: object, portrait: object) -> dict[str, str]:
         views = [screen.main, *screen.others]
         page = {
             id: self._memo.render(
@@ -64,7 +68,7 @@ class Consoles:
                 drafting=screen.main.drafting,
                 parts=[(_id_of(v), v.station) for v in views],
             ),
-            f"{id}-head": render("stations/head", screen=screen, names=names),
+            f"{id}-head": render("stations/head", screen=screen, names=names, portrait=portrait),
             f"{id}-choices": render("stations/choices", screen=screen, names=names),
         }
         for view in views if screen.main.drafting else ():

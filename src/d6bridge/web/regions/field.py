@@ -12,7 +12,7 @@ from d6bridge.table.people import WATCHER, Actor
 from d6bridge.table.views.ending import ending
 from d6bridge.table.views.field import UnitView, zone_views
 from d6bridge.table.views.results import station_results
-from d6bridge.table.views.sitters import Sitter, players_in, sitters
+from d6bridge.table.views.sitters import Sitter, players_in
 from d6bridge.table.views.status import awaited_players
 from d6bridge.table.views.turns import last_finished
 from d6bridge.table.views.viewpoint import Viewpoint, followed, viewpoint_of
@@ -33,7 +33,8 @@ class FieldRegions:
 
     def page(self, game: Game, actor: Actor) -> dict[str, str]:
         """For a player's page, or the gamemaster's. Most taps change only a draft, which is not shown here."""
-        inputs = (game.journal, game.battle, game.recent, game.seating, self.views.table.lobby.players)
+        table = self.views.table
+        inputs = (game.journal, game.battle, game.recent, game.seating, table.lobby.players, table.library.changes)
         return self._memo.get(("page", actor), inputs, partial(self._page, game, actor))
 
     def _page(self, game: Game, actor: Actor) -> dict[str, str]:
@@ -51,7 +52,7 @@ class FieldRegions:
         units = _ours_first(self.views.units(game, viewpoint_of(game, WATCHER)))
         names, awaited = self.views.table.lobby.players, awaited_players(game, WATCHER)
         seated: dict[str, Sitter] = {}
-        for sitter in sitters(game, names, {unit.name for unit in units}).values():
+        for sitter in self.views.sitters(game, viewpoint_of(game, WATCHER)).values():
             seated.setdefault(sitter.name, sitter)
         players = [(sitter, name in map(names.get, awaited)) for name, sitter in seated.items()]
         return self._everywhere(game, WATCHER, most_lines=0) | {
@@ -71,26 +72,31 @@ class FieldRegions:
         )
         turn, side = last_finished(game.battle), game.side_of(actor.id)
         told = [event for _, events in steps for event in events if event.turn == turn]
-        zones = zone_views(game.battle, viewpoint)
-        players = players_in(sitters(game, self.views.table.lobby.players, {unit.name for unit in units}))
+        zones, backdrop = zone_views(game.battle, viewpoint), self.views.gallery(game, viewpoint).backdrop
+        players = players_in(self.views.sitters(game, viewpoint))
         return {
             "plot": self._memo.get(
                 ("plot", viewpoint, *focus),
-                (units, zones),
-                lambda: render("parts/plot", plot=layout(units, focus, zones), helm=None, drag=drag),
+                (units, zones, backdrop),
+                lambda: render("parts/plot", plot=layout(units, focus, zones), helm=None, drag=drag, backdrop=backdrop),
             ),
             "recap": self._memo.get(
                 ("recap", viewpoint, ours, posts, most_lines),
                 (game.journal.id, turn, told, players),
                 partial(_recap, game, told, ours, players, posts, most_lines, viewpoint.everything),
             ),
-            "ending": self._memo.get(("ending", side), (game.battle, game.seating), partial(self._ending, game, side)),
+            "ending": self._memo.get(
+                ("ending", side),
+                (game.battle, game.seating, self.views.table.library.changes),
+                partial(self._ending, game, side),
+            ),
         }
 
     def _ending(self, game: Game, side: str | None) -> str:
         if game.battle.phase != "over":
             return ""
-        return render("parts/ending", ending=ending(game, side), name_of=self.views.table.name_of)
+        gallery = self.views.gallery(game, Viewpoint(side))
+        return render("parts/ending", ending=ending(game, side, gallery), name_of=self.views.table.name_of)
 
     def _cards(self, units: list[UnitView], viewpoint: Viewpoint) -> dict[str, str]:
         cards = {

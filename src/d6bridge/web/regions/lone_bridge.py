@@ -44,9 +44,12 @@ class BridgeRegions:
         if gm:
             return page | self._gamemaster(game, bridges)
         own = [station for _, station in mine]
+        portraits = self.views.gallery(game, viewpoint_of(game, actor)).people
         return page | {
             "heading": self._memo.render("bridge/heading", None, name=bridges[0].name, turn=status.turn),
-            "posts": self._memo.render("bridge/phone", actor, bridge=bridges[0], mine=own) if own else "",
+            "posts": self._memo.render("bridge/phone", actor, bridge=bridges[0], mine=own, portraits=portraits)
+            if own
+            else "",
             "crew": self._memo.render("bridge/seats", actor, bridge=bridges[0], mine=own, roles=ROLES) * bool(actor.id),
             "chain": self._memo.render("bridge/chain", None, bridge=bridges[0]),
             "rolls": self._memo.render("bridge/rolls", None, rolls=rolls, several=False),

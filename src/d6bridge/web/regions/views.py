@@ -1,10 +1,15 @@
 """Views of the table, each worked out once for all who share it."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
+from d6bridge.errors import D6Error
+from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.events import Event
+from d6bridge.store.galleries import gallery_of
+from d6bridge.store.pictures import Gallery
 from d6bridge.table.battle.game import Game
 from d6bridge.table.battle.history import history
 from d6bridge.table.people import Actor
@@ -14,6 +19,8 @@ from d6bridge.table.views.field import UnitView, unit_views
 from d6bridge.table.views.lone_bridge.bridges import BridgeView, bridge_status, bridge_views
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.mission import Mission, mission_of
+from d6bridge.table.views.pictures import known_gallery, pictured
+from d6bridge.table.views.sitters import Sitters, sitters
 from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.status import status_of
 from d6bridge.table.views.task import TaskView, task_odds, task_view
@@ -27,9 +34,33 @@ class Views:
         self._memo = Memo()
 
     def units(self, game: Game, viewpoint: Viewpoint) -> list[UnitView]:
+        gallery = self.gallery(game, viewpoint)
         return self._memo.get(
-            ("units", viewpoint), (game.battle,), lambda: unit_views(as_seen(game.battle, viewpoint), viewpoint)
+            ("units", viewpoint),
+            (game.battle, gallery),
+            lambda: pictured(unit_views(as_seen(game.battle, viewpoint), viewpoint), gallery),
         )
+
+    def gallery(self, game: Game, viewpoint: Viewpoint) -> Gallery:
+        library, battle = self.table.library, game.battle
+        inputs = (game.journal, library.changes, {unit.sheet.name for unit in battle.units()})
+        whole = self._memo.get("gallery", inputs, lambda: gallery_of(library, game.journal, battle, self.campaign))
+        if viewpoint.everything or whole == Gallery():
+            return whole
+        return self._memo.get(
+            ("gallery", viewpoint), (whole, battle), lambda: known_gallery(whole, as_seen(battle, viewpoint))
+        )
+
+    def sitters(self, game: Game, viewpoint: Viewpoint) -> Sitters:
+        ships = {unit.name for unit in self.units(game, viewpoint)}
+        return sitters(game, self.table.lobby.players, ships, viewpoint, self.gallery(game, viewpoint).people)
+
+    @property
+    def campaign(self) -> Campaign | None:
+        """The one that is open, unless it is damaged."""
+        with suppress(D6Error):
+            return self.table.campaigns.shown
+        return None
 
     def plotted(self, game: Game, viewpoint: Viewpoint) -> list[UnitView]:
         """The units without what only their cards say, so that a slot or a modifier redraws no plot."""

@@ -14,6 +14,7 @@ from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.battle_file import export_battle
 from d6bridge.store.battles import Summary
 from d6bridge.store.database import Damaged
+from d6bridge.store.galleries import carried_gallery
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.web.http.requests import whole_number
@@ -88,7 +89,8 @@ async def battle_file(hub: Hub, actor: Actor, request: Request) -> Response:
     """The stored `battle` of that number, or else the one on the table."""
     number = request.query_params.get("battle")
     journal = hub.table.battles.open(whole_number(number)) if number else hub.open_game().journal
-    return download(export_battle(journal), journal.name, ".d6battle.json", "application/json")
+    gallery = carried_gallery(hub.table.library, journal, hub.views.campaign)
+    return download(export_battle(journal, gallery), journal.name, ".d6battle.json", "application/json")
 
 
 ROUTES = [route("/gm/battles", battles), route("/gm/battle.json", battle_file)]

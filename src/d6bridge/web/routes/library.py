@@ -16,9 +16,10 @@ from d6bridge.formats.references import split
 from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.sheets import SCALE_DICE, Sheet, Skill, WeaponKind
-from d6bridge.store.campaign_battle import with_battle_packed
 from d6bridge.store.database import Damaged
+from d6bridge.store.exports import packed_for_export
 from d6bridge.store.library import Library
+from d6bridge.store.pictures import without_images
 from d6bridge.table.people import Actor
 from d6bridge.web.http.responses import download, json_response, page_response
 from d6bridge.web.http.routing import route
@@ -84,7 +85,7 @@ def _clash(library: Library, entry: Entry) -> str | None:
     kind = type(entry)
     with suppress(Damaged):
         known = library.get(kind, entry.name) or original(kind, entry.name)
-        if known is None or (known == entry and not split(entry)[1]):
+        if known is None or (known == without_images(entry) and not split(entry)[1]):
             return None
     return "own" if library.has(kind, entry.name) else "bundled"
 
@@ -113,7 +114,7 @@ def _as_played(character: Character, users: list[Entry]) -> dict[str, Character]
 
 
 async def export(hub: Hub, actor: Actor, request: Request) -> Response:
-    entry = with_battle_packed(hub.table.database, hub.table.catalog.exported(*_named(request)))
+    entry = packed_for_export(hub.table.database, hub.table.catalog.exported(*_named(request)))
     return download(toml.dumps(entry), entry.name, ".toml", "application/toml")
 
 

@@ -24,7 +24,8 @@ async def frames(hub: Hub, actor: Actor, request: Request) -> Response:
     game, turn = hub.open_game(), whole_number(request.query_params.get("turn", ""))
     if not 1 <= turn <= last_finished(game.battle):
         raise Unreadable(f"Turn {turn} has not been played.")
-    view = turn_view(game, viewpoint_of(game, actor), turn, hub.table.lobby.players)
+    viewpoint, views = viewpoint_of(game, actor), hub.views
+    view = turn_view(game, viewpoint, turn).for_show(views.gallery(game, viewpoint), views.sitters(game, viewpoint))
     return json_response(await run_in_threadpool(playback, view, followed(game, actor)))
 
 

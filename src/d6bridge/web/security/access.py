@@ -91,7 +91,7 @@ class Access:
         """The gamemaster under `/gm` and `/api/gm`, which nobody else gets into; elsewhere, a player or a watcher."""
         if "gm" not in connection.scope["path"].split("/")[1:3]:
             return self.table.player(self.token(connection, "seat"))
-        if not self._is_gamemaster(connection):
+        if not self.is_gamemaster(connection):
             raise NotYours("This is the gamemaster's. Open the link that the table printed in its terminal.")
         return GAMEMASTER
 
@@ -100,7 +100,7 @@ class Access:
             self.is_from_here(connection)
             or bool(self.table.player(self.token(connection, "seat")).id)
             or _same(self.token(connection, "guest"), self.keys.guest_pass)
-            or self._is_gamemaster(connection)
+            or self.is_gamemaster(connection)
         )
 
     def is_from_here(self, connection: HTTPConnection) -> bool:
@@ -144,7 +144,7 @@ class Access:
     def remember_gamemaster(self, connection: HTTPConnection, response: Response) -> None:
         self.remember(connection, response, "gm", self._signed(str(int(time()) + COOKIE_SECONDS["gm"])))
 
-    def _is_gamemaster(self, connection: HTTPConnection) -> bool:
+    def is_gamemaster(self, connection: HTTPConnection) -> bool:
         if bearer := _bearer(connection):
             return self.table.is_secret(bearer)
         cookie = self.token(connection, "gm")

@@ -1,6 +1,7 @@
 // Files that are chosen or dropped. Each goes to the table as its own bytes, to be read as on the command line.
 
 import { post } from "./link.js";
+import { takePicture } from "./pictures.js";
 
 function inBase64(file) {
   return new Promise((resolve, reject) => {
@@ -11,6 +12,7 @@ function inBase64(file) {
 }
 
 async function takeFiles(element, files) {
+  if (element.closest("[data-picture]")) return takePicture(element, files[0]);
   if (element.dataset.upload) return post(element.dataset.upload, files[0], element);
   document.dispatchEvent(new Event("files"));
   const body = JSON.stringify({ files: await Promise.all([...files].map(inBase64)) });
