@@ -17,7 +17,7 @@ from d6bridge.rules.facts.turn import Status
 
 NO_LOCK = "No lock, so damage unknown."
 
-_NEWS = {*get_args(Status), "arrived", "reveal", "ram", "collision", "boarding", "hail", "objective", "end"}
+_NEWS = {*get_args(Status), "arrived", "reveal", "ram", "collision", "boarding", "hail", "idea", "objective", "end"}
 _CHORES = {
     "power", "repair", "shields", "scan", "scans", "comms", "signals", "wing", "guns", "evade", "terrain", "unfired",
     "bridge", "all turn", "order", "unused",

@@ -11,6 +11,7 @@ from d6bridge.rules.calls import Call
 from d6bridge.rules.orders import MAX_ORDERS, Order, Part, Plan
 from d6bridge.rules.schema import Coordinate, Count, Degrees, Line, Name, Record
 from d6bridge.rules.setup.adventure import MAX_OBJECTIVES, Objective
+from d6bridge.rules.setup.attempts import Attempt
 from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import MAX_SQUADRONS, LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import MAX_PARTY, Character
@@ -70,6 +71,15 @@ class Spend(Record, frozen=True, tag="spend"):
     character: Name
     effort: Effort
     on: Line | None = None
+
+
+class Try(Record, frozen=True, tag="try"):
+    """A character tries something, at once. The `step` says who is asked for dice and points."""
+
+    ship: Name
+    station: Station
+    attempt: Attempt
+    step: Advance = Advance()
 
 
 class SetDamage(Record, frozen=True, tag="set_damage"):
@@ -245,4 +255,4 @@ Override = (
     SetDamage | Place | Disable | Modify | Hide | Spring | Withdraw | End
     | AddUnit | SetObjectives | RuleBoarding | PlayOn | AddEffect | EndEffect
 )  # fmt: skip
-Action = Advance | Throw | PickSlot | Declare | Spend | Override | Preparation | MakeRoll
+Action = Advance | Throw | PickSlot | Declare | Spend | Try | Override | Preparation | MakeRoll

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from d6bridge.dice.throw import Roll
-from d6bridge.rules.facts import adventure, departments, fire, lone_bridge, movement, turn
+from d6bridge.rules.facts import adventure, attempts, departments, fire, lone_bridge, movement, turn
 from d6bridge.rules.facts.fact import Fact
 from d6bridge.rules.schema import to_plain
 from d6bridge.rules.stations import RollKind, Station
@@ -16,7 +16,7 @@ from d6bridge.rules.stations import RollKind, Station
 if TYPE_CHECKING:
     AnyFact = Fact
 else:  # reading one back needs the list of them all
-    _MODULES = [module.__name__ for module in (adventure, departments, fire, lone_bridge, movement, turn)]
+    _MODULES = [module.__name__ for module in (adventure, attempts, departments, fire, lone_bridge, movement, turn)]
     AnyFact = reduce(or_, (kind for kind in Fact.__subclasses__() if kind.__module__ in _MODULES))
 
 Reasons = tuple[tuple[str, int], ...]

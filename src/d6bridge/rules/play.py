@@ -1,16 +1,29 @@
 """The one function through which every battle moves."""
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
-from d6bridge.rules.actions import Action, Advance, Declare, End, MakeRoll, PickSlot, PlayOn, Preparation, Spend, Throw
+from d6bridge.rules.actions import (
+    Action,
+    Advance,
+    Declare,
+    End,
+    MakeRoll,
+    PickSlot,
+    PlayOn,
+    Preparation,
+    Spend,
+    Throw,
+    Try,
+)
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.turn import Declared, PointsSetAside
 from d6bridge.rules.legality import problems
 from d6bridge.rules.lone_bridge.play import play_bridge
 from d6bridge.rules.overrides import override
+from d6bridge.rules.procedures.attempts import begin_attempt
 from d6bridge.rules.procedures.initiative import take_slot
 from d6bridge.rules.state import Battle
-from d6bridge.rules.steps import begin_step, resume_step
+from d6bridge.rules.steps import begin_step, resume_step, run_step
 from d6bridge.rules.turn import DECISIONS, next_phase
 from d6bridge.rules.units import Ship
 
@@ -26,6 +39,10 @@ def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
         if not isinstance(action, Throw):
             raise Forbidden("A roll is waiting to be made. Throw it, or let the program roll it, first.")
         return resume_step(battle, action)
+    if isinstance(action, Try):
+        context = StepContext(battle, action.step)
+        begin_attempt(context, context.battle.ship(action.ship), action.station, action.attempt)
+        return run_step(context)
     if battle.bridges and not isinstance(action, Spend | Throw):
         return play_bridge(battle, action)
     if isinstance(action, Preparation | MakeRoll):

@@ -20,6 +20,7 @@ from d6bridge.rules.lone_bridge.rolling import CALLED_ROLL, make_roll
 from d6bridge.rules.objectives import check_end
 from d6bridge.rules.orders import NO_PLAN, SLOT_STEPS, OrderKind, Step
 from d6bridge.rules.pending import Task
+from d6bridge.rules.procedures.attempts import ATTEMPT, roll_attempt
 from d6bridge.rules.procedures.effects import run_down_effects
 from d6bridge.rules.procedures.firing import fire
 from d6bridge.rules.procedures.hits import run_down_timers
@@ -154,6 +155,8 @@ def _end_turn(context: StepContext) -> None:
         ship.plan, ship.declared, ship.link, ship.came_from = NO_PLAN, False, None, None
         if ship.cockpit:
             ship.efforts, ship.dodge_points = {}, 0
+        if ship.attempts:
+            ship.forget_tries()
         if ship.deciphered:
             ship.deciphered = tuple(entry for entry in ship.deciphered if entry[1] > battle.turn)
     run_down_effects(battle)
@@ -186,4 +189,5 @@ _FOR_A_SHIP: dict[str, Callable[[StepContext, Ship], None]] = {
     "damage control": damage_control,
     "relief": relieve,
     CALLED_ROLL: make_roll,
+    ATTEMPT: roll_attempt,
 }

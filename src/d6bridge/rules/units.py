@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import NO_EFFORT, Effort
@@ -16,6 +17,7 @@ from d6bridge.rules.facts.turn import Status
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import NO_PLAN, Plan
 from d6bridge.rules.setup.adventure import Resolve
+from d6bridge.rules.setup.attempts import Attempt
 from d6bridge.rules.setup.people import Character, Points
 from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.setup.sheets import Arc, Sheet
@@ -121,6 +123,8 @@ class Ship(Unit, kw_only=True):
     declared: bool = False
     efforts: dict[str, Effort] = {}
     efforts_on: dict[str, str | None] = {}  # the name of the roll that each is for, if it is not the next
+    attempts: tuple[int, ...] = ()  # the numbers of all that its people have tried
+    trying: tuple[Station, Attempt] | None = None  # while the dice for one are falling
     springing: bool = False  # hidden still, but no longer lying in wait
     relief: dict[Station, int] = {}  # the turn at whose end a disabled station is relieved
 
@@ -170,6 +174,13 @@ class Ship(Unit, kw_only=True):
     def free_points(self, name: str) -> int:
         """The Character Points that someone aboard has not set aside."""
         return self.aboard[name].character_points - self.efforts.get(name, NO_EFFORT).character_points
+
+    def forget_tries(self) -> None:
+        """A new turn gives back the dice and the actions that went on trying things."""
+        if self.cockpit and self.cockpit.tried:
+            self.cockpit = replace(self.cockpit, tried=())
+        elif self.bridge.tried:
+            self.bridge = replace(self.bridge, tried=())
 
     def pay(self, name: str, effort: Effort) -> None:
         character = self.aboard[name]

@@ -32,6 +32,7 @@ from d6bridge.table.battle.seating import SlotChoice
 from d6bridge.table.campaign.commands import CampaignCommand, LeadersCommand
 from d6bridge.table.combined.task_commands import PlayerTaskCommand, TaskCommand
 from d6bridge.table.drafts.edits import Edit, SetOrders
+from d6bridge.table.ideas.commands import IdeaCommand, PlayerIdeaCommand
 from d6bridge.table.lone_bridge.commands import AddEnemyBridge, BridgeCommand, StartBridge
 
 _Stations = Annotated[tuple[Station, ...], Meta(max_length=20)]
@@ -164,9 +165,9 @@ Ruling = (
 Overriding = Ruling | Reinforce
 Running = Ruling | Proceed | Pause | Undo | Redo | SetCaptain | Configure
 GameCommand = Playing | Running
-PlayerCommand = Playing | BridgeCommand | PlayerTaskCommand | LeadersCommand
+PlayerCommand = Playing | PlayerIdeaCommand | BridgeCommand | PlayerTaskCommand | LeadersCommand
 Command = (
-    GameCommand | TaskCommand | CampaignCommand | BridgeCommand
+    GameCommand | TaskCommand | CampaignCommand | BridgeCommand | IdeaCommand
     | StartBattle | StartBridge | AddEnemyBridge | Resume | Reinforce | MovePlayer | Dismiss
 )  # fmt: skip
 

@@ -7,6 +7,7 @@ from d6bridge.table import commands
 from d6bridge.table.battle.game import Game
 from d6bridge.table.campaign.commands import CampaignCommand, UndoCampaign
 from d6bridge.table.drafts import edits
+from d6bridge.table.ideas.commands import GoAhead, RuleIdea
 from d6bridge.table.lone_bridge.commands import AddEnemyBridge, CallRoll, DropRoll, RollCalled, StartBridge
 
 
@@ -21,6 +22,10 @@ def scopes_of(command: commands.Command) -> tuple[object, tuple[object, ...]]:
             return None, ("everything", "battle")
         case CallRoll() | RollCalled() | DropRoll():
             return None, ("everything", (command.ship,))
+        case RuleIdea():
+            return ("ruling", command.idea), ()
+        case GoAhead():  # on the chance that was shown
+            return None, ("everything", ("ruling", command.idea))
         case commands.Proceed():
             return "gamemaster", ("everything", "battle")
         case commands.StartBattle() | StartBridge() | commands.Redo() | commands.Undo() | commands.Pause():

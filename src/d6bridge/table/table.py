@@ -31,6 +31,8 @@ from d6bridge.table.combined import task_commands
 from d6bridge.table.combined.task import TeamTask, task_after
 from d6bridge.table.commands import Command
 from d6bridge.table.confirmations import Tap, doubt_about, doubt_about_second_tap
+from d6bridge.table.ideas.commands import IdeaCommand
+from d6bridge.table.ideas.handling import after_idea
 from d6bridge.table.lone_bridge.commands import AddEnemyBridge, BridgeCommand, StartBridge
 from d6bridge.table.lone_bridge.dispatch import bridge_after
 from d6bridge.table.lone_bridge.starting import opening, with_enemy
@@ -185,6 +187,8 @@ class Table:
                 mending.follow(self, before, command)
             case _ if isinstance(command, CampaignCommand):
                 running.carry_out(self, actor, command, sure)
+            case _ if self.game and isinstance(command, IdeaCommand):
+                self.game = after_idea(self.game, actor, command)
             case AddEnemyBridge() if self.game and self.game.battle.bridges:
                 self.game = with_enemy(self.game, command, self.catalog)
             case _ if self.game and self.game.battle.bridges:

@@ -26,6 +26,7 @@ class Cockpit(Record, frozen=True, cache_hash=True):
     seats: tuple[tuple[Station, str], ...]
     mounts: tuple[Mount, ...] = ()
     disabled: tuple[Station, ...] = ()
+    tried: tuple[Station, ...] = ()  # once for each action that has gone on trying something this turn (17)
 
     @property
     def stations(self) -> tuple[Station, ...]:

@@ -54,6 +54,8 @@ class Ledger:
         for boost in self.given["boost"]:
             if boost.to and boost.skill == "command":
                 self.dice[boost.to] += 1
+        for station in bridge.tried:
+            self.dice[station] = max(0, self.dice[station] - 1)
         for station in STATIONS:
             if self._spent[station]:
                 self._check_dice(station, self.dice[station])

@@ -74,6 +74,7 @@ def reorganise(battle: Battle, ship: Ship, before: Bridge) -> None:
 def open_turn(battle: Battle, ship: Ship) -> None:
     usual = battle.bridges[ship.name].usual if ship.name in battle.bridges else ()
     battle.bridges = battle.bridges | {ship.name: BridgeTurn(usual=usual, last_orders=ship.plan.orders)}
+    ship.forget_tries()
     ship.plan = Plan(with_standing_orders(ship.bridge))
 
 

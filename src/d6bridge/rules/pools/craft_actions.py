@@ -76,6 +76,7 @@ def actions_taken(ship: Ship, plan: Plan) -> Counter[str]:
     cockpit, given = ship.cockpit, in_force(ship.cockpit, plan.orders).given
     taken: Counter[str] = Counter(name for team in plan.teams for name in team.members)
     taken[cockpit.person("pilot")] += bool(given["ram"]) or is_an_action(ship, plan.turn, plan.speed)
+    taken.update(map(cockpit.person, cockpit.tried))
     led = {team.job for team in plan.teams if not team.battery}
     for kind, orders in given.items():
         for order in orders if kind not in led else ():

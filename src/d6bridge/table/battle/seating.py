@@ -12,6 +12,7 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import RollKind, Station
 from d6bridge.store.database import read_stored
+from d6bridge.table.ideas.commands import Idea
 from d6bridge.table.people import GAMEMASTER_ID
 
 SlotChoice = Literal["ask", "first", "last"]
@@ -61,6 +62,9 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     thrown: dict[str, Thrown] = {}  # by player
     rolls_made: tuple[RollMade, ...] = ()  # by players, in the latest turn that had any
     rolling_for: dict[str, int] = {}  # by player: the turn for the rest of which the program makes their rolls
+    ideas: tuple[Idea, ...] = ()
+    ideas_had: int = 0
+    complications_seen: int = 0  # the step up to which the gamemaster has passed over Wild Dice that showed 1
 
     def preferences_of(self, player: str | None) -> Preferences:
         return self.preferences.get(player or "", Preferences())

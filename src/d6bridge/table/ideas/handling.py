@@ -112,7 +112,9 @@ def _tried(game: Game, actor: Actor, idea: Idea) -> Game:
     ship, seated = game.battle.ships[idea.ship], game.seated(idea.ship)
     posts = (s for s in ship.crew.stations if s in seated or (actor.is_gamemaster and game.battle.bridges))
     step = Advance(tuple((ship.name, post) for post in posts), game.seating.real_dice, offer_points=True)
-    after = game.after(Try(ship.name, idea.station, idea.attempt, step), f"{who_is_at(ship, idea.station)} tries an idea")
+    after = game.after(
+        Try(ship.name, idea.station, idea.attempt, step), f"{who_is_at(ship, idea.station)} tries an idea"
+    )
     if game.battle.bridges or not game.crew(ship.name) or not after.is_drafting(ship.name):
         return after
     # The order that loses its die is held, and so comes back if this is undone.

@@ -104,7 +104,9 @@ def idea_view(game: Game, idea: Idea, gm: bool = False) -> IdeaView:
             parts={unit.name: parts_of(unit) for unit in units if unit.fighting and unit.name not in unseen},
         )
     who, is_played = attempts.who_is_at(ship, station), station in game.seated(ship.name)
-    return IdeaView(attempt.number, ship.name, station, who, attempt.line, is_ruled, idea.refused, is_played, terms, menu)
+    return IdeaView(
+        attempt.number, ship.name, station, who, attempt.line, is_ruled, idea.refused, is_played, terms, menu
+    )
 
 
 def _terms(game: Game, ship: Ship, idea: Idea, pool: Pool, chance: float) -> Terms:
@@ -114,7 +116,9 @@ def _terms(game: Game, ship: Ship, idea: Idea, pool: Pool, chance: float) -> Ter
     if able:
         lineup = best_team(list(members.values()), attempt.difficulty, leader=leader, wild=battle.settings.wild)
         best = [member.name for member in lineup.helpers]
-    cost = "It is an action, so all else that you roll this turn is at -1D." if ship.cockpit else "It takes a Command die."
+    cost = (
+        "It is an action, so all else that you roll this turn is at -1D." if ship.cockpit else "It takes a Command die."
+    )
     if instead := given_up_for(game, idea):
         cost = f"It takes the Command die from: {instead[0]}."
     waits = "Another roll is being made." if battle.pending else "The battle is paused." if game.paused else None
@@ -143,7 +147,9 @@ def crisis_views(game: Game, ship: Ship, stations: list[Station]) -> list[Crisis
             pool = attempts.pools_for(game.battle, ship, station, attempt).own
             chance = pool_chance(pool, game.battle.settings.wild, remedy.difficulty)
             options.append(CrisisView(ship.name, station, effect.name, effect.does, pool, chance))
-        views.append(max(options, key=lambda view: (not attempts.objection(game.battle, ship, view.station), view.chance)))
+        views.append(
+            max(options, key=lambda view: (not attempts.objection(game.battle, ship, view.station), view.chance))
+        )
     return views
 
 
