@@ -41,7 +41,7 @@ def test_there_is_no_advice_for_a_ship_that_is_out():
 def test_the_mean_that_plans_are_ranked_on_is_the_exact_one():
     forecast = Forecast(with_assumed_orders(duel(), "blue"), "Ash", plan(target="Birch"))
     [volley] = forecast.volleys
-    exact = fire_odds(forecast.battle, [volley]).points.mean
+    exact = fire_odds(forecast.battle, [volley]).mean
     assert Estimate.of(forecast.battle, volley).best(most_shots=1)[0] == pytest.approx(exact, abs=1e-6)
 
 

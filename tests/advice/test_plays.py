@@ -4,7 +4,6 @@ from d6bridge import Declare, Order, Plan, fight, load_scenario, start
 from d6bridge.advice.advisor import best_plan, complete
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.advice.plays.coach import Coach
-from d6bridge.advice.plays.rolls import chance_of
 from d6bridge.rules.actions import Disable
 from d6bridge.rules.legality import problems
 from d6bridge.rules.stations import ESSENTIAL, STATIONS
@@ -48,7 +47,9 @@ def test_a_gunners_play_shows_the_forecasts_mean():
     coach, known, draft = coach_of(duel(), "Ash", Plan(target="Birch"), {"pilot", "gunnery"})
     play = coach.plays("gunnery")[0]
     plan = complete(known, "Ash", play.applied(draft, "gunnery"), {"pilot", "gunnery"}, {"pilot", "gunnery"})
-    assert f"{Forecast(known, 'Ash', plan).dealt_by_ship:.1f} points" in play.effect
+    mean = Forecast(known, "Ash", plan).dealt_by_ship
+    assert f"about {mean:.0f} damage" in play.effect
+    assert any(f"{mean:.1f} damage on average" in line for line in play.details)
 
 
 def test_an_officer_with_no_command_sees_what_one_would_allow():
@@ -56,7 +57,7 @@ def test_an_officer_with_no_command_sees_what_one_would_allow():
     play = coach.plays("sensors")[0]
     assert play.orders[0].do == "scan"
     assert 0 < play.chance < 1
-    assert [favour.order for favour in coach.favours("sensors")] == [Order("captain", "command", "sensors")]
+    assert [request.order for request in coach.requests("sensors")] == [Order("captain", "command", "sensors")]
 
 
 def test_a_disabled_station_has_no_plays():
@@ -97,26 +98,26 @@ def test_a_team_is_offered_when_it_beats_the_crew(skill, offered):
     assert any(play.fields.get("teams") for play in plays) == offered
 
 
-def outlook_of(*orders):
+def forecast_of(*orders):
     battle = start(load_scenario("ambush"), 3)
     known = with_assumed_orders(battle, "blue")
     commands = tuple(Order("captain", "command", by) for by in dict.fromkeys(order.by for order in orders))
-    return known, Forecast(known, "Lantern", Plan(commands + orders))
+    return Forecast(known, "Lantern", Plan(commands + orders))
 
 
 @pytest.mark.parametrize("mode", [None, "quick"])
 def test_each_of_two_scans_has_the_chance_of_its_own_roll(mode):
     scans = Order("sensors", "scan", target="Cinder", mode=mode), Order("sensors", "scan", target="Thornback")
-    known, forecast = outlook_of(*scans, Order("sensors", "assist", roll="scan"))
+    forecast = forecast_of(*scans, Order("sensors", "assist", roll="scan"))
     rolls = sorted((roll for roll in forecast.rolls if roll.station == "sensors"), key=lambda roll: roll.needed)
     first, second = (roll.chance for roll in rolls)
-    assert [chance_of(known, forecast, scan) for scan in scans] == [first, second]
+    assert [forecast.chance_of(scan) for scan in scans] == [first, second]
     assert first > second
 
 
 def test_two_tries_have_the_chance_that_either_works():
     decipher = Order("comms", "decipher", target="Cinder")
-    once, twice = (chance_of(*outlook_of(*[decipher] * tries), decipher) for tries in (1, 2))
+    once, twice = (forecast_of(*[decipher] * tries).chance_of(decipher) for tries in (1, 2))
     assert twice == pytest.approx(1 - (1 - once) ** 2)
 
 

@@ -1,28 +1,35 @@
 """The advisor: the best few complete plans for a ship, from what its side may see."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Hashable
+from functools import cache, partial
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
-from d6bridge.advice.captains.best.courses import course_options, varied
+from d6bridge.advice.captains.best.courses import CourseOption, course_options, varied
+from d6bridge.advice.captains.best.jobs import JOBS, jobs_at
+from d6bridge.advice.captains.best.jobs.option import Job
 from d6bridge.advice.captains.best.planning import plan_for
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.craft.plan import craft_plan, craft_plans
+from d6bridge.advice.captains.helm import Course
 from d6bridge.advice.captains.intent import AllyRequest, Intent, intent_of
 from d6bridge.advice.captains.steady import GRADES, grade
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
-from d6bridge.advice.odds.fire import fire_odds
 from d6bridge.dice.odds import percent
 from d6bridge.errors import Forbidden
 from d6bridge.rules.facts.movement import course_text
-from d6bridge.rules.fire.volley import Volley, build_volley
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
 
+T = TypeVar("T")
+
 PLANS_OFFERED = 3
+MOST_REMEMBERED = 1000
 
 
 class Advice(Struct, frozen=True):
@@ -70,21 +77,82 @@ def complete(
     players: Collection[Station],
     asked: tuple[Order, ...] = (),
 ) -> Plan:
-    """The best plan that leaves the `fixed` stations' part of a draft as it is. `known` has assumed orders.
+    """The best plan that leaves the `fixed` stations' part of a draft as it is. `known` has assumed orders."""
+    return Planner(known, ship, players).complete(draft, fixed, asked, players)
 
-    Automatic leaders give the three orders, then command the `players`, then grant the boosts that were `asked` for.
-    """
-    draft = replace(draft, orders=tuple(order for order in draft.orders if order.by in fixed))
-    intent = intent_with(known, known.ships[ship], players)
-    if known.ships[ship].cockpit:
-        return craft_plan(known, known.ships[ship], intent, "best", draft, fixed)
-    supported = with_support(known, ship, draft, fixed)
-    fixed = {*fixed, *(order.by for order in supported.orders)}
-    if "gunnery" in fixed and draft.target:
-        intent = replace(intent, target=draft.target)
-    situation = Situation(known, ship, intent)
-    course = course_options(situation, (draft.turn, draft.speed) if "pilot" in fixed else None)[0]
-    return plan_for(situation, course, supported, fixed, players, asked)
+
+def plan_key(plan: Plan) -> Hashable:
+    """Equal for plans that differ only in which station wrote its orders first."""
+    orders = tuple(sorted(plan.orders, key=attrgetter("by")))
+    return orders, frozenset(plan.shots.items()), tuple(field for field in astuple(plan)[1:] if field is not plan.shots)
+
+
+class Planner:
+    """The best captain at work on one ship's turn with `players` aboard. What it has worked out, it remembers."""
+
+    def __init__(self, known: Battle, name: str, players: Collection[Station]) -> None:
+        self.known, self.ship = known, known.ships[name]
+        self.intent = intent_with(known, self.ship, players)
+        self._situations: dict[tuple[str | None, bool], Situation] = {}
+        self._results: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._results:
+            if len(self._results) > MOST_REMEMBERED:
+                self._results.clear()
+            self._results[key] = make()
+        result: T = self._results[key]
+        return result
+
+    def situation(self, target: str | None = None, *, thorough: bool = False) -> Situation:
+        intent = replace(self.intent, target=target or self.intent.target)
+        if (key := (intent.target, thorough)) not in self._situations:
+            self._situations[key] = Situation(self.known, self.ship.name, intent, thorough=thorough)
+        return self._situations[key]
+
+    def courses(
+        self, situation: Situation, course: Course | None = None, *, every_target: bool = False
+    ) -> list[CourseOption]:
+        search = partial(course_options, situation, course, every_target=every_target)
+        return self.remembered((situation, course, every_target), search)
+
+    def jobs(self, situation: Situation, course: CourseOption, station: Station) -> list[Job]:
+        key = situation, course.turn, course.speed, course.target, station
+        return self.remembered(key, lambda: [cache(job) for job in jobs_at(situation, course, station)])
+
+    def forecast(self, plan: Plan) -> Forecast:
+        return self.remembered(plan_key(plan), partial(Forecast, self.known, self.ship.name, plan))
+
+    def complete(
+        self, draft: Plan, fixed: Collection[Station], asked: tuple[Order, ...], commanded: Collection[Station]
+    ) -> Plan:
+        """The best plan that leaves the `fixed` stations' part of a draft as it is.
+
+        Leaders give the three orders, then see that some stations are `commanded`, then grant what was `asked` for.
+        """
+        draft = replace(draft, orders=tuple(order for order in draft.orders if order.by in fixed))
+        if "pilot" not in fixed:
+            draft = replace(draft, turn=0, speed=0)
+        if "gunnery" not in fixed and not self.ship.cockpit:
+            draft = replace(
+                draft, target=draft.target if any(o.do == "order_scan" for o in draft.orders) else None, shots={}
+            )
+        if "engineering" not in fixed and not self.ship.cockpit:
+            draft = replace(draft, repair=None)
+        key = plan_key(draft), frozenset(fixed), asked, frozenset(commanded)
+        return self.remembered(key, partial(self._complete, draft, fixed, asked, commanded))
+
+    def _complete(
+        self, draft: Plan, fixed: Collection[Station], asked: tuple[Order, ...], commanded: Collection[Station]
+    ) -> Plan:
+        if self.ship.cockpit:
+            return craft_plan(self.known, self.ship, self.intent, "best", draft, fixed)
+        supported = with_support(self.known, self.ship.name, draft, fixed)
+        fixed = {*fixed, *(order.by for order in supported.orders)}
+        situation = self.situation(draft.target if "gunnery" in fixed else None)
+        course = self.courses(situation, (draft.turn, draft.speed) if "pilot" in fixed else None)[0]
+        jobs = {station: self.jobs(situation, course, station) for station in JOBS}
+        return plan_for(situation, course, supported, fixed, commanded, asked, jobs)
 
 
 def intent_with(known: Battle, ship: Ship, players: Collection[Station]) -> Intent:
@@ -117,7 +185,7 @@ def with_support(known: Battle, ship: str, draft: Plan, fixed: Collection[Statio
 def _explained(situation: Situation, plan: Plan, worth: float) -> Advice:
     expected = Forecast(situation.known, situation.real.name, plan)
     kill = expected.main.destroy if expected.main else 0.0
-    taken = sum(share * fire_odds(expected.battle, laid).points.mean for share, laid in incoming(situation, expected))
+    taken = expected.taken
     helm = course_text(plan.turn, plan.speed).capitalize()
     if volley := next((volley for volley in expected.volleys if volley.attacker is expected.ship), None):
         aim = f"{helm}, to fire on {volley.target.name}'s {volley.arc}"
@@ -125,18 +193,3 @@ def _explained(situation: Situation, plan: Plan, worth: float) -> Advice:
         aim = f"{helm}; {plan.target} is not yet under its guns" if plan.target else f"{helm}; no enemy is in sight"
     figures = f"Expects to deal {expected.dealt:.1f} points and take {taken:.1f}; {percent(kill)} chance of a kill."
     return Advice(plan, worth, expected.dealt, taken, kill, f"{aim}. {figures}")
-
-
-def incoming(situation: Situation, after: Forecast) -> Iterator[tuple[float, list[Volley]]]:
-    """The gunfire of each foe that goes by the book, or by its declared course and target, with its chance to come."""
-    before = replace(situation.real, plan=after.ship.plan)
-    for foe in (foe for foe in situation.foes if foe.attention):
-        ship = before if foe.fires_first else after.ship
-        salvo = foe.theirs.salvo(foe.later, ship)
-        laid = [
-            build_volley(after.battle, foe.unit, v.battery, v.guns, ship, salvo.arc, v.difficulty, estimate.best()[1])
-            for estimate in salvo.estimates
-            if (v := estimate.volley).battery.weapon.kind == "gun"
-        ]
-        if laid:
-            yield foe.attention, laid

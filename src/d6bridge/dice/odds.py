@@ -192,3 +192,10 @@ def percent(probability: float) -> str:
     if 0.9995 <= probability < 1 - 1e-12:
         return ">99.9%"
     return f"{probability:.1%}".replace(".0%", "%")
+
+
+def whole_percent(probability: float) -> str:
+    """Likewise, for a glance."""
+    if 0.005 < probability < 0.995:
+        return f"{probability:.0%}"
+    return percent(probability) if not 1e-12 < probability < 1 - 1e-12 else "<1%" if probability < 0.5 else ">99%"

@@ -22,6 +22,7 @@ class Pose(NamedTuple):
 
 
 ARC_BEARING: dict[Arc, int] = {"front": 0, "right": 90, "back": 180, "left": -90}
+_SIDES = {"front": "ahead", "back": "behind", "left": "to the left", "right": "to the right"}
 _ROUNDING = 1e-6
 
 
@@ -51,6 +52,10 @@ def arc_towards(observer: Placed, other: Placed) -> Arc:
     if within(135, abs(angle)):
         return "back"
     return "right" if angle > 0 else "left"
+
+
+def lies(observer: Placed, other: Placed) -> str:
+    return _SIDES[arc_towards(observer, other)]
 
 
 def moved(start: Placed, turn: float, speed: float) -> Pose:

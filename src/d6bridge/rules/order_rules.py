@@ -46,6 +46,20 @@ class Param(NamedTuple):
     check: Callable[[PlanCheck, Order], str | None] | None = None
 
 
+class Wording(NamedTuple):
+    """An order as a player is offered it: what it is for, what it gives up, and what its roll has a chance of."""
+
+    title: str
+    purpose: str
+    price: str = ""
+    aim: str = "to succeed"
+
+
+def worded(title: str, purpose: str, price: str = "", aim: str = "to succeed") -> Callable[..., Wording]:
+    """For an order that always reads the same."""
+    return lambda *_: Wording(title, purpose, price, aim)
+
+
 class OrderRule(OrderForm, frozen=True):
     """An order's form, and what it does in a battle. `check` returns its objection, or None.
 
@@ -57,6 +71,7 @@ class OrderRule(OrderForm, frozen=True):
     params: tuple[Param, ...] = ()
     applies: Callable[[Battle, Ship], bool] | None = None  # or else it is not worth a button in this battle
     check: Callable[[PlanCheck, Order], str | None] | None = None
+    wording: Callable[[Battle, Ship, Order], Wording] | None = None  # or else its name and its summary serve
     tells: Callable[[Fact, Order], bool] | None = None
     outcome: Callable[[Hindsight, Order], Outcome] | None = None
 

@@ -21,6 +21,16 @@ UnitRoll = Literal[SkillRoll, "damage", "resistance"]
 # What rules, forecasts and waiting rolls match on. A roll's label is only words.
 RollKind = Literal[UnitRoll, "help", "size", "impact", "boarding", "opposition"]
 
+# What a roll has a chance of, where no order says.
+ROLL_AIMS: dict[RollKind | None, str] = {
+    "to_hit": "to hit",
+    "maneuver": "to make the move",
+    "asteroids": "to clear the asteroids",
+    "resistance": "to pass the mines unhurt",
+    "punch_through": "to get through",
+    "overload": "to hold the power",
+    "repair": "to finish a repair",
+}
 
 STATIONS: tuple[Station, ...] = get_args(BridgeStation)
 GUN_SEATS: tuple[Station, ...] = ("gunnery", *get_args(TurretSeat))

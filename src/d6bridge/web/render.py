@@ -9,15 +9,14 @@ import segno
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from d6bridge.advice.plays.words import sentence
-from d6bridge.dice.odds import percent
+from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.dice.pool import DIFFICULTIES, MAX_CHARACTER_POINTS
 from d6bridge.formats.story import retold
 from d6bridge.rules import stations
 from d6bridge.rules.campaign.accounts import time_text
 from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS
 from d6bridge.rules.crews.combined import HELPER_STEP
-from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.facts.fact import counted, sentence
 from d6bridge.rules.facts.movement import course_text
 from d6bridge.rules.geometry import ARC_BEARING
 from d6bridge.rules.schema import to_json
@@ -41,11 +40,6 @@ def qr_code(url: str) -> Markup:
     return Markup(
         segno.make(url).svg_inline(omitsize=True, border=2, light="#fff", svgclass="qr", title="QR code to join")
     )
-
-
-def whole_percent(chance: float) -> str:
-    """Never rounded to a certainty that it is not."""
-    return f"{chance:.0%}" if 0.005 < chance < 0.995 else percent(chance).replace("<0.1", "<1").replace(">99.9", ">99")
 
 
 _templates = Environment(

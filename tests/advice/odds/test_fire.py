@@ -11,6 +11,7 @@ from d6bridge.advice.odds.fire import fire_odds
 from d6bridge.dice.pool import Effort
 from d6bridge.rules.actions import Advance, Spend
 from d6bridge.rules.context import StepContext
+from d6bridge.rules.damage.model import ION_TO_STALL
 from d6bridge.rules.fire.aiming import volleys
 from d6bridge.rules.orders import SLOT_STEPS, Order, Team
 from d6bridge.rules.play import play
@@ -70,7 +71,7 @@ def test_the_odds_agree_with_a_brute_force(mode, wild, margin):
     evasion = [Order("pilot", "evade", mode=mode)] if mode else []
     odds = odds_of(ready(duel(None, FRAIL, wild=wild, margin_damage=margin), plan(shots={"Gun": 2}), quiet(*evasion)))
     expected = brute_force(mode, wild, margin)
-    assert dict(odds.points.items()) == pytest.approx({points: expected[points] for points in range(8)}, abs=1e-9)
+    assert dict(enumerate(odds.spread)) == pytest.approx({points: expected[points] for points in range(8)}, abs=1e-9)
     assert (odds.hit, odds.destroy) == pytest.approx((expected["hit"], expected[7]), abs=1e-9)
 
 
@@ -122,14 +123,17 @@ def test_the_odds_agree_with_the_engines_own_volleys(case):
         hits += any(event.kind == "hit" for event in events)
         destroyed += not target.fighting
         points[
-            sum(target.damage.values()) - sum(battle.unit(name).damage.values()) + sum(target.ion) + target.held
+            sum(target.damage.values())
+            - sum(battle.unit(name).damage.values())
+            + min(ION_TO_STALL, sum(target.ion))
+            + target.held
         ] += 1
 
     def agree(count, chance):
         return abs(count - TRIALS * chance) <= 4 * (TRIALS * chance * (1 - chance)) ** 0.5 + 1
 
-    assert odds.points.chances.sum() == pytest.approx(1, abs=1e-9)
+    assert sum(odds.spread) == pytest.approx(1, abs=1e-9)
     assert agree(hits, odds.hit)
     assert agree(destroyed, odds.destroy)
     for least in range(1, max(points) + 2):
-        assert agree(sum(count for done, count in points.items() if done >= least), odds.points.at_least(least)), least
+        assert agree(sum(count for done, count in points.items() if done >= least), sum(odds.spread[least:])), least

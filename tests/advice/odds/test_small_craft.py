@@ -20,8 +20,9 @@ def shots_at_a_craft(shots):
     return forecast.odds(volley), attack_odds(*pools, dodge=dodge)
 
 
-def test_one_shot_has_the_odds_of_the_attack_command():
+def test_one_shot_has_the_odds_of_the_attack_command_and_of_the_severe_tables_six():
     odds, expected = shots_at_a_craft(1)
+    expected |= {"severe": expected["severe"] * 5 / 6, "destroyed": expected["destroyed"] + expected["severe"] / 6}
     assert odds.bands == pytest.approx(expected, abs=1e-9)
     assert (odds.hit, odds.destroy) == pytest.approx((1 - expected["miss"], expected["destroyed"]), abs=1e-9)
 
@@ -29,7 +30,7 @@ def test_one_shot_has_the_odds_of_the_attack_command():
 def test_two_shots_can_destroy_it_between_them():
     odds, one = shots_at_a_craft(2)
     assert sum(odds.bands.values()) == pytest.approx(1)
-    assert one["destroyed"] < odds.bands["destroyed"] < odds.destroy
+    assert one["destroyed"] < odds.bands["destroyed"] == pytest.approx(odds.destroy)
 
 
 def test_a_forecast_gives_the_odds_of_terrain_and_hurts_nobody():

@@ -28,12 +28,17 @@ def book_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None) ->
     """In a plain fight it reads only where the enemy is. Naming no repair sends the roll to the worst damage."""
     intent = intent_of(battle, ship, request)
     target = battle.find(intent.target) or battle.nearest_enemy(ship)
-    shots: dict[str, int] = {}
-    for weapon in ship.sheet.weapon:
-        shots[weapon.name] = max(shots.get(weapon.name, 0), min(SHOTS, most_shots(ship.sheet, weapon)))
+    shots = book_shots(ship)
     course = course_for(battle, ship, intent, target)
     plan = Plan(book_orders(ship.bridge, intent.orders), *course, target.name if target else None, shots, intent.repair)
     return plan if intent is JUST_FIGHT and battle.phase != "redeclare" else finished(battle, ship, plan, intent)
+
+
+def book_shots(ship: Ship) -> dict[str, int]:
+    shots: dict[str, int] = {}
+    for weapon in ship.sheet.weapon:
+        shots[weapon.name] = max(shots.get(weapon.name, 0), min(SHOTS, most_shots(ship.sheet, weapon)))
+    return shots
 
 
 def book_orders(bridge: Bridge, duties: tuple[Order, ...] = ()) -> tuple[Order, ...]:

@@ -8,14 +8,18 @@ from operator import mul, sub
 import numpy as np
 from msgspec import Struct
 
-from d6bridge.advice.captains.steady import steady, steady_mean
-from d6bridge.advice.odds.fire import Effect, effect_of, hit_points
+from d6bridge.advice.captains.craft.harm import BAND_WORTH
+from d6bridge.advice.captains.steady import steady
+from d6bridge.advice.odds.outcome import hit_points
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.odds import Distribution, code_distribution
 from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.crews.combined import MARGIN_STEP
-from d6bridge.rules.fire.evasion import evades_fully, evasion_of, swerving_firer
-from d6bridge.rules.fire.volley import Volley, number_needed, resist_pool, shots_penalty, shots_ready
+from d6bridge.rules.damage.bands import DESTROYED, band_number
+from d6bridge.rules.damage.model import Measure
+from d6bridge.rules.damage.parts import measure_of
+from d6bridge.rules.fire.evasion import evades_fully, evasion_of
+from d6bridge.rules.fire.volley import Volley, blow_of, number_needed, resist_pool, shots_penalty, shots_ready
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Unit
 
@@ -23,9 +27,8 @@ from d6bridge.rules.units import Unit
 Dodging = tuple[int, int, bool]
 NO_EVASION: Dodging = (0, 0, False)
 _Blow = tuple[int, int, int, int]  # the dice and pips of the damage roll, and of the resisting roll
-_Rules = tuple[int, Wild, bool, Effect]  # the target's scale dice, the Wild Die, margin damage, and what a hit does
+_Rules = tuple[int, Wild, bool, Measure]  # the target's scale dice, the Wild Die, margin damage, and what a hit does
 
-_BAND_POINTS = (0, 0.3, 0.8, 2, 3, 4)  # what each band is taken to cost a small craft, of the four that destroy it
 _WORTH_ANOTHER_SHOT = 1.3  # for less gain than this, fewer shots that hit make a better turn than more that miss
 _UNLIKELY = 1e-7
 
@@ -49,7 +52,7 @@ class Estimate(Struct, eq=False, gc=False):
         evasion = evasion or (NO_EVASION if volley.partner else dodging(battle, volley.target))
         settings = battle.settings
         shots = shots_ready(battle, volley.attacker, volley.battery)
-        rules = (volley.dodge, settings.wild, settings.margin_damage, effect_of(volley))
+        rules = (volley.dodge, settings.wild, settings.margin_damage, measure_of(blow_of(volley)))
         return Estimate(volley, resist_pool(battle, volley), evasion, shots, rules)
 
     def best(
@@ -77,20 +80,6 @@ class Estimate(Struct, eq=False, gc=False):
         )
 
 
-def mean_points(battle: Battle, volley: Volley) -> float:
-    """Of a volley as it is laid, with all of its shots. The mean of a full evasion stands in for the firer's own."""
-    estimate, attack, damage = Estimate.of(battle, volley), volley.attack, volley.damage
-    blow = (damage.dice, damage.pips, estimate.resist.dice, estimate.resist.pips)
-    needed = volley.difficulty
-    if swerving := swerving_firer(volley):
-        needed += round(steady_mean(*dodging(battle, swerving)[:2], battle.settings.wild))
-    first, later = (
-        _one_shot(attack.dice, attack.pips + pips, needed, blow, estimate.evasion, estimate.rules)
-        for pips in (volley.assist, 0)
-    )
-    return first + (volley.shots - 1) * later
-
-
 @lru_cache(maxsize=1 << 16)
 def _best(
     dice: int, pips: int, difficulty: int, blow: _Blow, evasion: Dodging, most_shots: int, rules: _Rules
@@ -108,12 +97,12 @@ def _one_shot(dice: int, pips: int, difficulty: int, blow: _Blow, evasion: Dodgi
     """Each die of margin adds to the mean, with the chance of reaching that margin or more."""
     if dice < 1:
         return 0
-    dodge, wild, margin_damage, effect = rules
+    dodge, wild, margin_damage, measure = rules
     lowest, at_least = _margins(dice, difficulty, dodge, evasion, wild)
     hit = -pips - lowest  # the place of a margin of 0
     certain = max(0, -(hit // MARGIN_STEP))
     chances = (1.0,) * certain + at_least[hit + certain * MARGIN_STEP :: MARGIN_STEP]
-    gains = _gains(blow, len(chances) if margin_damage else 1, wild, effect)
+    gains = _gains(blow, len(chances) if margin_damage else 1, wild, measure)
     return steady(sum(map(mul, chances, gains)))
 
 
@@ -133,15 +122,17 @@ def _number_needed(difficulty: int, dodge: int, evasion: Dodging, wild: Wild) ->
 
 
 @lru_cache(maxsize=1 << 14)
-def _gains(blow: _Blow, count: int, wild: Wild, effect: Effect) -> tuple[float, ...]:
+def _gains(blow: _Blow, count: int, wild: Wild, measure: Measure) -> tuple[float, ...]:
     """The mean of a bare hit, and what each further die of damage adds to it."""
     dice, pips, resist_dice, resist_pips = blow
     lead = pips - resist_pips * (resist_dice > 0)
-    means = [_mean_points(dice + extra, lead, resist_dice, wild, effect) for extra in range(count)]
+    means = [_mean_points(dice + extra, lead, resist_dice, wild, measure) for extra in range(count)]
     return tuple(map(sub, means, (0, *means)))
 
 
 @lru_cache(maxsize=1 << 13)
-def _mean_points(dice: int, pips: int, resist_dice: int, wild: Wild, effect: Effect) -> float:
-    done = hit_points(dice, pips, resist_dice, 0, wild, effect)
-    return sum(_BAND_POINTS[band] * chance for band, chance in done.items()) if effect == "bands" else done.mean
+def _mean_points(dice: int, pips: int, resist_dice: int, wild: Wild, measure: Measure) -> float:
+    done = hit_points(dice, pips, resist_dice, 0, wild, measure)
+    if measure is not band_number:
+        return done.mean
+    return DESTROYED * sum(BAND_WORTH[band] * chance for band, chance in done.items())

@@ -13,6 +13,7 @@ from d6bridge.rules.damage.bands import BANDS, band_number
 from d6bridge.rules.facts.fire import Band
 
 Outcome = Literal["miss", Band]
+OUTCOMES: tuple[Outcome, ...] = ("miss", *BANDS)
 
 
 def attack_odds(
@@ -50,5 +51,4 @@ def band_odds(hits: Chances, damage: Pool, resist: Pool, wild: Wild) -> dict[Out
     beaten_by = damage_margins(hits, damage, resist, wild)
     harmful: list[float] = np.bincount(band_number(beaten_by.values), beaten_by.chances, len(BANDS))[1:].tolist()
     hit = min(1.0, float(hits.sum()))
-    outcomes: tuple[Outcome, ...] = ("miss", *BANDS)
-    return dict(zip(outcomes, (1 - hit, max(0.0, hit - sum(harmful)), *harmful), strict=True))
+    return dict(zip(OUTCOMES, (1 - hit, max(0.0, hit - sum(harmful)), *harmful), strict=True))

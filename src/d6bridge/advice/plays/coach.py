@@ -1,39 +1,59 @@
-"""Plays and favours for the stations of one ship, as its draft stands."""
+"""Plays and requests for the stations of one ship, as its draft stands."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from functools import partial
 
+from d6bridge.advice.advisor import Planner
+from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cockpit import seat_plays
-from d6bridge.advice.plays.desk import Desk
-from d6bridge.advice.plays.leaders import favours_for, leader_plays
+from d6bridge.advice.plays.leaders import leader_plays, requests_of
 from d6bridge.advice.plays.officers import officer_plays
-from d6bridge.advice.plays.play import Favour, Play
+from d6bridge.advice.plays.play import Play, Request
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, OFFICERS, Station
 
 
 class Coach:
-    """`known` is the battle as the ship's side knows it, with assumed orders. Nothing is worked out until asked for."""
+    """`known` is the battle as the ship's side knows it, with assumed orders. Nothing is worked out until asked for.
+
+    `players` are the stations that people hold, or says who holds each. Those who have not `decided` are taken to
+    choose their first play. `held` orders wait for a command. A `planner` keeps its work from one draft to the next.
+    """
 
     def __init__(
-        self, known: Battle, name: str, draft: Plan, players: Collection[Station] = (), asked: tuple[Order, ...] = ()
+        self,
+        known: Battle,
+        name: str,
+        draft: Plan,
+        players: Collection[Station] = (),
+        asked: tuple[Order, ...] = (),
+        *,
+        decided: Collection[Station] | None = None,
+        held: tuple[Order, ...] = (),
+        planner: Planner | None = None,
     ) -> None:
-        self._desk = Desk(known, name, draft, players, asked)
+        people = players if isinstance(players, Mapping) else {station: station for station in players}
+        planner = planner or Planner(known, name, players)
+        self._briefing = Briefing(planner, draft, people, asked, players if decided is None else decided, held)
 
-    def plays(self, station: Station, *, steered: bool = True) -> list[Play]:
-        """Best first. An officer who cannot act without a command gets the plays that one would allow.
+    def plays(self, station: Station) -> list[Play]:
+        """The first is the station's part of the best captain's plan, and the others differ from it in kind.
 
-        Until the pilot has `steered`, a leader plans for the course that the pilot is offered first.
-        On a small craft, a play is the whole turn of the person in that seat, and has orders for their other seats too.
+        An officer who cannot act without a command gets the plays that one would allow. On a small craft, a play is
+        the whole turn of the person in that seat, and has orders for their other seats too.
         """
-        if station in self._desk.ship.crew.disabled:
+        briefing = self._briefing
+        if station in briefing.ship.crew.disabled:
             return []
-        if self._desk.ship.cockpit:
-            return seat_plays(self._desk, station)
-        if station in LEADERS:
-            return leader_plays(self._desk if steered else self._desk.on_best_course(), station)
-        return officer_plays(self._desk, station)
+        offer = seat_plays if briefing.ship.cockpit else leader_plays if station in LEADERS else officer_plays
+        return briefing.remembered("plays", station, partial(offer, briefing, station))
 
-    def favours(self, officer: Station) -> list[Favour]:
+    def requests(self, officer: Station) -> list[Request]:
         """What one more of the captain's dice would buy an officer, best first."""
-        return favours_for(self._desk, officer) if officer in OFFICERS and not self._desk.ship.cockpit else []
+        briefing = self._briefing
+        if officer not in OFFICERS or briefing.ship.cockpit:
+            return []
+        return briefing.remembered(
+            ("requests", briefing.awaits(officer)), officer, partial(requests_of, briefing, officer)
+        )

@@ -6,82 +6,67 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from d6bridge.advice.advisor import complete, intent_with
 from d6bridge.advice.captains.craft.plan import craft_plan
-from d6bridge.advice.captains.intent import Intent
-from d6bridge.advice.plays import words
-from d6bridge.advice.plays.desk import MOST_PLAYS, Desk
-from d6bridge.advice.plays.outlook import Outlook
-from d6bridge.advice.plays.play import Play
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.cards import Card, Offer, different
+from d6bridge.advice.plays.helm import grave_order, steer, tell_course
+from d6bridge.advice.plays.play import MOST_PLAYS, Play
 from d6bridge.dice.code import Code
-from d6bridge.dice.odds import percent
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.geometry import arc_towards, distance
 from d6bridge.rules.legality import problems
-from d6bridge.rules.orders import Order
+from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
 from d6bridge.rules.space.paths import end_of
-from d6bridge.rules.stations import GUN_SEATS, Station
-from d6bridge.rules.units import Ship
+from d6bridge.rules.stations import Station
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
 
 _DODGE, _FULL_DODGE = Order("pilot", "evade"), Order("pilot", "evade", mode="full")
-_CHORES = ("brace", "scan", "repair")
+_MOST_TRIED = 8
 
 
-def seat_plays(desk: Desk, seat: Station) -> list[Play]:
-    assert desk.ship.cockpit
-    seats = desk.ship.cockpit.seats_of(desk.ship.cockpit.person(seat))
-    plays: dict[str, Play] = {}
-    mends = repairable(desk.ship)
-    # Someone who only shoots has a few more turns looked at, and the ones that do most harm come first.
-    gunner = set(seats) <= set(GUN_SEATS)
-    for wanted, fields in _turns(desk, seats):
-        # With one thing to mend, a repair that names it is the same as one that does not.
-        orders = tuple(replace(o, part=mends[0]) if o.do == "repair" and len(mends) == 1 else o for o in wanted)
-        if (title := _title(desk.ship, orders, fields)) not in plays:
-            plays[title] = _play(desk, seats, title, orders, fields)
-        if len(plays) == MOST_PLAYS + 2 * gunner:
-            break
-    return sorted(plays.values(), key=lambda play: -play.worth * gunner)[:MOST_PLAYS]
+def seat_plays(briefing: Briefing, seat: Station) -> list[Play]:
+    return different(_offer(briefing, seat, *turn) for turn in islice(_turns(briefing, seat), _MOST_TRIED))
 
 
-def _turns(desk: Desk, seats: tuple[Station, ...]) -> Iterator[_Turn]:
+def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
     """Best first. They are made only as they are needed."""
-    known, ship, intent = desk.known, desk.ship, intent_with(desk.known, desk.ship, desk.players)
+    known, ship, seats = briefing.known, briefing.ship, briefing.seats_at(seat)
     assert ship.cockpit
-    others = set(desk.players) - set(seats)
+    plan, fixed = briefing.suggestion(seat)
     mounts = [mount for mount in ship.cockpit.mounts if mount.seat in seats and guns_at(ship, mount)]
 
-    def turn(wanted: Intent) -> _Turn:
-        plan = craft_plan(known, ship, wanted, "best", desk.draft, others)
+    def part(plan: Plan) -> _Turn:
         fields: dict[str, Any] = {"turn": plan.turn, "speed": plan.speed} if "pilot" in seats else {}
         return tuple(order for order in plan.orders if order.by in seats), fields
 
     def is_legal(order: Order) -> bool:
-        theirs = tuple(other for other in desk.draft.orders if other.by in others)
-        return seats[0] in order.rule.seats and not problems(known, ship, replace(desk.draft, orders=(*theirs, order)))
+        theirs = tuple(other for other in plan.orders if other.by not in seats)
+        return seats[0] in order.rule.seats and not problems(known, ship, replace(plan, orders=(*theirs, order)))
 
-    best, fields = turn(intent)
+    best, fields = part(plan)
     if best or "pilot" in seats:
         yield best, fields
     fire = tuple(order for order in best if order.do == "fire")
     nearest = sorted(known.enemies(ship), key=lambda enemy: distance(ship, enemy))
-    attacks = (turn(replace(intent, target=enemy.name)) for enemy in nearest[:MOST_PLAYS] if mounts)
+    steered = fixed if "pilot" in seats else {*fixed, "pilot"}
+    wanted = (replace(briefing.planner.intent, target=enemy.name) for enemy in nearest[:MOST_PLAYS] if mounts)
+    attacks = (part(craft_plan(known, ship, intent, "best", plan, steered)) for intent in wanted)
     if not fire:  # the objectives may lead away from an enemy that is under the guns
         yield from filter(_fires, islice(attacks, 1))
     if "pilot" in seats and can_evade(ship):
         dodges = tuple(order for order in best if order.do == "evade")
         yield (without(best, dodges) if dodges else (*best, _DODGE)), fields
-        yield (*without(best, dodges + fire), _FULL_DODGE), fields
+        yield (*(order for order in best if not order.rule.actions(order) and order.do != "fire"), _FULL_DODGE), fields
     if fire:
         yield (replace(fire[0], shots=1 if len(best) > 1 or fire[0].shots > 1 else 2),), fields
     yield from filter(_fires, attacks)
     if "shields" in seats:
-        end = end_of(known, ship, desk.draft.turn, desk.draft.speed)
+        end = end_of(known, ship, plan.turn, plan.speed)
         facing = tuple(dict.fromkeys([*(arc_towards(end, enemy) for enemy in nearest[:MOST_PLAYS]), "back", "front"]))
         yield from (((Order("shields", "brace", arcs=facing[:count]),), fields) for count in (1, 2))
     if "sensors" in seats and (target := known.nearest_enemy_ship(ship)):
@@ -103,79 +88,41 @@ def _fires(turn: _Turn) -> bool:
     return any(order.do == "fire" for order in turn[0])
 
 
-def _lead(orders: tuple[Order, ...], flies: bool) -> Order | None:
-    """The order that a turn is named for. A pilot's course matters more than their chores."""
-    named = (order for order in orders if order.do != "evade" and not (flies and order.do in _CHORES))
-    return min(named, key=lambda order: order.do != "fire", default=None)
-
-
-def _title(ship: Ship, orders: tuple[Order, ...], fields: dict[str, Any]) -> str:
-    dodge = next((order for order in orders if order.do == "evade"), None)
-    lead = _lead(orders, "turn" in fields)
-    if dodge and dodge.mode == "full":
-        return "Evade fully"
-    if lead:
-        title = words.order_title(lead, ship)
+def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields: dict[str, Any]) -> Offer:
+    card, ship = Card(briefing, seat, briefing.trying(seat, orders, fields), fields), briefing.ship
+    forecast, flies = card.forecast, "pilot" in card.seats
+    fire = [order for order in card.orders if order.do == "fire"]
+    lead = next((order for order in (*fire, *card.orders) if order.do != "evade"), None)
+    if flies and (not (fire and card.fired) or grave_order(card)):
+        title = steer(card)
+    elif lead:
+        title = card.wording(lead).title
+        _tell_lead(card, lead)
+        if flies:
+            tell_course(card)
     else:
-        title = words.course_title(fields["turn"], fields["speed"]) if "turn" in fields else "Stand by"
-    return f"{title}, evade" if dodge else title
-
-
-def _play(
-    desk: Desk, seats: tuple[Station, ...], title: str, orders: tuple[Order, ...], fields: dict[str, Any]
-) -> Play:
-    ship, fixed = desk.ship, {*desk.players, *seats}
+        title = "stand by"
+        card.effects.append("take no action this turn")
     assert ship.cockpit
-    is_named_for_course = not _lead(orders, "pilot" in seats) and _FULL_DODGE not in orders
-    draft = replace(desk.draft, orders=(*(o for o in desk.draft.orders if o.by not in seats), *orders), **fields)
-    outlook = Outlook(desk.situation, desk.known, complete(desk.known, ship.name, draft, fixed, fixed))
-    plan, forecast = outlook.plan, outlook.forecast
-    orders = tuple(order for order in plan.orders if order.by in seats)
-    rolls = [roll for seat in seats for roll in outlook.rolls(seat)]
-    worth = 0.0
-    if volley := next((volley for volley in forecast.volleys if volley.seat in seats), None):
-        odds = forecast.odds(volley)
-        chance: float | None = odds.hit
-        worth = odds.points.mean
-        harm = f"{percent(odds.points.at_least(1))} to damage it" if volley.battery.weapon.kind == "gun" else ""
-        weapons = {mount.battery for mount in ship.cockpit.mounts if mount.seat in seats}
-        effect = ": ".join(filter(None, (volley.battery.weapon.name * (len(weapons) > 1), harm))) or "to hit it"
-    else:
-        lead, maneuver = _lead(orders, "pilot" in seats), outlook.maneuver if "pilot" in seats else None
-        # A plot adds up, so no roll of it fails.
-        chance = outlook.chance_of(lead) if lead and lead.do not in ("plot_jump", "fire") else None
-        chance = maneuver.chance if maneuver and chance is None else chance
-        chores = (words.clause(words.order_title(order, ship)) for order in orders if order.do in _CHORES)
-        effect = _purpose(outlook, lead) if lead else next(chores, "")
-    evasions = (roll.pool.code for roll in rolls if roll.needed is None and roll.chance is None)
-    dodge = "" if volley else next((f"evade with {code}" for code in evasions), "")
-    actions = actions_taken(ship, plan)[ship.cockpit.person(seats[0])]
-    price = f"{actions} actions: {Code(1 - actions).signed} each" if actions > 1 else ""
-    if "pilot" in seats and can_evade(ship) and all(order.do != "evade" for order in orders):
-        price = words.sentence(price, "no dodge")
-    course = words.course_title(plan.turn, plan.speed) if "pilot" in seats else ""
-    if course and volley and (maneuver := outlook.maneuver):  # the chance on the button is the shot's
-        course += f" ({percent(maneuver.chance or 0)})"
-    where = words.whereabouts(forecast) if course and not volley else ""
-    return Play(
-        title,
-        words.sentence("" if is_named_for_course else course, where, effect, dodge) or "Take no action this turn",
-        price,
-        orders,
-        fields,
-        chance,
-        worth,
-    )
+    if (actions := actions_taken(ship, forecast.plan)[ship.cockpit.person(seat)]) > 1:
+        card.prices.insert(0, f"{actions} actions at once, so {Code(1 - actions).signed} on each")
+    is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
+    worth = sum(odds.mean for odds in forecast.results(card.fired).values())
+    return Offer(card.play(title + ", evading" * is_dodging, worth), card.outcome())
 
 
-def _purpose(outlook: Outlook, order: Order) -> str:
-    """Of an order in a turn that is expected to have no shot."""
-    battle, ship = outlook.forecast.battle, outlook.forecast.ship
-    if order.do == "fire":
-        return "no shot as things stand; fires if it comes into reach first"
-    if order.do == "brace":
-        arcs = [arc_towards(ship, enemy) for enemy in battle.enemies(ship)]
-        return f"faces {sum(arc in order.arcs for arc in arcs)} of {len(arcs)} enemies; other sides are bare"
-    if order.do == "plot_jump" and outlook.plot:
-        return f"a way out: {words.chances(outlook, [outlook.plot])}"
-    return words.purpose(order, ship)
+def _tell_lead(card: Card, lead: Order) -> None:
+    forecast = card.forecast
+    if lead.do == "fire" and card.fired:
+        card.tell_gunfire()
+        card.effects[0] = f"{card.fired[0].battery.weapon.name}, {card.effects[0]}"
+        card.told(*(order for order in card.orders if order.do == "fire"))
+        return
+    card.tell(lead)
+    if lead.do == "fire":
+        card.effects = [figures.no_shot(forecast, card.seats), "it fires if the target comes into reach first"]
+    elif lead.do == "brace":
+        card.effects.append(figures.threatened_sides(forecast))
+    elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails
+        card.effects[0] += f", and this adds about {card.rolls[0].mean:.0f}"
+        card.chance = None

@@ -1,154 +1,197 @@
 """Plays for the captain and the first officer, and what their dice would buy for an officer."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.best.allocation import allocate
-from d6bridge.advice.plays import words
-from d6bridge.advice.plays.desk import MOST_PLAYS, Desk
-from d6bridge.advice.plays.ideas import Idea, best_idea
-from d6bridge.advice.plays.outlook import Outlook
-from d6bridge.advice.plays.play import Favour, Play, distinct, with_part
+from d6bridge.advice.forecast import Forecast
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
+from d6bridge.advice.plays.play import LONG_SHOT, Play, Request
+from d6bridge.advice.rehearsal import PlannedRoll
+from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
-from d6bridge.rules.legality import legal_plan, spent_already
+from d6bridge.rules.departments.registry import wording
+from d6bridge.rules.facts.fact import clause, listed, sentences
+from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station
+from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoken
 
-# What a leader's first play gives up, in points: to command every player, and not to rely on the first officer.
-_FAIR_SHARES, _SELF_RELIANCE = 2.0, 1.0
-_TRIFLE = 0.02
+TRIFLE = 0.05  # a gain that is not worth one of the captain's dice
+_MOST_TRIED = 4
 
 
-def favours_for(desk: Desk, officer: Station) -> list[Favour]:
-    return [_favour(desk, order, worth) for worth, order in _favours(desk, officer, desk.ship.bridge.in_command)]
+def requests_of(briefing: Briefing, officer: Station) -> list[Request]:
+    plan, chief = briefing.suggestion(officer).plan, briefing.ship.crew.in_command
+    if briefing.awaits(officer):
+        plan = replace(plan, orders=tuple(order for order in plan.orders if officer not in (order.by, order.to)))
+    return [_request(briefing, plan, *wish) for wish in _wishes(briefing, plan, officer, chief)]
 
 
-def _best_with(desk: Desk, officer: Station, known: Battle, plan: Plan) -> Idea:
-    budget = command_budget(known.ships[desk.ship.name].bridge, with_part(plan, officer, (), {}).orders)
-    jobs, actions = desk.options(officer, budget, desk.course)
-    return best_idea(jobs, actions, {})
-
-
-def _favours(desk: Desk, officer: Station, leader: Station, plan: Plan | None = None) -> list[tuple[float, Order]]:
-    """The orders that a leader could add for an officer, with what each gains."""
-    known, plan = desk.known, plan or desk.draft
-    if officer in command_budget(desk.ship.bridge, plan.orders).commanded:
+def _wishes(
+    briefing: Briefing, plan: Plan, officer: Station, leader: Station
+) -> list[tuple[float, Order, Order | None]]:
+    """Best first: each order that a leader could add for an officer, what it gains, and what more they would order."""
+    bridge = briefing.ship.bridge
+    if officer in command_budget(bridge, plan.orders).commanded:
         orders = [Order(leader, "boost", officer), Order(leader, "boost", officer, "command")]
     else:
         orders = [Order(leader, "command", officer)]
-    before = _best_with(desk, officer, known, plan).worth
-    gains = []
+    worth, given = briefing.work(officer, plan).best()
+    wishes = []
     for order in orders:
-        richer, granted = desk.granting(known, plan, order)
-        if order not in command_budget(richer.ships[desk.ship.name].bridge, granted.orders).refused:
-            gains.append((_best_with(desk, officer, richer, granted).worth - before, order))
-    return sorted(gains, key=lambda gain: -gain[0])
+        granted = briefing.granting(plan, order)
+        if order not in command_budget(bridge, granted.orders).refused:
+            more, others = briefing.work(officer, granted).best()
+            new = next((other for other in without(others, given) if other.do != "assist"), None)
+            wishes.append((more - worth if new or order.skill == "duty" else 0, order, new))
+    return sorted(wishes, key=lambda wish: -wish[0])
 
 
-def _favour(desk: Desk, order: Order, worth: float) -> Favour:
-    officer, plan = order.to or order.by, desk.draft
-    richer, granted = desk.granting(desk.known, plan, order)
-    now, then = (
-        with_part(draft, officer, _best_with(desk, officer, known, draft).orders, {})
-        for known, draft in ((desk.known, plan), (richer, granted))
+def _request(briefing: Briefing, plan: Plan, worth: float, order: Order, new: Order | None) -> Request:
+    known, ship, officer = briefing.known, briefing.ship, order.to or order.by
+    words = wording(known, ship, order)
+    if order.do == "boost" and order.skill == "duty":
+        before = briefing.planner.forecast(plan)
+        after = briefing.planner.forecast(legal_plan(known, ship, briefing.granting(plan, order)))
+        gain = _gain(before, after, officer)[1] or "no roll gains much by it this turn"
+    else:
+        gain = f"to {wording(known, ship, new).title}" if new else ""
+    return Request(order, words.title, sentences([f"{words.purpose}: {gain}" if gain else words.purpose]), worth)
+
+
+def _rolls(forecast: Forecast, officer: Station) -> dict[str, PlannedRoll]:
+    """An officer's, with the last of any that add up."""
+    fired = forecast.fired_by([officer])
+    shots = [forecast.to_hit(figures.heaviest(fired))] if fired else []
+    rolls = [roll for roll in (*shots, *forecast.rolls) if roll.station == officer]
+    return {roll.what: roll for roll in reversed(rolls)} | {roll.what: roll for roll in rolls if roll.adds_up}
+
+
+def _gain(before: Forecast, after: Forecast, officer: Station) -> tuple[PlannedRoll | None, str]:
+    """The officer's roll that gains most, and by how much."""
+    earlier = _rolls(before, officer)
+    pairs = [(earlier[what], roll) for what, roll in _rolls(after, officer).items() if what in earlier]
+    old, new = max(
+        (pair for pair in pairs if pair[1].mean > pair[0].mean),
+        key=lambda pair: TRIFLE if pair[1].chance is None else pair[1].chance - (pair[0].chance or 0),
+        default=(None, None),
     )
-    before = desk.outlook(desk.known, now, officer)
-    # A player captain is taken to find a die more; an automatic one takes it from elsewhere.
-    after = (
-        desk.outlook(richer, then, officer)
-        if order.by in desk.players
-        else desk.outlook(desk.known, then, officer, order)
-    )
-    gained = without(after.plan.orders, (*before.plan.orders, order))
-    effect = words.sentence(words.better_chances(before, after, officer), words.change(before, after)) or (
-        words.order_title(gained[0], desk.ship) if gained else "Little this turn"
-    )
-    return Favour(order, words.order_title(order, desk.ship), effect, worth)
+    if not (old and new):
+        return None, ""
+    if new.kind == "to_hit" and (more := after.dealt - before.dealt) >= 1:
+        return new, f"about {more:.0f} more damage"
+    if new.chance is None or old.chance is None or not LONG_SHOT <= new.chance > old.chance + 0.01:
+        return None, f"{clause(new.what)} rolls {new.pool.code}, not {old.pool.code}"
+    return new, f"{whole_percent(new.chance)} {figures.aim_of_roll(after, new)}, up from {whole_percent(old.chance)}"
 
 
-def leader_plays(desk: Desk, leader: Station) -> list[Play]:
-    """The best orders, and the best that back some other officer instead."""
-    known, draft = desk.commanding(leader)
-    ship = known.ships[desk.ship.name]
-    fixed = {other for other in LEADERS if other != leader and (other in desk.players or other == "captain")}
-    kept = tuple(order for order in draft.orders if order.by in fixed)
-    kept += without(spent_already(known, ship) + desk.situation.intent.orders, kept)
-    asking = {order.to for order in desk.asked}
-    players = {other for other in desk.players if other != leader and (desk.jobs.get(other, True) or other in asking)}
-    nothing = allocate(ship.bridge, desk.jobs, kept, {*fixed, leader}, players)[0]
-
-    def backing(fixed: Collection[Station], players: Collection[Station], *asked: Order) -> tuple[float, Plan]:
-        worth, orders = allocate(ship.bridge, desk.jobs, kept, fixed, players, asked)
-        return worth - nothing, replace(draft, orders=orders)
-
-    def headline(plan: Plan, besides: tuple[Order, ...] = ()) -> Order | None:
-        own = (order for order in without(plan.orders, besides) if order.by == leader)
-        return min(own, key=lambda order: (order not in desk.intent.orders, *_routine(order)), default=None)
-
-    worth, fair = backing(fixed, players)
-    plays = [_lead(desk, leader, headline(fair), fair, known, worth)]
-    # The ship may do better if a first officer who has yet to choose takes a share, or if some players go without.
-    chosen = {other for other in fixed if other == "captain" or _has_chosen(draft, other)}
-    given = without((order for order in fair.orders if order.by == leader), kept)
-    at_best = allocate(ship.bridge, desk.jobs, kept + given, {*chosen, leader}, players)[0] - nothing
-    bolder = ((backing(chosen, players), _SELF_RELIANCE), (backing(chosen, ()), _FAIR_SHARES))
-    (most, bold), price = max(bolder, key=lambda each: each[0][0] - each[1])
-    if most > at_best + _TRIFLE and (lead := headline(bold, fair.orders)) and lead.to:
-        plays.append(_lead(desk, leader, lead, bold, known, worth + most - at_best - price))
-    others = [favour for officer in OFFICERS for favour in _favours(desk, officer, ship.bridge.in_command, fair)]
-    for gain, order in sorted(others, key=lambda favour: -favour[0]):
-        if len(plays) < MOST_PLAYS and gain > _TRIFLE and (own := replace(order, by=leader)) not in fair.orders:
-            worth, plan = backing(fixed, players, order)
-            if own in plan.orders and all(play.title != words.leader_title(own, ship) for play in plays):
-                plays.append(_lead(desk, leader, own, plan, known, worth))
-    return distinct(sorted(plays, key=lambda play: -play.worth))
+def leader_plays(briefing: Briefing, leader: Station) -> list[Play]:
+    return different(islice(_offers(briefing, leader), _MOST_TRIED))
 
 
-def _is_a_players_job(desk: Desk, order: Order) -> bool:
-    """A first officer may act for those in their charge, but a play leaves a player their own choices."""
-    return order.by not in order.rule.who and not set(order.rule.who).isdisjoint(desk.players)
+def _offers(briefing: Briefing, leader: Station) -> Iterator[Offer]:
+    """The best orders that grant what the players ask; the best that do not; and the best that back someone else."""
+    planner, (first, fixed) = briefing.planner, briefing.suggestion(leader)
+    yield _offer(briefing, leader, first, 1)
+    given = tuple(order for order in first.orders if order.by == leader)
+    if briefing.asked or briefing.held or briefing.unoccupied:
+        unasked = planner.complete(first, fixed.intersection((*LEADERS, *ESSENTIAL)), (), ())
+        if new := [order for order in without(unasked.orders, given) if order.by == leader]:
+            yield _offer(briefing, leader, unasked, 1, min(new, key=_routine))
+    chief = briefing.ship.crew.in_command
+    wishes = [wish for officer in OFFICERS for wish in _wishes(briefing, first, officer, chief)]
+    for gain, order, _ in sorted(wishes, key=lambda wish: -wish[0]):
+        if gain > TRIFLE:
+            plan = planner.complete(first, fixed, (*briefing.asked, order), briefing.unoccupied)
+            is_used = len(_work(plan, order.to)) > len(_work(first, order.to)) or order.skill == "duty"
+            if (own := replace(order, by=leader)) in plan.orders and is_used:
+                yield _offer(briefing, leader, plan, gain / (1 + gain), own)
 
 
-def _has_chosen(draft: Plan, station: Station) -> bool:
-    return any(order.by == station for order in draft.orders)
+def _work(plan: Plan, officer: Station | None) -> list[Order]:
+    return [order for order in plan.orders if order.by == officer and order.do != "assist"]
 
 
 def _routine(order: Order) -> tuple[bool, ...]:
     """Least for the order that says most about a leader's turn: a tactic or a boost, or else an optional command."""
     doing_anothers_job = order.do == "assist" or order.by not in order.rule.who
-    return order.to in LEADERS, doing_anothers_job, order.do == "command", order.to in ESSENTIAL
-
-
-def _buys(desk: Desk, known: Battle, outlook: Outlook, order: Order) -> str:
-    """The roll that a command or a boost allows or betters, if there is one."""
-    officer, plan = order.to or order.by, replace(outlook.plan, orders=without(outlook.plan.orders, [order]))
-    before = Outlook(desk.situation, known, legal_plan(known, known.ships[desk.ship.name], plan))
-    return words.better_chances(before, outlook, officer)
-
-
-def _lead(desk: Desk, leader: Station, lead: Order | None, plan: Plan, known: Battle, worth: float) -> Play:
-    theirs = [order for order in plan.orders if order.by == leader and _is_a_players_job(desk, order)]
-    outlook = desk.outlook(known, replace(plan, orders=without(plan.orders, theirs)), leader)
-    orders = tuple(order for order in outlook.plan.orders if order.by == leader)
-    commanded = outlook.forecast.ship.budget.commanded
-    idle = [o for o in OFFICERS if o not in commanded and desk.jobs[o]]
-    price = f"idle: {', '.join(idle)}" if idle else ""
-    if leader == "captain" and "first_officer" in desk.players:
-        left = [o.to for o in without(outlook.plan.orders, desk.draft.orders) if o.do == "command" and o.by != leader]
-        price = f"first officer must command {' and '.join(map(str, left))}" if left else price
-    if lead and (venture := outlook.venture(lead)):
-        effect = venture.note
-    else:
-        effect = words.sentence(_buys(desk, known, outlook, lead) if lead and lead.to else "", words.totals(outlook))
-    title = words.leader_title(lead, desk.ship) if lead else "Stand by"
-    return Play(
-        title + ", and board" * any(order.do == "board" and order != lead for order in orders),
-        effect or "Neither side is likely to do damage this turn",
-        words.sentence(price),
-        orders,
-        {},
-        outlook.chance_of(lead) if lead and lead.do not in ("command", "boost") else None,
-        worth,
+    return (
+        order.do == "command" and order.to in ESSENTIAL,
+        order.to in LEADERS,
+        doing_anothers_job,
+        order.do == "command",
     )
+
+
+def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: Order | None = None) -> Offer:
+    people, errands = briefing.people, briefing.planner.intent.orders
+    # A first officer may act for those in their charge, but a play leaves another player their own choices.
+    theirs = [
+        order
+        for order in plan.orders
+        if order.by == leader and leader not in order.rule.who
+        if any(people.get(officer, people.get(leader)) != people.get(leader) for officer in order.rule.who)
+    ]
+    card = Card(briefing, leader, briefing.fitted(leader, replace(plan, orders=without(plan.orders, theirs))), {})
+    if lead not in card.orders:
+        lead = min(card.orders, key=lambda order: (order not in errands, *_routine(order)), default=None)
+    if lead:
+        _tell_lead(card, lead)
+    else:
+        card.effects.append("give no order this turn")
+    standing = [order for order in card.untold if order.do == "command" and order.to in ESSENTIAL]
+    card.told(*(standing if leader == briefing.ship.crew.in_command else ()))
+    if commands := [order for order in card.untold if order.do == "command"]:
+        card.also.append(f"command {listed(card.wording(order).title.removeprefix('command ') for order in commands)}")
+        card.told(*commands)
+    first = briefing.suggestion(leader).plan.orders
+    if lost := [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]:
+        card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
+            plan.orders != first
+        )
+    _tell_who_goes_without(card, leader)
+    title = card.wording(lead).title if lead else "stand by"
+    if lead and lead.do == "command" and lead.to in ESSENTIAL and leader == briefing.ship.crew.in_command:
+        title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
+    return Offer(card.play(title, worth), sorted(map(str, card.orders)))
+
+
+def _has(card: Card, order: Order) -> bool:
+    return any(kind_of(other) == kind_of(order) for other in card.forecast.plan.orders)
+
+
+def _tell_lead(card: Card, lead: Order) -> None:
+    """A command or a boost shows the roll that it allows or betters."""
+    forecast = card.forecast
+    card.tell(lead)
+    if not lead.to:
+        return
+    before = card.briefing.without(forecast, [lead])
+    roll, gain = _gain(before, forecast, lead.to)
+    allowed = [order for order in without(forecast.plan.orders, before.plan.orders) if order.by == lead.to]
+    if allowed := sorted(allowed, key=lambda order: order.do == "assist"):
+        words, chance = card.wording(allowed[0]), forecast.chance_of(allowed[0])
+        gain = f"to {words.title}"
+        if chance and chance >= LONG_SHOT:
+            card.rolls, card.chance, card.chance_to = forecast.rolls_for(allowed[0]), chance, words.aim
+    else:
+        card.show(roll)
+    card.effects[0] += f": {gain}" if gain else ""
+
+
+def _tell_who_goes_without(card: Card, leader: Station) -> None:
+    briefing, forecast = card.briefing, card.forecast
+    budget, ship = forecast.ship.budget, briefing.ship
+    if leader != ship.crew.in_command:
+        return
+    able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
+    if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
+        card.prices.append(f"no die for {listed(left_out)}")
+    if passed_on := [spoken(officer) for officer in budget.charge]:
+        must = "first_officer" in briefing.people and not set(budget.charge).isdisjoint(ESSENTIAL)
+        (card.prices if must else card.effects).append(
+            f"the first officer {'must command' if must else 'takes'} {listed(passed_on)}"
+        )

@@ -1,181 +1,184 @@
 """Plays for the seven officers."""
 
 from collections.abc import Iterator
+from itertools import islice
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from d6bridge.advice.captains.best.courses import CourseOption, course_options, varied
-from d6bridge.advice.captains.best.jobs.engineering import repair_choice
-from d6bridge.advice.captains.best.situation import Situation
-from d6bridge.advice.captains.prizes import sparing
-from d6bridge.advice.plays import words
-from d6bridge.advice.plays.desk import AN_ERRAND, MOST_PLAYS, Desk
-from d6bridge.advice.plays.ideas import Idea, best_idea, different, ideas_round_orders, idle_worth
-from d6bridge.advice.plays.outlook import Outlook
-from d6bridge.advice.plays.play import Play, distinct, with_part
+from d6bridge.advice.captains.best.jobs.option import Option
+from d6bridge.advice.captains.best.menus import menu_of
+from d6bridge.advice.captains.steady import grade
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing, Work
+from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
+from d6bridge.advice.plays.helm import helm_offers
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, Play
 from d6bridge.advice.plays.teams import team_play
-from d6bridge.rules.crews.budget import CommandBudget, command_budget
+from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.space.paths import maneuver_difficulty
-from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import STATIONS, Station
-from d6bridge.rules.units import Ship
+from d6bridge.rules.stations import Station
 
-_LONG_SHOT = 0.25  # below this chance, a play is offered only if it is the best, or the only other
+_MOST_TRIED = 6
 
 
-def officer_plays(desk: Desk, officer: Station) -> list[Play]:
-    known, draft = desk.commanding(officer)
-    draft = replace(draft, teams=tuple(team for team in draft.teams if team.station != officer))
-    idle = desk.outlook(known, with_part(draft, officer, (), {}), officer)
-    ideas = _ideas(
-        desk, officer, command_budget(known.ships[desk.ship.name].bridge, with_part(draft, officer, (), {}).orders)
-    )
-    ranked = different(ideas)
-    ranked[1:] = [idea for idea in ranked[1:] if not _is_too_deep(desk.ship, idea.lead)]
-    if len(ranked) > 2:  # doing nothing is offered only if it is best, or there is little else
-        ranked[1:] = [idea for idea in ranked[1:] if idea.orders or idea.fields]
-    if officer == "gunnery":
-        ranked = _by_objective(desk, ranked)
-    chosen = ranked[:MOST_PLAYS]
-    if officer == "pilot" and all(_needs_roll(desk.ship, idea) for idea in chosen):
-        chosen[-1:] = [idea for idea in ranked if not _needs_roll(desk.ship, idea)][:1]
-    plays = [_play(desk, officer, idea, known, draft, idle, idea is chosen[0]) for idea in chosen]
-    if careful := _sparing_play(desk, officer, known, draft, idle):
-        plays.insert(0, careful)
-    if officer == "gunnery":  # the ways of hitting nothing are all alike
-        plays[1:] = [
-            play
-            for play in plays[1:]
-            if not words.is_futile(desk.outlook(known, play.applied(draft, officer), officer).forecast)
-        ]
-    plays = distinct(plays)[:MOST_PLAYS]
-    plays[2:] = [play for play in plays[2:] if play.chance is None or play.chance >= _LONG_SHOT]
-    if desk.ship.aboard and not careful and (team := team_play(desk, officer, plays[0], known, draft)):
-        plays = [plays[0], team, *plays[1:][-1:]]
+class _Choice(NamedTuple):
+    """`lead` is the order that it is built round, if any."""
+
+    worth: float
+    lead: Order | None
+    orders: tuple[Order, ...]
+    fields: dict[str, Any]
+
+
+def officer_plays(briefing: Briefing, officer: Station) -> list[Play]:
+    offers = {"pilot": helm_offers, "gunnery": _gunnery_offers}.get(officer)
+    plays = different(islice(offers(briefing) if offers else _offers(briefing, officer), _MOST_TRIED))
+    if briefing.ship.aboard and (team := team_play(briefing, officer, plays[0])):
+        return [*plays[: MOST_PLAYS - 1], team]
     return plays
 
 
-def _is_too_deep(ship: Ship, order: Order | None) -> bool:
+def _own(plan: Plan, officer: Station) -> tuple[Order, ...]:
+    return tuple(order for order in plan.orders if order.by == officer)
+
+
+def _gains(work: Work) -> dict[Order, float]:
+    """For each order that an officer might build their turn round, what it gains by itself."""
+    gains: dict[Order, float] = {}
+    for job in work.jobs:
+        for option in (option for option in job if option.orders and not option.requests):
+            gains[option.orders[0]] = max(gains.get(option.orders[0], -inf), option.worth - job[0].worth)
+    return gains
+
+
+def _other_choices(briefing: Briefing, work: Work, first: tuple[Order, ...], fields: dict[str, Any]) -> list[_Choice]:
+    """Best first, one for each kind of order that the first play lacks, with as much of that play as still fits."""
+    choices = []
+    for place, job in enumerate(work.jobs):
+        rest = Work([*work.jobs[:place], *work.jobs[place + 1 :]], work.dice).only(lambda o: o in first or _helps(o))
+        for lead in dict.fromkeys(option.orders[0] for option in job if option.orders and not option.requests):
+            forced: list[Option] = [option for option in job if option.orders[:1] == (lead,) and not option.requests]
+            if not _helps(lead) and briefing.known.settings.has(lead.addition) and menu_of([forced], work.dice):
+                worth, orders = Work([forced, *rest.jobs], work.dice).best()
+                choices.append(_Choice(worth - work.idle, lead, orders, fields))
+    kinds = dict.fromkeys(map(kind_of, first))
+    best = (c for c in sorted(choices, key=lambda c: -grade(c.worth)) if c.lead and kind_of(c.lead) not in kinds)
+    return list({kind_of(c.lead): c for c in reversed(list(best)) if c.lead}.values())[::-1]
+
+
+def _helps(order: Order) -> bool:
+    return order.do == "assist"
+
+
+def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
+    """The best use of the guns; then all of them on each target, and each way of splitting them."""
+    plan, planner = briefing.suggestion("gunnery").plan, briefing.planner
+    spared, first, work = planner.intent.spared, _own(plan, "gunnery"), briefing.work("gunnery", plan)
+    # With no shots named, the best number is found afresh whenever the ship's other orders change.
+    fields = {"target": plan.target, "shots": plan.shots if plan.target in spared else {}}
+    yield _gunnery_offer(briefing, _Choice(work.best()[0], None, first, fields))
+    choices = _other_choices(briefing, work, first, fields) if plan.target not in spared else []
+    for course in planner.courses(briefing.situation(plan), (plan.turn, plan.speed), every_target=True):
+        if course.salvo and course.salvo.estimates:
+            worth, orders = briefing.work("gunnery", plan, course).only(_helps).best()
+            choices.append(_Choice(worth, None, orders, {"target": course.target, "shots": {}}))
+    for choice in sorted(choices, key=lambda choice: (choice.fields["target"] in spared, -grade(choice.worth))):
+        if (choice.orders, choice.fields) != (first, fields) and (offer := _gunnery_offer(briefing, choice)).play.roll:
+            yield offer
+
+
+def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
+    card = Card(briefing, "gunnery", briefing.trying("gunnery", choice.orders, choice.fields), choice.fields)
+    target, spared = card.forecast.plan.target, briefing.planner.intent.spared
+    if not card.fired:
+        card.effects.append("we need it whole" if target in spared else figures.no_shot(card.forecast, card.seats))
+        title = f"hold fire on {target}" if target in spared else f"track {target}" if target else "hold fire"
+        return Offer(card.play(title, choice.worth), card.outcome())
+    card.tell_gunfire()
+    aimed = [order for order in card.orders if order.do == "detail"]
+    card.told(*aimed)
+    targets = list(dict.fromkeys(volley.target.name for volley in card.fired))
+    results = card.forecast.results(card.fired)
+    at_risk = [name for name, aim in results if aim == "hull" and name in spared]
+    card.prices += [f"it could destroy {name}, which we need whole" for name in at_risk]
+    lead = next((o for o in card.orders if o.system or o.do == "coordinate_fire"), None)
+    if target in spared and not at_risk:
+        title = f"disable {target}"
+    elif lead and (lead.system or any(volley.partner for volley in card.fired)):
+        title = card.wording(lead).title
+        card.effects += [] if lead.system else [card.wording(lead).purpose]
+        card.told(lead)
+    else:
+        title = f"fire on {listed(targets)}" if len(targets) < 3 else f"split fire {len(targets)} ways"
+    play = card.play(title, choice.worth)
+    is_futile = all(odds.harm < LONG_SHOT for odds in results.values())
+    return Offer(play, None if is_futile else card.outcome())
+
+
+def _offers(briefing: Briefing, officer: Station) -> Iterator[Offer]:
+    plan = briefing.suggestion(officer).plan
+    first, work = _own(plan, officer), briefing.work(officer, plan)
+    fields = {"repair": plan.repair} if officer == "engineering" else {}
+    gains = _gains(work)
+    # An assist is the point of a play only if nothing else is. An order that no job names is the objectives'.
+    lead = max(first, key=lambda order: (not _helps(order), gains.get(order, 0)), default=None)
+    yield _offer(briefing, officer, _Choice(work.best()[0] - work.idle, lead, first, fields))
+    others = _other_choices(briefing, work, first, fields)
+    for choice in others:
+        if not _is_too_deep(briefing, choice.lead):
+            yield _offer(briefing, officer, choice)
+    if first and len(others) < 2:  # doing nothing is offered only if it is best, or there is little else
+        yield _offer(briefing, officer, _Choice(0, None, (), fields))
+
+
+def _is_too_deep(briefing: Briefing, order: Order | None) -> bool:
     """A ship shows no weak point in the turn of its first lock."""
-    return bool(order and order.mode == "deep" and order.target not in ship.weak_points)
+    return bool(order and order.mode == "deep" and order.target not in briefing.ship.weak_points)
 
 
-def _by_objective(desk: Desk, ranked: list[Idea]) -> list[Idea]:
-    """Fire on the ship that the objectives name comes first, and any that could destroy a prize comes last."""
-    wanted = next((idea for idea in ranked if idea.fields["target"] == desk.intent.target), None)
-    return sorted(ranked, key=lambda idea: (idea.fields["target"] in desk.intent.spared, idea is not wanted))
+def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
+    card = Card(briefing, officer, briefing.trying(officer, choice.orders, choice.fields), choice.fields)
+    forecast, lead = card.forecast, choice.lead if choice.lead in card.orders else next(iter(card.orders), None)
+    repairs = [roll for roll in forecast.rolls if roll.kind == "repair" and officer == "engineering"]
+    free_repair = Order(officer, "repair", part=forecast.plan.repair) if repairs else None
+    if not lead or (_helps(lead) and (free_repair or card.fired)):
+        lead = free_repair
+    elif free_repair and all(order.do != "repair" for order in card.orders):
+        card.untold.append(free_repair)
+    if lead:
+        title = card.wording(lead).title
+        card.tell(lead)
+    else:
+        title = _standing_by(card)
+    if officer == "shields":
+        card.effects.append(figures.threatened_sides(forecast))
+    if (
+        lead
+        and lead.squadron
+        and not card.wording(lead).price
+        and lead.squadron not in (v.attacker.name for v in card.fired)
+    ):
+        card.effects.append(f"{lead.squadron} flies at it, but has no shot this turn")
+    if card.fired:
+        card.tell_gunfire(lead.squadron if lead else None)
+    elif lead and lead in card.orders and lead.rule.step not in ("records", "all turn"):
+        told, details = figures.change(briefing.without(forecast, [lead] * card.orders.count(lead)), forecast)
+        card.effects += told
+        card.details += details
+    return Offer(card.play(title, choice.worth), card.outcome())
 
 
-def _sparing_play(desk: Desk, officer: Station, known: Battle, draft: Plan, idle: Outlook) -> Play | None:
-    """For the guns and the wing, when the objectives want an enemy whole: what cannot destroy it."""
-    spared, ship = desk.intent.spared, known.ships[desk.ship.name]
-    if officer not in ("gunnery", "wing") or not spared:
-        return None
-    target = (desk.intent.target if officer == "gunnery" else None) or draft.target
-    plan = with_part(idle.plan, officer, (), {"target": target, "shots": {}})
-    plan = sparing(known, ship, plan, spared, set(STATIONS) - {officer})
-    orders = tuple(order for order in plan.orders if order.by == officer)
-    if officer == "wing":
-        return _play(desk, officer, Idea(AN_ERRAND, orders[0], inf, orders, {}), known, draft, idle) if orders else None
-    if target not in spared:
-        return None
-    fields = {"target": target, "shots": plan.shots}
-    forecast = desk.outlook(known, with_part(draft, officer, orders, fields), officer).forecast
-    fired = [volley for volley in forecast.volleys if volley.attacker is forecast.ship]
-    system = next((volley.system for volley in fired if volley.system), None)
-    effect = words.sentence(
-        f"{forecast.dealt_by_ship:.1f} points on average, aimed at its {system}" if system else "",
-        *dict.fromkeys(f"{v.battery.weapon.kind} fire" for v in fired if v.battery.weapon.kind != "gun"),
-    )
-    title = f"Disable {target}" if fired else f"Spare {target}"
-    return Play(title, effect or "Hold fire, since you need it whole", "", orders, fields, None, AN_ERRAND)
-
-
-def _tells_this_turn(order: Order, plan: Plan) -> bool:
-    """Whether this turn's points are the measure of an order."""
-    if order.do == "scan":
-        return order.target == plan.target
-    return order.do in ("brace", "backup", "assist") or bool(order.give) or order.mode == "attack"
-
-
-def _priced(lead: Order | None, orders: tuple[Order, ...]) -> tuple[Order, ...]:
-    """Bracing is free, so its price is whatever goes with it."""
-    return tuple(order for order in orders if not lead or lead.do == "brace" or order == lead)
-
-
-def _needs_roll(ship: Ship, idea: Idea) -> bool:
-    return bool(maneuver_difficulty(ship, idea.fields["turn"], idea.fields["speed"]))
-
-
-def _ideas(desk: Desk, officer: Station, budget: CommandBudget) -> Iterator[Idea]:
-    """Each is worth what it gains over doing nothing: holding position, holding fire, or giving no order."""
-    situation, draft = desk.situation, desk.draft
-    settings: list[tuple[CourseOption, dict[str, Any], float]]
-    if officer == "pilot":
-        # The pilot's jobs count the damage taken.
-        still = course_options(situation, (0, 0))[0]
-        nothing = still.worth + still.taken + idle_worth(desk.options(officer, budget, still)[0])
-        settings = [
-            (course, {"turn": course.turn, "speed": course.speed}, course.worth + course.taken - nothing)
-            for course in _courses(situation)
+def _standing_by(card: Card) -> str:
+    """Giving no order is not idleness where earlier orders still stand."""
+    known, ship = card.briefing.known, card.briefing.ship
+    if "wing" in card.seats and (wing := known.wing(ship)):
+        flown = (Order("wing", "mission", mode=each.mission, target=each.mark, squadron=each.name) for each in wing)
+        card.effects += [
+            card.wording(order).title.replace("send ", "", 1).replace(" to ", " is to ", 1) for order in flown
         ]
-    elif officer == "gunnery":
-        steered = (draft.turn, draft.speed) if "pilot" in desk.players else None
-        by_target = {
-            option.target: option for option in reversed(course_options(situation, steered, every_target=True))
-        }
-        wanted = desk.intent.target
-        targets = sorted(by_target.values(), key=lambda option: (option.target != wanted, -option.expected))
-        # With no shots named, the best number is found afresh whenever the ship's other orders change.
-        settings = [(course, {"target": course.target, "shots": {}}, 0) for course in targets[:MOST_PLAYS]]
-    else:
-        jobs, actions = desk.options(officer, budget, desk.course)
-        fields = {"repair": repair_choice(situation, desk.course)[0]} if officer == "engineering" else {}
-        yield from ideas_round_orders(jobs, actions, fields, -idle_worth(jobs))
-        yield Idea(0, None, inf, (), {})
-        return
-    for place, (course, fields, besides) in enumerate(settings):
-        jobs, actions = desk.options(officer, budget, course)
-        yield best_idea(jobs, actions, fields, besides)
-        if not place:
-            others = ideas_round_orders(jobs, actions, fields, besides)
-            yield from (idea for idea in others if idea.lead and idea.lead.do != "assist")
-
-
-def _courses(situation: Situation) -> list[CourseOption]:
-    """The best few that differ, and the best that needs no roll."""
-    options = course_options(situation)
-    return [*varied(options, MOST_PLAYS), next(option for option in options if not option.difficulty)]
-
-
-def _play(
-    desk: Desk, officer: Station, idea: Idea, known: Battle, draft: Plan, idle: Outlook, first: bool = True
-) -> Play:
-    outlook = desk.outlook(known, with_part(draft, officer, idea.orders, idea.fields), officer)
-    plan, lead = outlook.plan, idea.lead
-    orders = tuple(order for order in plan.orders if order.by == officer)
-    chance = outlook.chance_of(lead) if lead else None
-    price = words.price_of(_priced(lead, orders), known, desk.ship)
-    if officer == "pilot":
-        title, effect = words.helm_title(plan, orders), words.totals(outlook)
-        maneuver = outlook.maneuver
-        chance = maneuver.chance if maneuver else None
-        # The plot goes alike on every course, so only the first play tells of it, unless a jump hangs on it.
-        untold = (maneuver, None if first or any(order.do == "jump" for order in orders) else outlook.plot)
-        told = [roll for roll in outlook.rolls(officer) if roll not in untold]
-        effect = words.sentence(words.whereabouts(outlook.forecast), words.chances(outlook, told), effect)
-    elif officer == "gunnery":
-        title = f"Fire on {plan.target}" if plan.target else "Hold fire"
-        title = words.order_title(lead, desk.ship) if lead else title
-        effect = words.gunfire(outlook.forecast, plan.target)
-        price = f"You need {plan.target} whole" if plan.target in desk.intent.spared else price
-    elif lead:
-        title, effect = words.order_title(lead, desk.ship), words.purpose(lead, desk.ship)
-        if _tells_this_turn(lead, plan) and (change := words.change(idle, outlook)):
-            effect = change if words.gains(idle, outlook) else f"{effect}; {change}"
-    else:
-        title, effect = words.standing_by(officer, known, desk.ship)
-    return Play(title, words.sentence(effect), price, orders, idea.fields, chance, idea.worth)
+        return "keep the missions"
+    if "engineering" in card.seats and ship.routes:
+        card.effects.append("the power stays where it was moved to")
+        return "keep the power"
+    card.effects.append("give no order this turn")
+    return "stand by"

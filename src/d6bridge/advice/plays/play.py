@@ -1,6 +1,5 @@
 """What the coach offers."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -9,28 +8,36 @@ from msgspec.structs import replace
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
 
+MOST_PLAYS = 3
+LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
 
-class Play(Struct, frozen=True):
+
+class Play(Struct, frozen=True, kw_only=True):
     """A station's whole turn: all of its `orders`, and the `fields` of the plan that it sets.
 
-    `chance` is that of its main roll, and `price` what it costs besides dice. `worth` is the best captain's opinion
-    of what it gains over doing nothing.
+    `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
+    number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
+    `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
     """
 
     title: str
     effect: str
-    price: str
-    orders: tuple[Order, ...]
-    fields: dict[str, Any]
-    chance: float | None
-    worth: float
+    also: str = ""
+    price: str = ""
+    roll: str = ""
+    chance: float | None = None
+    chance_to: str = ""
+    details: list[str] = []
+    orders: tuple[Order, ...] = ()
+    fields: dict[str, Any] = {}
+    worth: float = 0
 
     def applied(self, plan: Plan, station: Station) -> Plan:
-        return with_part(plan, station, self.orders, self.fields)
+        return with_part(plan, (station, *(order.by for order in self.orders)), self.orders, self.fields)
 
 
-class Favour(Struct, frozen=True):
-    """A command or a boost, and what it would buy the officer who gets it."""
+class Request(Struct, frozen=True):
+    """A command or a boost that an officer might ask for, and what it would buy."""
 
     order: Order
     title: str
@@ -38,15 +45,6 @@ class Favour(Struct, frozen=True):
     worth: float
 
 
-def distinct(plays: Iterable[Play]) -> list[Play]:
-    """The first of each title."""
-    first: dict[str, Play] = {}
-    for play in plays:
-        first.setdefault(play.title, play)
-    return list(first.values())
-
-
-def with_part(plan: Plan, station: Station, orders: tuple[Order, ...], fields: dict[str, Any]) -> Plan:
-    """The plan with these as all of a station's orders."""
-    replaced = {station, *(order.by for order in orders)}
-    return replace(plan, orders=(*(order for order in plan.orders if order.by not in replaced), *orders), **fields)
+def with_part(plan: Plan, seats: tuple[Station, ...], orders: tuple[Order, ...], fields: dict[str, Any]) -> Plan:
+    """The plan with these as all the orders of some seats."""
+    return replace(plan, orders=(*(order for order in plan.orders if order.by not in seats), *orders), **fields)

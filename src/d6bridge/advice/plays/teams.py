@@ -4,75 +4,77 @@ from msgspec.structs import replace
 
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.odds.teams import best_under_anyone
-from d6bridge.advice.plays.desk import Desk
-from d6bridge.advice.plays.outlook import Outlook
-from d6bridge.advice.plays.play import Play, with_part
-from d6bridge.advice.plays.rolls import only_in
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.cards import Card
+from d6bridge.advice.plays.play import Play
+from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.pool import DIFFICULT
+from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Plan, Team
 from d6bridge.rules.pools.skills import AWAY
-from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ESSENTIAL, Station
 
 _WORTH_THE_TROUBLE = 1.1  # times what the crew would do
-_LEAST_GAIN = 0.2
+_LEAST_GAIN = 0.5
+_WORK = {"pilot": "plot", "gunnery": "guns", "engineering": "repair"}
 
 
-def team_play(desk: Desk, officer: Station, usual: Play, known: Battle, draft: Plan) -> Play | None:
-    """The officer's best play again, with the best team that costs no other working department anything."""
-    if officer not in ("pilot", "gunnery", "engineering"):
+def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
+    """The first play again with the best team that costs no other department anything, or without the one it has."""
+    if officer not in _WORK:
         return None
-    plain = desk.outlook(known, usual.applied(draft, officer), officer)
-    job = _job(officer, plain)
-    if not job or not (team := _best_team(desk, job, plain.plan)):
+    plain = briefing.trying(officer, usual.orders, usual.fields)
+    others = tuple(team for team in plain.plan.teams if team.station != officer)
+    job = _job(officer, plain) if others == plain.plan.teams else None
+    team = _best_team(briefing, job, plain.plan) if job else None
+    if not team and others == plain.plan.teams:
         return None
-    fields = usual.fields | {"teams": (*(other for other in draft.teams if other.station != officer), team)}
-    outlook = desk.outlook(known, with_part(draft, officer, usual.orders, fields), officer)
-    before, after = _yields(officer, plain.forecast, outlook.forecast)
-    if team not in outlook.plan.teams or after < max(_WORTH_THE_TROUBLE * before, before + _LEAST_GAIN):
+    fields = usual.fields | {"teams": (*others, team) if team else others}
+    card = Card(briefing, officer, briefing.trying(officer, usual.orders, fields), fields)
+    before, after = _yield(officer, plain), _yield(officer, card.forecast)
+    if team and (
+        team not in card.forecast.plan.teams or after < max(_WORTH_THE_TROUBLE * before, before + _LEAST_GAIN)
+    ):
         return None
-    orders = tuple(order for order in outlook.plan.orders if order.by == officer)
-    gain = (
-        f"deals about {after:.1f}, not {before:.1f}" if team.battery else f"rolls about {after:.0f}, not {before:.0f}"
-    )
-    away = desk.ship.officers.get(officer) in team.members
-    return Play(
-        f"{team.leader} leads the {'guns' if team.battery else 'plot' if officer == 'pilot' else 'repair'}",
-        f"As above, but {gain}",
-        f"{AWAY[1].signed} on other rolls" if away else "",
-        orders,
-        fields,
-        None,
-        usual.worth,
-    )
+    if card.fired:
+        card.show(next((card.forecast.to_hit(volley) for volley in card.fired if volley.team), None))
+    elif roll := _roll(officer, card.forecast):
+        card.rolls, card.chance, card.chance_to = [roll], roll.chance, figures.aim_of_roll(card.forecast, roll)
+    who = listed(team.members) if team else "the crew"
+    gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
+    card.effects.append(f"as “{usual.title}”, but with {who} at the {_WORK[officer]}: {gain}, not {before:.0f}")
+    card.told(*usual.orders)
+    if team and briefing.ship.officers.get(officer) in team.members:
+        card.prices.append(f"{AWAY[1].signed} on this station's other rolls")
+    return card.play(f"{team.leader} leads the {_WORK[officer]}" if team else "break up the team", usual.worth)
 
 
-def _job(officer: Station, plain: Outlook) -> Team | None:
+def _job(officer: Station, plain: Forecast) -> Team | None:
     """A team for the roll that an officer is about to have, with nobody in it yet."""
-    if officer == "gunnery" and (salvo := plain.forecast.main_salvo):
-        return Team(("",), battery=max(salvo, key=lambda volley: volley.battery.damage).battery.name)
-    if officer == "pilot" and plain.forecast.ship.budget.given["plot_jump"]:
-        return Team(("",), job="plot_jump")
-    return Team(("",)) if officer == "engineering" and plain.forecast.ship.damage else None
+    if officer == "gunnery":
+        guns = [v for v in plain.main_salvo if v.battery.weapon.kind == "gun" and not (v.system or v.partner)]
+        return Team(("",), battery=figures.heaviest(guns).battery.name) if guns else None
+    return Team(("",), job="plot_jump" if officer == "pilot" else "repair") if _roll(officer, plain) else None
 
 
-def _best_team(desk: Desk, job: Team, plan: Plan) -> Team | None:
-    ship = desk.ship
+def _roll(officer: Station, forecast: Forecast) -> PlannedRoll | None:
+    return forecast.roll_of("astrogation" if officer == "pilot" else "repair")
+
+
+def _yield(officer: Station, forecast: Forecast) -> float:
+    """The mean damage of the guns, or the mean total of the roll that a team could take over."""
+    return forecast.dealt_by_ship if officer == "gunnery" else roll.mean if (roll := _roll(officer, forecast)) else 0
+
+
+def _best_team(briefing: Briefing, job: Team, plan: Plan) -> Team | None:
+    ship = briefing.ship
     working = {*ESSENTIAL, *(order.by for order in plan.orders)} - {job.station}
     busy = {name for post, name in ship.officers.items() if post in working} | ship.casualties
-    busy |= {name for team in plan.teams if team.station != job.station for name in team.members}
+    busy |= {name for team in plan.teams for name in team.members}
     battery = ship.sheet.batteries.get(job.battery or "")
     free = [person.member(job.skill, ship.sheet, battery) for name, person in ship.aboard.items() if name not in busy]
     if not free:
         return None
-    lineup = best_under_anyone(free, DIFFICULT, fire=bool(job.battery), wild=desk.known.settings.wild)
+    lineup = best_under_anyone(free, DIFFICULT, fire=bool(job.battery), wild=briefing.known.settings.wild)
     return replace(job, members=tuple(m.name for m in (lineup.leader, *lineup.helpers)), leader=lineup.leader.name)
-
-
-def _yields(officer: Station, plain: Forecast, led: Forecast) -> tuple[float, float]:
-    """For the crew and then the team: the mean points of the guns, or the mean total of the roll taken over."""
-    if officer == "gunnery":
-        return plain.dealt_by_ship, led.dealt_by_ship
-    crews = (roll.mean for roll in only_in(plain.rolls, led.rolls) if roll.station == officer)
-    teams = (roll.mean for roll in only_in(led.rolls, plain.rolls) if roll.by_team)
-    return next(crews, 0), next(teams, 0)

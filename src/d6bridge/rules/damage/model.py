@@ -41,6 +41,8 @@ class Measure(Protocol):
 
     def __call__(self, beaten_by: Total) -> Total: ...
 
+    def __hash__(self) -> int: ...
+
 
 def holds(beaten_by: Total) -> Total:
     """1 if a tractor beam holds (5.9)."""

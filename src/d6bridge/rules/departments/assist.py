@@ -5,12 +5,13 @@ from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.params import not_asked
 from d6bridge.rules.facts.departments import Attempted, Repaired
 from d6bridge.rules.hindsight import Hindsight, Outcome
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
 from d6bridge.rules.pools.assists import Assists
-from d6bridge.rules.stations import ASSISTS, OFFICERS, acting_for, spoken
-from d6bridge.rules.units import names
+from d6bridge.rules.state import Battle
+from d6bridge.rules.stations import ASSISTS, OFFICERS, ROLL_AIMS, acting_for, spoken
+from d6bridge.rules.units import Ship, names
 
 
 def _check_bridge(ledger: Ledger, order: Order) -> str | None:
@@ -67,6 +68,15 @@ def _outcome(turn: Hindsight, order: Order) -> Outcome:
     return Outcome(False, "there was no such roll to assist")
 
 
+def _wording(_: Battle, __: Ship, order: Order) -> Wording:
+    assert order.roll
+    whose = f"{order.squadron}'s" if order.squadron else "the"
+    roll = {"to_hit": "aim", "brace": "angling", "punch_through": "punch-through"}.get(order.roll, spoken(order.roll))
+    purpose = "it keeps our locks and our squadrons' orders through their jamming" * (order.roll == "punch_through")
+    aim = ROLL_AIMS.get(order.roll, "to succeed")
+    return Wording(f"help {whose} {roll}", purpose or f"adds 1 to {whose} {roll} roll for each spare die", aim=aim)
+
+
 ORDERS = (
     OrderRule(
         "assist",
@@ -82,5 +92,6 @@ ORDERS = (
         words=_words,
         outcome=_outcome,
         variants={"decipher": "ciphers", "punch_through": "jamming"},
+        wording=_wording,
     ),
 )

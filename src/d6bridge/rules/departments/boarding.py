@@ -16,7 +16,7 @@ from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Ruled
 from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.hindsight import told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.plan_check import PlanCheck
@@ -176,6 +176,10 @@ def _check(plan: PlanCheck, _: Order) -> str | None:
     return None
 
 
+def _wording(_: Battle, __: Ship, order: Order) -> Wording:
+    return Wording(f"board {order.target}", "sends our boarders across after the move", aim="to take it")
+
+
 ORDERS = (
     OrderRule(
         "board",
@@ -190,5 +194,6 @@ ORDERS = (
         applies=can_board,
         check=_check,
         tells=told_by(Boarded),
+        wording=_wording,
     ),
 )

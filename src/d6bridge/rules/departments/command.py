@@ -12,8 +12,9 @@ from d6bridge.rules.damage.relief import set_disabled
 from d6bridge.rules.facts.departments import Relieved
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.hindsight import Hindsight, Outcome
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording
 from d6bridge.rules.orders import Order
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, LEADERS, STATIONS, spoken, title
 from d6bridge.rules.units import Ship
 
@@ -99,6 +100,22 @@ def _boosted(turn: Hindsight, order: Order) -> Outcome:
     return Outcome(False, f"{spoken(order.by)} was away on a team" if is_away else f"{officer} made no roll")
 
 
+def _command_wording(_: Battle, __: Ship, order: Order) -> Wording:
+    officer = spoken(str(order.to))
+    if order.to == "first_officer":
+        return Wording("command the first officer", "the first officer gets dice of their own to give")
+    return Wording(
+        f"command {officer}", f"{officer} rolls at full strength" if order.to in ESSENTIAL else f"a die for {officer}"
+    )
+
+
+def _boost_wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    officer = spoken(str(order.to))
+    if order.skill == "command":
+        return Wording(f"one more order for {officer}", f"{officer} can give one more order")
+    return Wording(f"boost {officer}", f"{duty_boost(ship.bridge, order.by).signed} on every {officer} roll")
+
+
 ORDERS = (
     OrderRule(
         "command",
@@ -111,6 +128,7 @@ ORDERS = (
         check_bridge=_check_command,
         words=lambda order: f"command {spoken(str(order.to))}",
         outcome=_commanded,
+        wording=_command_wording,
     ),
     OrderRule(
         "boost",
@@ -124,5 +142,6 @@ ORDERS = (
         warnings=_idle_boosts,
         words=lambda order: f"boost {spoken(str(order.to))}{' (one more action)' * (order.skill == 'command')}",
         outcome=_boosted,
+        wording=_boost_wording,
     ),
 )

@@ -12,7 +12,8 @@ from d6bridge.rules.facts.departments import Deciphered, Jammed, Linked, Punched
 from d6bridge.rules.fire.aiming import can_link
 from d6bridge.rules.fire.volley import READING
 from d6bridge.rules.hindsight import enabling, told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording, worded
+from d6bridge.rules.orders import Order
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.state import Battle
@@ -93,6 +94,17 @@ def _unused_coordinate(ledger: Ledger) -> Iterator[str]:
         yield "A coordinate has no effect without a coordinate_fire from gunnery."
 
 
+def _jam_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
+    purpose = "each enemy must match our roll, or lose its locks and its squadrons' orders"
+    stale = f"{STALE_JAM.signed} for jamming two turns running" * jam_is_stale(battle, ship)
+    return Wording("jam the enemy", purpose, stale, "that they fail")
+
+
+def _decipher_wording(_: Battle, __: Ship, order: Order) -> Wording:
+    purpose = f"for the next two turns we read its orders, and have {READING.signed} to hit it"
+    return Wording(f"break {order.target}'s cipher", purpose, aim="to break it")
+
+
 ORDERS = (
     OrderRule(
         "order_coordination",
@@ -103,6 +115,7 @@ ORDERS = (
         applies=has_fleet,
         warnings=unused_request("order_coordination", "comms", "coordinate"),
         outcome=enabling("link", "link with the fleet"),
+        wording=worded("order comms to link", "comms can link with our ships without a command"),
     ),
     OrderRule(
         "link",
@@ -115,6 +128,7 @@ ORDERS = (
         once="one action keeps the link to every friendly ship (rule 3.5)",
         was_ordered=lambda ledger, _: bool(ledger.given["order_coordination"]),
         tells=told_by(Linked),
+        wording=worded("link with our ships", "lets our ships fire together this turn"),
     ),
     OrderRule(
         "coordinate",
@@ -127,6 +141,7 @@ ORDERS = (
         applies=has_fleet,
         warnings=_unused_coordinate,
         outcome=enabling("coordinate_fire", "order joint fire"),
+        wording=worded("coordinate joint fire", "carries one joint volley with an ally"),
     ),
     OrderRule(
         "jam",
@@ -139,6 +154,7 @@ ORDERS = (
         once="a ship jams once a turn (rule 8.2)",
         tells=told_by(Jammed),
         addition="jamming",
+        wording=_jam_wording,
     ),
     OrderRule(
         "decipher",
@@ -150,5 +166,6 @@ ORDERS = (
         params=(ENEMY_SHIP,),
         tells=told_by(Deciphered),
         addition="ciphers",
+        wording=_decipher_wording,
     ),
 )

@@ -5,17 +5,18 @@ from d6bridge.rules.crews.ledger import Ledger
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.params import AIM, has_fleet
 from d6bridge.rules.facts.departments import Linked
-from d6bridge.rules.facts.fact import Fact
+from d6bridge.rules.facts.fact import Fact, counted
 from d6bridge.rules.facts.fire import Shot, Unfired
 from d6bridge.rules.fire.aiming import is_split, volleys
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.fire.volley import most_shots
 from d6bridge.rules.hindsight import Hindsight, Outcome, told_by
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
 from d6bridge.rules.pools.craft_actions import guns_at
 from d6bridge.rules.procedures.firing import share_by_hand
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS
 from d6bridge.rules.units import Ship
 
@@ -144,6 +145,30 @@ def _why_not_joined(turn: Hindsight, order: Order) -> Outcome:
     return Outcome(False, "the two batteries could not both fire on the target")
 
 
+def _joint_wording(_: Battle, __: Ship, order: Order) -> Wording:
+    return Wording(
+        f"joint fire with {order.ally}", f"one battery joins {order.ally}'s in a volley that cannot be evaded"
+    )
+
+
+def _detail_wording(_: Battle, __: Ship, order: Order) -> Wording:
+    if order.system:
+        return Wording(
+            f"aim at their {order.system}",
+            "damage that passes the shields goes there",
+            "those guns do nothing to its hull",
+        )
+    return Wording(f"send guns at {order.target}", f"{order.battery} fires at it", "fewer guns on the main target")
+
+
+def _fire_wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    weapon = ship.sheet.batteries[str(order.battery)].weapon
+    left = weapon.ammo and weapon.ammo - ship.shots_fired.get(str(order.battery), 0)
+    price = f"uses {min(left, order.shots)} of our last {left}" if left else ""
+    title = f"{counted(order.shots, 'shot')} at {order.target or 'the target'}"
+    return Wording(title, f"fires the {weapon.name}", price, "to hit")
+
+
 ORDERS = (
     OrderRule(
         "coordinate_fire",
@@ -158,6 +183,7 @@ ORDERS = (
         words=_joint_words,
         tells=_is_joint_shot,
         outcome=_why_not_joined,
+        wording=_joint_wording,
     ),
     OrderRule(
         "detail",
@@ -169,6 +195,7 @@ ORDERS = (
         check=_check_detail,
         words=_detail_words,
         tells=told_by(Shot, Unfired),
+        wording=_detail_wording,
     ),
     OrderRule(
         "fire",
@@ -183,5 +210,6 @@ ORDERS = (
         check=_check_fire,
         words=_fire_words,
         tells=told_by(Shot, Unfired),
+        wording=_fire_wording,
     ),
 )

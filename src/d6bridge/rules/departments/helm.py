@@ -11,7 +11,7 @@ from d6bridge.rules.facts.movement import HeldFast, Maneuvered, Moved
 from d6bridge.rules.fire.evasion import can_evade, piloting_pool
 from d6bridge.rules.geometry import moved
 from d6bridge.rules.hindsight import Hindsight, Outcome, told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.pools.assists import Assists
@@ -24,6 +24,7 @@ from d6bridge.rules.space.paths import (
     maneuver_difficulty,
     planned_course,
 )
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS
 from d6bridge.rules.units import Ship
 
@@ -77,6 +78,13 @@ def _why_not_evaded(turn: Hindsight, _: Order) -> Outcome:
     return Outcome(False, "nothing evades joint fire" if all(s.partner for s in shots) else "the ship could not move")
 
 
+def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    if order.mode != "full":
+        return Wording("evade", "their shots must also beat our piloting roll")
+    price = "our own guns will seldom hit" * bool(ship.sheet.weapon)
+    return Wording("evade fully", "our piloting roll adds to the number that they need", price)
+
+
 ORDERS = (
     OrderRule(
         "evade",
@@ -92,5 +100,6 @@ ORDERS = (
         words=lambda order: f"{order.effective_mode} evasion",
         tells=told_by(Evaded),
         outcome=_why_not_evaded,
+        wording=_wording,
     ),
 )

@@ -9,7 +9,7 @@ from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import StatusChanged
 from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.hindsight import told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording, worded
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import ADDING_UP
 from d6bridge.rules.plan_check import PlanCheck
@@ -91,6 +91,11 @@ def _check_jump(plan: PlanCheck, _: Order) -> str | None:
     return None
 
 
+def _plot_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
+    purpose = f"the plot for a jump out of the battle stands at {ship.jump_plot} of {plot_needed(ship)}"
+    return Wording("plot the jump", purpose, aim="to finish the plot")
+
+
 ORDERS = (
     OrderRule(
         "plot_jump",
@@ -105,6 +110,7 @@ ORDERS = (
         check=_check_plot,
         words=lambda _: "plot the jump",
         tells=told_by(JumpPlotted),
+        wording=_plot_wording,
     ),
     OrderRule(
         "jump",
@@ -120,5 +126,6 @@ ORDERS = (
         applies=_has_hyperdrive,
         check=_check_jump,
         tells=lambda fact, _: isinstance(fact, StatusChanged) and fact.status == "jumped",
+        wording=worded("jump away", "we leave the battle after firing", aim="to get away"),
     ),
 )

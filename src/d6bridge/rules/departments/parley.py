@@ -14,7 +14,8 @@ from d6bridge.rules.facts.turn import Expected, StatusChanged
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.knowledge import seen_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording, worded
+from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.pools.craft_actions import action_penalty
 from d6bridge.rules.pools.modifiers import modifiers_on
@@ -133,6 +134,10 @@ def _call_for_help(context: StepContext, ship: Ship) -> None:
         context.emit_private(Expected(friend.name, friend.arrives), station, friend)
 
 
+def _hail_wording(_: Battle, __: Ship, order: Order) -> Wording:
+    return Wording(f"hail {order.target}", "our captain demands its surrender", aim="that it surrenders")
+
+
 ORDERS = (
     OrderRule(
         "surrender",
@@ -146,6 +151,7 @@ ORDERS = (
         actions=lambda _: 0,
         once="once is enough",
         tells=lambda fact, _: isinstance(fact, StatusChanged) and fact.status == "surrendered",
+        wording=worded("surrender", "we are out of the battle", "we are at their mercy"),
     ),
     OrderRule(
         "hail",
@@ -159,6 +165,7 @@ ORDERS = (
         once="a ship makes one demand a turn (rule 14.2)",
         tells=told_by(Hailed),
         addition="hails",
+        wording=_hail_wording,
     ),
     OrderRule(
         "distress",
@@ -173,5 +180,6 @@ ORDERS = (
         check=lambda plan, _: None if to_hurry(plan.battle, plan.ship) else "No help can come any sooner (rule 14.3).",
         words=lambda _: "call for help",
         addition="distress_calls",
+        wording=worded("call for help", "brings our reinforcements a turn sooner", aim="to be heard"),
     ),
 )

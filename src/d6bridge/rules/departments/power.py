@@ -11,12 +11,14 @@ from d6bridge.rules.damage.condition import HELD_DICE, extra_power, maneuverabil
 from d6bridge.rules.damage.part_names import SHIELD, system_of
 from d6bridge.rules.damage.parts import parts_of, working_guns
 from d6bridge.rules.facts.departments import Attempted, PowerRestored
+from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.hindsight import failed
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import POWERED
 from d6bridge.rules.units import Route, Ship
 
@@ -154,6 +156,29 @@ def _words(order: Order) -> str:
     return f"transfer {listed}" if moves else "return power to normal"
 
 
+def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    if not order.give:
+        return Wording("power back to normal", "frees the crew for extra repairs", "the extra power is lost")
+
+    def named(parts: tuple[str, ...]) -> str:
+        batteries = ship.sheet.batteries
+        guns = {name: f"{b.arcs[0]} guns" if not b.arcs[1:] else "turrets" for name, b in batteries.items()}
+        return listed(dict.fromkeys(guns.get(part, part) for part in parts))
+
+    gains = (
+        f"{Code(dice).signed} {'damage for ' * (part in ship.sheet.batteries) or 'for the '}{part}"
+        for part, dice in Counter(order.give).items()
+    )
+    losses = (
+        f"{Code(-dice).signed} for {'' if part in ship.sheet.batteries else 'the '}{part}"
+        for part, dice in Counter(order.take).items()
+    )
+    price = listed(losses) + ", and no extra repairs" * bool(ship.damage)
+    return Wording(
+        f"power to {named(order.give)}", f"{listed(gains)}, until it is moved again", price, "to move the power"
+    )
+
+
 ORDERS = (
     OrderRule(
         "transfer",
@@ -166,5 +191,6 @@ ORDERS = (
         words=_words,
         tells=lambda fact, order: isinstance(fact, PowerRestored) and not order.take,
         outcome=failed("no power was rerouted"),
+        wording=_wording,
     ),
 )

@@ -12,7 +12,8 @@ from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.hindsight import told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording
+from d6bridge.rules.orders import Order
 from d6bridge.rules.pending import RollNote
 from d6bridge.rules.procedures.dodging import evasion_total
 from d6bridge.rules.procedures.hits import collide
@@ -68,6 +69,10 @@ def _within_ramming_reach(battle: Battle, ship: Ship) -> list[str]:
     ]
 
 
+def _wording(_: Battle, __: Ship, order: Order) -> Wording:
+    return Wording(f"ram {order.target}", "we fly straight into it", "we are hurt too", "to strike it")
+
+
 ORDERS = (
     OrderRule(
         "ram",
@@ -82,5 +87,6 @@ ORDERS = (
         once="a ship rams once a turn (rule 11.1)",
         applies=lambda battle, ship: bool(_within_ramming_reach(battle, ship)),
         tells=told_by(Rammed),
+        wording=_wording,
     ),
 )

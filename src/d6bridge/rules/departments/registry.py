@@ -18,8 +18,10 @@ from d6bridge.rules.departments import (
     tactics,
     wing,
 )
-from d6bridge.rules.order_rules import OrderRule
-from d6bridge.rules.orders import ORDER_FORMS, OrderKind
+from d6bridge.rules.order_rules import OrderRule, Wording
+from d6bridge.rules.orders import ORDER_FORMS, Order, OrderKind
+from d6bridge.rules.state import Battle
+from d6bridge.rules.units import Ship
 
 _DEPARTMENTS = (
     command, sensors, comms, gunnery, power, helm, ramming, hyperspace, tactics, repairs, shields, wing, parley,
@@ -28,3 +30,9 @@ _DEPARTMENTS = (
 
 ORDER_RULES: dict[OrderKind, OrderRule] = {rule.kind: rule for module in _DEPARTMENTS for rule in module.ORDERS}
 ORDER_FORMS.update(ORDER_RULES)
+
+
+def wording(battle: Battle, ship: Ship, order: Order) -> Wording:
+    """How a ship's order reads before the turn, on what its side knows."""
+    rule = ORDER_RULES[order.do]
+    return rule.wording(battle, ship, order) if rule.wording else Wording(str(order), rule.described(battle.settings))

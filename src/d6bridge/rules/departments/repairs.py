@@ -9,7 +9,7 @@ from d6bridge.rules.damage.part_names import CONTROLS, system_of
 from d6bridge.rules.damage.parts import model_of, parts_of
 from d6bridge.rules.facts.departments import Attempted, Repaired
 from d6bridge.rules.hindsight import failed, told_by
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording, worded
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pending import ADDING_UP
 from d6bridge.rules.plan_check import PlanCheck, not_among
@@ -95,6 +95,13 @@ def _check_part(plan: PlanCheck, order: Order) -> str | None:
     return order.part and not_among("part", order.part, parts_of(plan.ship) + [CONTROLS] * plan.ship.by_bands)
 
 
+def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    if not (part := order.part if order.part in repairable(ship) else worst_damage(ship)):
+        return Wording("stand ready to repair", "mends whatever is hit this turn")
+    purpose = f"rolls add up: we have {ship.repairs.get(part, 0)} of the {repair_cost(part)} that a repair takes"
+    return Wording(f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to finish one now")
+
+
 ORDERS = (
     OrderRule(
         "repair",
@@ -106,6 +113,7 @@ ORDERS = (
         params=(Param(("part",), _ask_part, _check_part),),
         tells=told_by(Repaired),
         outcome=failed("there was nothing left to repair"),
+        wording=_wording,
     ),
     OrderRule(
         "stop_generator",
@@ -119,5 +127,11 @@ ORDERS = (
         applies=_generator_is_failing,
         check=lambda plan, _: None if _generator_is_failing(plan.battle, plan.ship) else "The generator is sound.",
         words=lambda _: "shut down the generator",
+        wording=worded(
+            "shut down the generator",
+            "stops it from blowing up",
+            "the controls are dead until they are repaired",
+            "to stop it",
+        ),
     ),
 )

@@ -14,7 +14,7 @@ from d6bridge.rules.facts.departments import Attempted, Scanned, Swept
 from d6bridge.rules.fire.volley import LOCK
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.hindsight import enabling, told_by
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording, worded
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.pools.assists import Assists
@@ -142,6 +142,20 @@ def _read_out(battle: Battle, ship: Ship, target: Ship) -> None:
     target.scanned_by = target.scanned_by | {ship.side: reading}
 
 
+def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
+    if not order.target:
+        return Wording("sweep for hidden ships", "may find a ship that is hiding; the higher the roll, the farther")
+    mode, lock = order.effective_mode, f"{LOCK.signed} to hit it"
+    can_find = order.target in ship.weak_points and battle.settings.has("weak_points")
+    title = _scan_words(order)
+    if found := DEPTHS[mode].weak_points * can_find:
+        purpose = f"finds a weak point: {Code(found).signed} damage whenever we have it locked"
+        return Wording(
+            title, purpose + f", and a lock gives {lock}" * (order.target not in ship.locks), aim="to find it"
+        )
+    return Wording(title, f"a lock gives {lock}, and shows its damage", "finds no weak point" * can_find, "to lock on")
+
+
 ORDERS = (
     OrderRule(
         "order_scan",
@@ -151,6 +165,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
+        wording=worded("order a scan", "sensors can scan once without a command"),
     ),
     OrderRule(
         "scan",
@@ -174,5 +189,6 @@ ORDERS = (
             "weak_points": "Each later turn's good scan finds a weak point: +1D of damage whenever you have the lock. "
             "A quick scan is Easy and finds none; a deep one is Difficult, finds two, and leaves no time for another."
         },
+        wording=_wording,
     ),
 )

@@ -12,13 +12,15 @@ from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import change_damage, strip_shield
 from d6bridge.rules.facts.departments import BackupMoved, Braced, OverloadRolled, Recharged, ShieldSwitched
+from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.hindsight import failed, told_by
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording, worded
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.sheets import ARCS, Arc
+from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
 
@@ -146,6 +148,35 @@ def _check_take_over(ledger: Ledger, _: Order) -> str | None:
 
 _ARC = Param(("arc",), _ask_arc, _check_arc)
 
+
+def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    sides = listed(dict.fromkeys(order.arcs))
+    title = f"angle shields {'all round' if set(order.arcs) == set(ARCS) else sides}"
+    if ship.cockpit:
+        bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
+        return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
+    harder = "each more side makes the roll harder" * bool(order.arcs[1:])
+    return Wording(title, f"{BRACE.signed} against hits on our {sides}, until we next act", harder, "to angle them")
+
+
+def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    assert order.arc
+    if order.effective_mode == "deactivate":
+        return Wording(f"take back the {order.arc} backup", "returns it to the reserve")
+    points = backup_points(ship, order.arc)
+    purpose = f"restores {points} of the {ship.damage.get(SHIELD[order.arc], 0)} that our {order.arc} shields have lost"
+    return Wording(
+        f"backup to the {order.arc}", purpose, f"leaves {backup_reserve(ship) - points} in reserve", "to bring it in"
+    )
+
+
+def _switch_wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    if order.arc in ship.down:
+        return Wording(f"raise the {order.arc} shields", "they protect us again", aim="to raise them")
+    purpose = f"they regain {RECHARGE} of what they have lost each turn"
+    return Wording(f"shut down {order.arc} shields", purpose, f"our {order.arc} is bare meanwhile", "to shut them down")
+
+
 ORDERS = (
     OrderRule(
         "brace",
@@ -164,6 +195,7 @@ ORDERS = (
         words=lambda order: f"angle the shields {' and '.join(dict.fromkeys(order.arcs))}",
         tells=told_by(Braced),
         outcome=failed("the controls were frozen"),
+        wording=_brace_wording,
     ),
     OrderRule(
         "backup",
@@ -177,6 +209,7 @@ ORDERS = (
         applies=lambda _, ship: bool(ship.sheet.backup_shields),
         check=_check_backup,
         tells=told_by(BackupMoved),
+        wording=_backup_wording,
     ),
     OrderRule(
         "shut_down",
@@ -188,6 +221,7 @@ ORDERS = (
         params=(_ARC,),
         check=lambda plan, order: plan.once(order.arc, "That arc is being switched already (rule 6.5)."),
         tells=told_by(ShieldSwitched),
+        wording=_switch_wording,
     ),
     OrderRule(
         "take_over_overload",
@@ -201,5 +235,6 @@ ORDERS = (
         warnings=needless_second("take_over_overload"),
         tells=told_by(OverloadRolled),
         outcome=failed("no arc had extra power"),
+        wording=worded("take over the overload rolls", "keeps the extra power in the shields"),
     ),
 )

@@ -5,7 +5,7 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Deceived, Outguessed
 from d6bridge.rules.hindsight import failed
-from d6bridge.rules.order_rules import OrderRule
+from d6bridge.rules.order_rules import OrderRule, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck
 from d6bridge.rules.procedures.initiative import roll_tactics
@@ -65,6 +65,16 @@ def _check(plan: PlanCheck, order: Order) -> str | None:
     return "It is too late for more tactics: the ship has had its rolls (rule 4.3)."
 
 
+def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
+    if (mode := order.effective_mode) == "deceive":
+        return Wording(
+            "deceive them", "we see the enemy's course, and then give our orders again", aim="to deceive them"
+        )
+    enemy = rival(battle, ship, mode)
+    purpose = f"we act {'before' if mode == 'earlier' else 'after'} {enemy.name if enemy else 'the enemy'} this turn"
+    return Wording(f"act {mode}", purpose, aim="to outguess them")
+
+
 ORDERS = (
     OrderRule(
         "tactics",
@@ -78,5 +88,6 @@ ORDERS = (
         words=lambda order: f"tactics: {'' if order.mode == 'deceive' else 'act '}{order.effective_mode}",
         tells=lambda fact, order: isinstance(fact, Deceived if order.mode == "deceive" else Outguessed),
         outcome=failed("the enemy was deceived already"),
+        wording=_wording,
     ),
 )

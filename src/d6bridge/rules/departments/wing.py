@@ -8,11 +8,12 @@ from d6bridge.rules.facts.departments import Harried, MissionGiven
 from d6bridge.rules.facts.fire import Shot
 from d6bridge.rules.fire.volley import AIM_PENALTY, can_be_aimed_at
 from d6bridge.rules.hindsight import Hindsight, Outcome
-from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
+from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question, Wording
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.pools.skills import HARRIED
 from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, coordinated
+from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Mission, Ship, names
 
 _MISSIONS: tuple[Mission, ...] = get_args(Mission)
@@ -86,6 +87,19 @@ def _followed(turn: Hindsight, order: Order) -> Outcome:
     return Outcome(True, "stands" if mission != "dock" or squadron.docked else f"stands, and {name} is on its way")
 
 
+def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
+    mission, mark = order.effective_mode, order.target or order.ally
+    whom = mark or {"attack": "our target", "screen": ship.name}.get(mission, "")
+    purposes = {
+        "attack": "",
+        "harry": f"once it is close, their crew rolls {HARRIED[1].signed} for a turn",
+        "dock": "it rearms, out of harm's way",
+    }
+    purpose = purposes.get(mission, f"it stays by {whom}, and fires first at squadrons that attack it")
+    title = f"send {order.squadron} to {mission} {whom}".strip() + f"'s {order.system}" * bool(order.system)
+    return Wording(title, purpose, f"{order.squadron} makes no attack" * (mission != "attack"))
+
+
 ORDERS = (
     OrderRule(
         "mission",
@@ -101,5 +115,6 @@ ORDERS = (
         outcome=_followed,
         variants={"harry": "harrying"},
         more={"harrying": f"It can harry a ship: {HARRIED[1].signed} on its crew's rolls, but not two turns running."},
+        wording=_wording,
     ),
 )

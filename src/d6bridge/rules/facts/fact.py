@@ -1,5 +1,6 @@
 """What all facts share."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from msgspec import Struct
@@ -23,3 +24,22 @@ class Fact(Struct, frozen=True, omit_defaults=True, gc=False):
 
 def counted(count: float, noun: str) -> str:
     return f"{count:g} {noun}" if count == 1 else f"{count:g} {noun}s"
+
+
+def sentence(*clauses: str) -> str:
+    text = "; ".join(filter(None, clauses))
+    return text[:1].upper() + text[1:]
+
+
+def sentences(clauses: Iterable[str]) -> str:
+    """One for each that says something new, with no stop after the last."""
+    return ". ".join(dict.fromkeys(sentence(each.removesuffix(".")) for each in clauses if each))
+
+
+def clause(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

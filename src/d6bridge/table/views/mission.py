@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.words import sentence
 from d6bridge.rules.departments.hyperspace import plot_needed
-from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.facts.fact import counted, sentence
 from d6bridge.rules.state import Battle, Progress
 from d6bridge.rules.units import FULL_STRENGTH
 from d6bridge.table.battle.game import Game

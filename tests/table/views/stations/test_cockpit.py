@@ -68,5 +68,5 @@ def test_a_turret_gunner_fires_their_own_turret_and_no_other(rig):
 def test_a_pilots_play_says_when_it_has_no_dodge(ace):
     plays = ace.station("pilot")["plays"]
     dodges = [any(order["do"] == "evade" for order in play["command"].get("orders", ())) for play in plays]
-    assert ["no dodge" not in play["price"].lower() for play in plays] == dodges
+    assert ["no evading" not in play["price"].lower() for play in plays] == dodges
     assert not all(dodges)

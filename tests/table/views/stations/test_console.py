@@ -210,7 +210,7 @@ def test_a_first_officers_plays_are_never_shown_late_after_the_captain_chooses(a
     assert play.title in [play["title"] for play in ada.station("first_officer")["plays"] if play["taken"]]
 
 
-@pytest.mark.parametrize("choice", range(3))
+@pytest.mark.parametrize("choice", [0, -1])
 def test_while_catching_up_with_the_captain_a_station_offers_only_what_it_can_take(ambush, choice):
     ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "first_officer", "gunnery", "engineering")
     views = StationViews()

@@ -68,7 +68,7 @@ def test_a_ram_a_boarding_and_a_hail_show_their_chance_before_and_after_the_choi
     offer = next(offer for offer in ada.station(station)["offers"] if offer["kind"] == kind)
     pick = next(pick for pick in offer["picks"] if pick["label"] == "Cinder")
     ada.do("add_order", ship="Lantern", order=pick["order"])
-    (venture,) = ada.station(station)["ventures"]
-    assert venture["chance"] == pick["chance"]
-    assert (venture["chance"] > 0) == (kind != "hail")  # an unhurt ship does not listen
-    assert venture["note"] in ada.streamed().replace("&#39;", "'")
+    (roll,) = [roll for roll in ada.station(station)["rolls"] if roll["task"] == kind]
+    assert roll["chance"] == pick["chance"]
+    assert (roll["chance"] > 0) == (kind != "hail")  # an unhurt ship does not listen
+    assert roll["note"] in ada.streamed().replace("&#39;", "'")

@@ -43,7 +43,9 @@ def test_a_play_that_could_destroy_a_prize_says_so(rig):
     ada, _ = crewed(rig, "Prize crew")
     careful, *others = ada.station("gunnery")["plays"]
     assert careful["title"] == "Disable Dowager"
-    assert {play["price"] for play in others if "Dowager" in play["title"]} <= {"You need Dowager whole"}
+    assert {play["price"] for play in others if "Dowager" in play["title"]} <= {
+        "It could destroy Dowager, which we need whole"
+    }
 
 
 @pytest.mark.slow

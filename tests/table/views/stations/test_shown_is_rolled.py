@@ -24,6 +24,7 @@ def code_of(pool):
 
 def shown_by(views):
     """Each roll as its name, its dice and its number; and the names of those that others count on."""
+    views = [view for view in views if not view.get("held")]  # those show what a command would allow
     rolls = {(roll["what"], code_of(roll["pool"]), roll["needed"]) for view in views for roll in view.get("rolls", ())}
     for volley in (volley for view in views for volley in view.get("volleys", ())):
         rolls |= {

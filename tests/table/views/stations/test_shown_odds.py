@@ -34,7 +34,7 @@ def test_gunfire_shows_its_odds_against_both_kinds_of_evasion(ambush):
     swerving = Forecast(known, "Lantern", ambush.plan())
     assert volley["if_full"]["hit"] == pytest.approx(swerving.odds(swerving.volleys[0]).hit)
     assert volley["if_full"]["hit"] < volley["hit"]
-    assert view["panel"]["salvo"]["if_full"]["mean"] == pytest.approx(swerving.main.points.mean)
+    assert view["panel"]["salvo"]["if_full"]["mean"] == pytest.approx(swerving.main.mean)
     assert "If it evades fully" in ada.streamed()
     assert "for each whole volley" in ada.streamed()
 
@@ -50,7 +50,7 @@ def test_gunfire_names_the_earlier_rolls_that_it_counts_on(ambush):
     )
     ada.do("move_power", ship="Lantern", take="engines", give="Heavy cannon (back)")
     ada.do("set_course", ship="Lantern", turn=120, speed=6)
-    assert [roll["what"] for roll in ada.station("gunnery")["relies_on"]] == ["Maneuver", "Scan", "Power transfer"]
+    assert [roll["what"] for roll in ada.station("gunnery")["relies_on"]] == ["Power transfer", "Maneuver", "Scan"]
     assert "Counting on maneuver" in ada.streamed()
 
 

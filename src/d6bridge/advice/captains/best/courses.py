@@ -9,11 +9,12 @@ from d6bridge.advice.captains.best.situation import NEXT_TURN, Foe, Situation
 from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
 from d6bridge.advice.captains.steady import grade, steady, steady_chance
-from d6bridge.advice.odds.fire import hit_points
+from d6bridge.advice.odds.outcome import hit_points
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.parts import measure_of
 from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import ARC_BEARING, Pose, bearing, distance, signed_angle, within
 from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY, MINE_DAMAGE, collision_damage, hazards_on
@@ -86,14 +87,14 @@ class CourseOption(Struct, eq=False):
 def hazard_harm(situation: Situation, hazards: Sequence[Terrain], run: float, duty: Code = NO_DICE) -> float:
     """The mean points that asteroids and mines would take."""
     ship, pool, harm = situation.ship, piloting_pool(situation.battle, situation.ship, "asteroids"), 0.0
-    resist = resistance(situation.battle, Blow(ship, "front", "impact", ship.sheet.scale))
+    resist = resistance(situation.battle, blow := Blow(ship, "front", "impact", ship.sheet.scale))
     for circle in hazards:
         chance, damage = 1.0, MINE_DAMAGE
         if circle.kind == "asteroids":
             needed, damage = ASTEROID_DIFFICULTY[circle.density], collision_damage(ship, run)
             chance -= steady_chance(pool.dice + duty.dice, pool.pips + duty.pips, situation.wild, needed)
         harm += chance * steady(
-            hit_points(damage.dice, damage.pips, resist.dice, resist.pips, situation.wild, "points").mean
+            hit_points(damage.dice, damage.pips, resist.dice, resist.pips, situation.wild, measure_of(blow)).mean
         )
     return harm
 

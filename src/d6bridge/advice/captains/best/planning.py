@@ -10,6 +10,7 @@ from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.captains.best.jobs import jobs_for
 from d6bridge.advice.captains.best.jobs.engineering import repair_choice
 from d6bridge.advice.captains.best.jobs.gunnery import best_shots
+from d6bridge.advice.captains.best.jobs.option import Job
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.prizes import sparing
 from d6bridge.rules.crews.budget import command_budget, without
@@ -29,6 +30,7 @@ def plan_for(
     fixed: Collection[Station] = (),
     players: Collection[Station] = (),
     asked: tuple[Order, ...] = (),
+    jobs: dict[Station, list[Job]] | None = None,
 ) -> Plan:
     """The best plan on a course that keeps the draft's orders, and all else of it that the `fixed` stations chose."""
     known, ship = situation.known, situation.real
@@ -39,7 +41,7 @@ def plan_for(
     players = {*players, *(order.by for order in kept if order.do == "coordinate" and order.by == "comms")}
     if situation.intent.spared and situation.battle.wing(ship):  # squadrons with no orders shoot at whoever is nearest
         players = {*players, "wing"}
-    orders = allocate(ship.bridge, jobs_for(situation, course), kept, fixed, players, asked)[1]
+    orders = allocate(ship.bridge, jobs or jobs_for(situation, course), kept, fixed, players, asked)[1]
     budget = command_budget(ship.bridge, orders)
     shots = best_shots(situation, course, budget)
     # A player's transfer may have taken the power that an automatic pilot counted on.

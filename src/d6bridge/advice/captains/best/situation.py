@@ -13,7 +13,7 @@ from d6bridge.advice.captains.best.salvos import LineOfFire
 from d6bridge.advice.captains.book import book_course
 from d6bridge.advice.captains.estimates import Dodging
 from d6bridge.advice.captains.intent import JUST_FIGHT, Intent
-from d6bridge.advice.forecast import acts_before
+from d6bridge.advice.rehearsal import acts_before
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import hull_worth, shield_points

@@ -1,22 +1,20 @@
 """The work that the stations of one ship have in common."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from d6bridge.advice.advisor import Planner
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.odds.fire import FireOdds, fire_odds
-from d6bridge.advice.odds.ventures import Venture, ventures
 from d6bridge.advice.plays.coach import Coach
 from d6bridge.rules.crews.budget import command_budget
-from d6bridge.rules.fire.evasion import evasion_of
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.legality import problems
-from d6bridge.rules.orders import Order, Plan, Team
+from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
@@ -54,23 +52,22 @@ class Console:
         return console
 
     @cached_property
-    def forecast(self) -> Forecast:
-        return self.forecast_of(self.plan)
+    def planner(self) -> Planner:
+        """It outlives the draft, so that a tap costs only what it changed."""
+        make = partial(Planner, self.known, self.ship.name, self.players)
+        return self.remembered("planner", (self.known, self.game.crew(self.ship.name)), make)
 
-    def forecast_of(self, plan: Plan) -> Forecast:
-        return Forecast(self.known, self.ship.name, plan, self.fire_odds)
+    @cached_property
+    def forecast(self) -> Forecast:
+        return self.planner.forecast(self.plan)
 
     @cached_property
     def coach(self) -> Coach:
-        return Coach(self.known, self.ship.name, self.draft.plan, self.players, self.draft.asks)
-
-    def coach_at(self, station: Station) -> Coach:
-        """A play replaces the station's own teams, so it is weighed without them."""
-        plan = self.draft.plan
-        if not (own := self.teams_of(station, plan.teams)):
-            return self.coach
-        plan = replace(plan, teams=tuple(team for team in plan.teams if team not in own))
-        return Coach(self.known, self.ship.name, plan, self.players, self.draft.asks)
+        draft, name = self.draft, self.ship.name
+        plan = draft.plan if self.ship.cockpit else replace(draft.plan, shots=draft.shots)
+        decided = {*draft.decided, *draft.ready}
+        crew = self.game.crew(name)
+        return Coach(self.known, name, plan, crew, draft.asks, decided=decided, held=draft.held, planner=self.planner)
 
     def teams_of(self, station: Station, teams: Iterable[Team]) -> tuple[Team, ...]:
         return tuple(team for team in teams if seat_for(self.ship, team.station) in self.seats_at(station))
@@ -91,9 +88,6 @@ class Console:
         seats = self.seats_at(station)
         return [v for v in self.forecast.volleys if (v.seat if isinstance(v.attacker, Ship) else "wing") in seats]
 
-    def ventures(self, forecast: Forecast) -> list[Venture]:
-        return list(ventures(self.known, forecast.battle, self.ship.name))
-
     def circumstances(self, station: Station) -> object:
         """All that the other players have decided. A station's plays rest on this, so its own taps never move them."""
         draft, others = self.draft, self.players - set(self.seats_at(station))
@@ -101,8 +95,9 @@ class Console:
             self.known,
             others,
             draft.asks,
+            others.intersection((*draft.decided, *draft.ready)),
             Counter(order for order in (*draft.plan.orders, *draft.held) if order.by in others),
-            [team for team in draft.plan.teams if team.station in others],
+            draft.plan.teams,
             [getattr(draft.plan, field) for field, owner in SET_BY.items() if owner in others and field != "shots"],
             "gunnery" in others and draft.shots,
         )
@@ -121,10 +116,3 @@ class Console:
 
     def remembered_soon(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T | None:
         return self._memo.get_soon((self.ship.name, key), inputs, make)
-
-    def fire_odds(self, battle: Battle, volleys: Sequence[Volley]) -> FireOdds:
-        """Most of what happens in a turn leaves a ship's volleys as they were, and their odds are the costly part."""
-        target, evasion = volleys[0].target, evasion_of(battle, volleys[0].target)
-        guns = ((v.attacker.name, v.seat, v.battery.name, v.system, v.team) for v in volleys)
-        key = (target.name, evasion and evasion.mode, *guns)
-        return self.remembered(key, (volleys, evasion, battle.settings), partial(fire_odds, battle, volleys))

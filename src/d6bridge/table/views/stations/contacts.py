@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from d6bridge.advice.plays.words import lies
-from d6bridge.rules.geometry import distance
+from d6bridge.rules.geometry import distance, lies
 from d6bridge.rules.units import Ship, Unit
 from d6bridge.table.drafts.edits import Edit
 from d6bridge.table.views.stations.console import Console

@@ -1,7 +1,5 @@
 """The guns: the main target, and how many shots."""
 
-from collections import defaultdict
-
 from msgspec import Struct
 
 from d6bridge.rules.fire.aiming import main_target
@@ -63,10 +61,14 @@ def panel(console: Console, station: Station) -> Gunnery:
 
 
 def _asides(console: Console, station: Station) -> list[Aside]:
-    forecast, means = console.forecast, defaultdict[tuple[str, str, str | None], float](float)
-    main_salvo = forecast.main_salvo
-    for volley in console.volleys_at(station):
-        if not any(volley is main for main in main_salvo):
-            kind = volley.battery.weapon.kind
-            means[kind, volley.target.name, volley.system] += forecast.odds(volley).points.mean if kind == "gun" else 0
-    return [Aside(*aim, mean) for aim, mean in means.items()]
+    forecast = console.forecast
+    main = [(volley.target.name, "hull") for volley in forecast.main_salvo]
+    return [
+        Aside(aim, name, None, 0)
+        if aim in ("ion", "tractor")
+        else Aside("gun", name, None, odds.mean)
+        if aim == "hull"
+        else Aside("gun", name, aim, odds.past.mean)
+        for (name, aim), odds in forecast.results(console.volleys_at(station)).items()
+        if (name, aim) not in main
+    ]

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from d6bridge.advice.plays.words import lies
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.geometry import distance
+from d6bridge.rules.geometry import distance, lies
 from d6bridge.rules.knowledge import deciphering
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, System, title

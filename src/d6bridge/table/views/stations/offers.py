@@ -7,8 +7,6 @@ from math import prod
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.advisor import complete
-from d6bridge.advice.plays.rolls import chance_of
 from d6bridge.rules.choices import is_relevant, kinds_open_to, questions
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.crews.ledger import Fault
@@ -111,8 +109,8 @@ def _with_chance(console: Console, one: Pick) -> Pick:
     def chance() -> float | None:
         """Once the automatic stations have fitted their orders round it."""
         players = console.players
-        plan = complete(console.known, console.ship.name, _with(console, order), players, players, console.draft.asks)
-        return chance_of(console.known, console.forecast_of(plan), order)
+        plan = console.planner.complete(_with(console, order), players, console.draft.asks, players)
+        return console.planner.forecast(plan).chance_of(order)
 
     inputs = (console.circumstances(order.by), console.orders_of(order.by), console.plan.turn, console.plan.speed)
     return replace(one, chance=console.remembered_soon(("chance", order), inputs, chance))

@@ -6,8 +6,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.play import Favour, Play
-from d6bridge.rules.stations import LEADERS, Station
+from d6bridge.advice.plays.leaders import TRIFLE
+from d6bridge.advice.plays.play import Play, Request
+from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import Ask, SetOrders
 from d6bridge.table.drafts.last_turn import repeated
 from d6bridge.table.views.stations.console import Console
@@ -33,20 +34,19 @@ class FavourView(Struct, frozen=True):
     effect: str
     asked: bool
     command: Ask
-    worthwhile: bool = True
+    worthwhile: bool
 
 
 def plays_for(console: Console, station: Station) -> list[PlayView]:
-    def view(play: Play) -> PlayView:
-        fields = play.fields | {"teams": console.teams_of(station, play.fields.get("teams", ()))}
-        command = console.set_orders(station, play.orders, **fields)
-        return _view(console, play.title, play.effect, play.price, play.chance, command)
+    offered = partial(console.coach.plays, station)
+    plays = console.remembered(("plays", station), console.circumstances(station), offered)
+    return [_view(console, play, _command(console, station, play)) for play in plays]
 
-    def offered() -> list[Play]:
-        return console.coach_at(station).plays(station, steered=steered)
 
-    steered = station not in LEADERS or "pilot" not in console.players or "pilot" in console.draft.decided
-    return [*map(view, console.remembered(("plays", station), (console.circumstances(station), steered), offered))]
+def _command(console: Console, station: Station, play: Play) -> SetOrders:
+    """A play keeps the station's teams, unless it says otherwise."""
+    teams = console.teams_of(station, play.fields.get("teams", console.plan.teams))
+    return console.set_orders(station, play.orders, **play.fields | {"teams": teams})
 
 
 def repeat_for(console: Console, station: Station) -> PlayView | None:
@@ -54,25 +54,29 @@ def repeat_for(console: Console, station: Station) -> PlayView | None:
         return None
     again = partial(repeated, console.known, console.plan, before.ships[console.ship.name], station, console.players)
     command = console.remembered(("repeat", station), console.circumstances(station), again)
-    return _view(console, "Repeat", "; ".join(map(str, dict.fromkeys(command.orders))), "", None, command)
+    return _view(console, Play(title="Repeat", effect="; ".join(map(str, dict.fromkeys(command.orders)))), command)
 
 
-def favours_for(console: Console, officer: Station) -> list[Favour]:
+def favours_for(console: Console, officer: Station) -> list[Request]:
     inputs = (console.circumstances(officer), officer in console.budget.commanded)
-    return console.remembered_soon(("favours", officer), inputs, lambda: console.coach.favours(officer)) or []
+    return console.remembered_soon(("favours", officer), inputs, lambda: console.coach.requests(officer)) or []
 
 
 def favour_views(console: Console, station: Station) -> list[FavourView]:
     ship, asks = console.ship.name, console.draft.asks
     return [
         FavourView(
-            favour.title, favour.effect, favour.order in asks, Ask.of(ship, favour.order, favour.order not in asks)
+            favour.title,
+            favour.effect,
+            favour.order in asks,
+            Ask.of(ship, favour.order, favour.order not in asks),
+            favour.worth > TRIFLE,
         )
         for favour in favours_for(console, station)
     ]
 
 
-def _view(console: Console, title: str, effect: str, price: str, chance: float | None, command: SetOrders) -> PlayView:
+def _view(console: Console, play: Play, command: SetOrders) -> PlayView:
     plan, station = console.plan, command.station
     taken = (
         station in console.draft.decided
@@ -80,4 +84,5 @@ def _view(console: Console, title: str, effect: str, price: str, chance: float |
         and replace(plan, **command.fields | {"shots": plan.shots | (command.shots or {})}) == plan
         and command.teams == console.teams_of(station, plan.teams)
     )
-    return PlayView(title, effect, price, chance, taken, command)
+    words = play.title, play.effect, play.price
+    return PlayView(*words, play.chance, taken, command, play.roll, play.chance_to, play.also, play.details)

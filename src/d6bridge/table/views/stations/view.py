@@ -5,8 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.forecast import PlannedRoll
-from d6bridge.advice.odds.ventures import Venture
+from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.teams import team_leader
@@ -23,7 +22,7 @@ from d6bridge.table.views.stations.offers import Offer, offers_for
 from d6bridge.table.views.stations.plays import FavourView, PlayView, favour_views, plays_for, repeat_for
 from d6bridge.table.views.stations.standing import Standing, standing_of
 from d6bridge.table.views.stations.teams import Person, Teams, people_at, teams_at
-from d6bridge.table.views.stations.volleys import VolleyView, relied_on, volley_view
+from d6bridge.table.views.stations.volleys import VolleyView, volley_view
 from d6bridge.table.views.viewpoint import Viewpoint
 
 Panel = (
@@ -80,7 +79,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     rolls: list[PlannedRoll] = []
     volleys: list[VolleyView] = []
     relies_on: list[PlannedRoll] = []
-    ventures: list[Venture] = []
+    ventures: list[PlannedRoll] = []
     teams: list[Teams] = []
     people: list[Person] = []
     ammunition: dict[str, int] = {}
@@ -130,8 +129,7 @@ def station_view(shared: Console, station: Station) -> StationView:
         offers=offers_for(console, station),
         rolls=_rolls(console, station),
         volleys=[volley_view(console, volley) for volley in console.volleys_at(station)],
-        relies_on=relied_on(console, station),
-        ventures=[venture for venture in console.ventures(console.forecast) if venture.order.by in seats],
+        relies_on=console.forecast.counts_on(seats),
         teams=teams_at(console, station),
         people=people_at(console, station),
         ammunition=_ammunition(console, station),

@@ -1,25 +1,27 @@
 """The odds of gunfire, with what they depend on."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.forecast import PlannedRoll
 from d6bridge.advice.odds.bands import Outcome
+from d6bridge.advice.odds.fire import aim_of, fire_odds
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.crews.combined import MARGIN_STEP, leader_pool
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.fire.evasion import evades_fully, evasion_of
+from d6bridge.rules.fire.evasion import evades_fully, evasion_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.pools.teams import team_pools
 from d6bridge.rules.setup.sheets import Arc
-from d6bridge.rules.space.paths import easy_course
-from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
 from d6bridge.table.views.stations.console import Console
+
+_CHARTED = 0.9995  # of the chance, which leaves the long tail out
 
 
 class Outlook(Struct, frozen=True):
@@ -55,6 +57,7 @@ class VolleyView(Struct, frozen=True):
     system: str | None
     shots: int
     difficulty: int
+    needs: str
     evasion: str | None
     attack: Pool
     later: Pool | None
@@ -96,6 +99,7 @@ def volley_view(console: Console, volley: Volley) -> VolleyView:
         system=volley.system,
         shots=volley.shots,
         difficulty=volley.difficulty,
+        needs=_needs(console, volley),
         evasion=_evasion(console, [volley]),
         attack=attack,
         later=volley.attack if volley.assist and volley.shots > 1 else None,
@@ -104,17 +108,29 @@ def volley_view(console: Console, volley: Volley) -> VolleyView:
         damage=volley.damage,
         margin_step=MARGIN_STEP if console.known.settings.margin_damage else None,
         hit=odds.hit,
-        mean=odds.points.mean,
+        mean=odds.mean,
         destroy=odds.destroy,
-        spread=odds.points.chances[: odds.points.likely()[-1][0] + 1].tolist(),
+        spread=odds.spread[: 1 + bisect(list(accumulate(odds.spread)), _CHARTED)],
         bands=odds.bands,
         if_full=_if_full(console, [volley]),
     )
 
 
+def _needs(console: Console, volley: Volley) -> str:
+    """The number that each shot must reach, and all that it is made of."""
+    shot, evasion = console.forecast.to_hit(volley), _evasion(console, [volley])
+    more = [
+        "its evasion roll" * (evasion == "full"),
+        f"{volley.dodge}D for its small size" * bool(volley.dodge),
+        "our own full evasion roll" * bool(swerving_firer(volley)),
+    ]
+    told = f"{volley.difficulty}" + " or its evasion roll, if that is higher" * (evasion == "combat")
+    return ", plus ".join(filter(None, (told, *more))) + f": about {shot.needed} in all" * shot.is_rough
+
+
 def _outlook(console: Console, volleys: Sequence[Volley]) -> Outlook:
-    odds = console.fire_odds(console.forecast.battle, volleys)
-    return Outlook(odds.hit, odds.points.mean, odds.destroy, odds.bands)
+    odds = fire_odds(console.forecast.battle, volleys, "hull" if "hull" in map(aim_of, volleys) else None)
+    return Outlook(odds.hit, odds.mean, odds.destroy, odds.bands)
 
 
 def _evasion(console: Console, volleys: Sequence[Volley]) -> str | None:
@@ -130,24 +146,3 @@ def _if_full(console: Console, volleys: Sequence[Volley]) -> Outlook | None:
     orders = tuple(order for order in target.plan.orders if order.by != "pilot" and order.do != "evade")
     evading = replace(target, plan=replace(target.plan, orders=(*orders, Order("pilot", "evade", mode="full"))))
     return _outlook(console, [replace(volley, target=evading) for volley in volleys]) if evades_fully(evading) else None
-
-
-def relied_on(console: Console, station: Station) -> list[PlannedRoll]:
-    """The ship's own earlier rolls that a station's odds take to succeed: those without which they would differ."""
-    plan, forecast, fired = console.plan, console.forecast, console.volleys_at(station)
-    pools = {roll.what: roll.pool.code for roll in forecast.rolls if roll.station in console.seats_at(station)}
-    turn, speed = easy_course(forecast.ship, plan.turn, plan.speed)
-    kinds = ("scan", "transfer") if fired else ("transfer",) if pools else ()
-    failures = [replace(plan, turn=turn, speed=speed)] if fired else []
-    failures += [replace(plan, orders=tuple(o for o in plan.orders if o.do != kind)) for kind in kinds]
-    found = []
-    for failed in (console.forecast_of(other) for other in failures if other != plan):
-        same_pools = all(pools.get(roll.what, roll.pool.code) == roll.pool.code for roll in failed.rolls)
-        if not (same_pools and _as_rolled(fired) <= _as_rolled(failed.volleys)):
-            still_made = {roll.what for roll in failed.rolls}
-            found += [roll for roll in forecast.rolls if roll.what not in still_made and roll.chance is not None][:1]
-    return found
-
-
-def _as_rolled(volleys: Sequence[Volley]) -> set[object]:
-    return {(v.attacker.name, v.battery.name, v.arc, v.difficulty, v.attack.code, v.damage.code) for v in volleys}

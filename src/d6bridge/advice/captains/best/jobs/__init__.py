@@ -33,10 +33,12 @@ JOBS: dict[Station, Callable[[Situation, CourseOption], list[Job]]] = {
 
 
 def jobs_for(situation: Situation, course: CourseOption) -> dict[Station, list[Job]]:
-    found, settings = {station: jobs(situation, course) for station, jobs in JOBS.items()}, situation.known.settings
-    if not settings.without:
-        return found
-    return {station: [_as_played(job, settings) for job in jobs] for station, jobs in found.items()}
+    return {station: jobs_at(situation, course, station) for station in JOBS}
+
+
+def jobs_at(situation: Situation, course: CourseOption, station: Station) -> list[Job]:
+    jobs, settings = JOBS[station](situation, course), situation.known.settings
+    return [_as_played(job, settings) for job in jobs] if settings.without else jobs
 
 
 def _as_played(job: Job, settings: Settings) -> Job:

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from d6bridge.advice.odds.ventures import boarding_chance, ventures
+from d6bridge.advice.forecast import Forecast
+from d6bridge.advice.odds.contests import boarding_chance
 from d6bridge.rules.departments.boarding import after_round, boarders_won
 from d6bridge.rules.orders import Order
 from d6bridge.rules.state import Boarding
@@ -26,9 +27,9 @@ def test_the_chance_of_a_boarding_is_that_of_fighting_it_out(strength, well_led)
 
 def test_the_odds_of_a_boarding_leave_out_defenders_who_are_away():
     battle = duel({"sheet": {"troops": 50}}, {"y": 2, "sheet": {"troops": 200, "complement": 400, "space": 0}})
-    battle.ships["Ash"].plan = quiet(Order("captain", "board", target="Birch"))
-    [at_home] = ventures(battle, battle, "Ash")
+    orders = quiet(Order("captain", "board", target="Birch"))
+    [at_home] = Forecast(battle, "Ash", orders).rolls
     battle.boardings = (Boarding("Birch", "red", "Cedar", (200, 10), (20, 20)),)
-    [away] = ventures(battle, battle, "Ash")
+    [away] = Forecast(battle, "Ash", orders).rolls
     assert "50 against 300" in at_home.note and "50 against 100" in away.note
     assert away.chance > at_home.chance

@@ -1,0 +1,170 @@
+"""A choice as a card: its orders' own words, and the forecast's figures."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from d6bridge.advice.forecast import Forecast
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, Play
+from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, PlannedRoll
+from d6bridge.dice.odds import percent, whole_percent
+from d6bridge.rules.damage.part_names import system_of
+from d6bridge.rules.departments.registry import wording
+from d6bridge.rules.facts.fact import sentence, sentences
+from d6bridge.rules.fire.evasion import evasion_of
+from d6bridge.rules.geometry import distance
+from d6bridge.rules.order_rules import Wording
+from d6bridge.rules.orders import NO_PLAN, Order
+from d6bridge.rules.stations import Station
+
+
+class Card:
+    """One in the making. Each kind of station adds what it has to say, and `play` finishes it."""
+
+    def __init__(self, briefing: Briefing, station: Station, forecast: Forecast, fields: dict[str, Any]) -> None:
+        self.briefing, self.forecast, self.fields = briefing, forecast, fields
+        self.seats = briefing.seats_at(station)
+        self.orders = tuple(order for order in forecast.plan.orders if order.by in self.seats)
+        self.fired = forecast.fired_by(self.seats)
+        self.effects: list[str] = []
+        self.also: list[str] = []
+        self.prices: list[str] = []
+        self.details: list[str] = []
+        self.untold = list(self.orders)
+        self.rolls: list[PlannedRoll] = []
+        self.chance: float | None = None
+        self.chance_to = ""
+
+    def wording(self, order: Order) -> Wording:
+        return wording(self.briefing.known, self.briefing.ship, order)
+
+    def told(self, *orders: Order) -> None:
+        self.untold = [order for order in self.untold if order not in orders]
+
+    def tell(self, order: Order) -> None:
+        """Say what an order is for, and make its roll the card's if that has none yet."""
+        words = self.wording(order)
+        self.effects.append(words.purpose)
+        self.told(order)
+        rolls, chance = self.forecast.rolls_for(order), self.forecast.chance_of(order)
+        self.effects += [roll.note for roll in rolls[:1]]
+        if not self.rolls and self.chance is None:
+            self.rolls, self.chance, self.chance_to = rolls, chance, words.aim
+        elif chance is not None:
+            self.effects.append(f"{whole_percent(chance)} {words.aim}")
+
+    def show(self, roll: PlannedRoll | None) -> None:
+        """Make a roll the card's or, if it has one already, mention this one's chance."""
+        if not roll or roll.chance is None or roll in self.rolls:
+            return
+        aim = figures.aim_of_roll(self.forecast, roll)
+        if self.chance is None:
+            self.rolls, self.chance, self.chance_to = [roll], roll.chance, aim
+        else:
+            self.effects.append(f"{whole_percent(roll.chance)} {aim}")
+
+    def tell_gunfire(self, squadron: str | None = None) -> None:
+        """With the first shot of the heaviest guns as the roll, or that of a squadron."""
+        forecast = self.forecast
+        if own := [volley for volley in self.fired if squadron in (None, volley.attacker.name)]:
+            self.show(forecast.to_hit(figures.heaviest(own)))
+        self.effects += figures.gunfire(forecast, self.fired)
+        self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
+
+    def play(self, title: str, worth: float) -> Play:
+        prices = [*(self.wording(order).price for order in self.orders), *self.prices]
+        teams = [team for team in self.briefing.draft.teams if team not in self.forecast.plan.teams]
+        fields = self.fields
+        if "teams" not in fields and any(team.station in self.seats for team in teams):
+            fields = fields | {"teams": self.forecast.plan.teams}
+            prices.append("the team is broken up")
+        others = len({*self.briefing.people} - {*self.seats})
+        supposing = "Players who have yet to choose are taken to choose their first card" * bool(others)
+        return Play(
+            title=sentence(title),
+            effect=sentences(self.effects),
+            also=sentences([f"also: {also}"] if (also := "; ".join([*self.also, *self._other_orders()])) else []),
+            price=sentences(prices),
+            roll=figures.dice_and_number(self.rolls) if self.rolls else "",
+            chance=self.chance,
+            chance_to=self.chance_to if self.chance is not None else "",
+            details=[line for line in (*self._pools(), *self.details, supposing) if line],
+            orders=self.orders,
+            fields=fields,
+            worth=worth,
+        )
+
+    def _other_orders(self) -> Iterator[str]:
+        """An assist to the card's own roll is told by its dice."""
+        shown = {roll.kind for roll in self.rolls}
+        for order, times in Counter(self.untold).items():
+            if not (order.do == "assist" and order.roll in shown):
+                words = self.wording(order)
+                chance = None if order.do == "assist" else self.forecast.chance_of(order)
+                notes = [{1: "", 2: "twice"}.get(times, f"{times} times")]
+                notes += [f"{whole_percent(chance)} {words.aim}"] if chance is not None else []
+                yield words.title + f" ({', '.join(filter(None, notes))})" * any(notes)
+
+    def _pools(self) -> Iterator[str]:
+        for roll in self.rolls[:1]:
+            chance = "" if roll.chance is None else f"; {percent(roll.chance)} on this roll"
+            yield f"{roll.what}: {roll.pool}{chance}" if roll.pool.ratings else ""
+
+    def outcome(self) -> object:
+        """Equal for cards between which there is nothing to choose."""
+        forecast, ship = self.forecast, self.forecast.ship
+        is_shot_at = "pilot" in self.seats and forecast.incoming
+        later = {
+            kind_of(order) if order.do != "repair" else None
+            for order in self.orders
+            if order.do not in ("assist", "evade", "detail")
+            if order.rule.step not in BEFORE_THE_GUNS or order.do in ("hail", "ram")
+        }
+        repairs = [roll.what for roll in forecast.rolls if roll.kind == "repair" and roll.station in self.seats]
+        fired = forecast.own_volleys if "pilot" in self.seats else self.fired
+        done = {
+            aim: round(odds.mean * 2 if not odds.bands else odds.harm * 20)
+            for aim, odds in forecast.results(fired).items()
+        }
+        if "pilot" not in self.seats:
+            wing = [(flight.mission, flight.mark) for flight in forecast.battle.wing(ship)] * ("wing" in self.seats)
+            return later, repairs, done, wing, forecast.plan.teams, replace(ship, plan=NO_PLAN, last_fired={})
+        enemy, goal = figures.enemy_of(forecast), figures.goal_of(forecast)
+        gap = goal[2] if goal else distance(ship, enemy) if enemy else ship.pose
+        evasion = is_shot_at and (dodge := evasion_of(forecast.battle, ship)) and dodge.mode
+        return later, done, evasion, round(forecast.taken), round(gap / 2) if isinstance(gap, float) else gap
+
+
+class Offer(NamedTuple):
+    play: Play
+    outcome: object
+
+
+def kind_of(order: Order) -> object:
+    """What sets an order apart for a player, who does not mind which guns or which squadron carry it out."""
+    aimed = order.do, order.to, order.skill, order.roll, order.mode, order.target, order.ally, bool(order.system)
+    return *aimed, order.arc, len(order.arcs) > 1, order.part, frozenset(map(system_of, order.give))
+
+
+def different(offers: Iterable[Offer]) -> list[Play]:
+    """The first, and the next that have a fair chance and repeat no earlier one. No more are made than it takes."""
+    kept: list[Offer] = []
+    for offer in offers:
+        play = offer.play
+        is_repeat = any(
+            play.title == other.title or offer.outcome == outcome or _reads(play) == _reads(other)
+            for other, outcome in kept
+        )
+        if not (kept and (is_repeat or (play.chance is not None and play.chance < LONG_SHOT))):
+            kept.append(offer)
+        if len(kept) == MOST_PLAYS:
+            break
+    return [offer.play for offer in kept]
+
+
+def _reads(play: Play) -> object:
+    return play.effect, play.also, play.price, play.roll

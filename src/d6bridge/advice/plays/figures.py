@@ -1,0 +1,189 @@
+"""A forecast's figures, in a player's words. On a card they are whole numbers, and each has its noun."""
+
+from collections.abc import Collection, Iterator
+
+from d6bridge.advice.captains.stakes import stakes_for
+from d6bridge.advice.forecast import Forecast
+from d6bridge.advice.odds.fire import FireOdds
+from d6bridge.advice.rehearsal import PlannedRoll, acts_before
+from d6bridge.dice.odds import percent, whole_percent
+from d6bridge.rules.departments.registry import wording
+from d6bridge.rules.facts.fact import clause, counted, listed, sentence
+from d6bridge.rules.fire.unfired import unfired
+from d6bridge.rules.fire.volley import Volley
+from d6bridge.rules.geometry import Pose, distance, lies
+from d6bridge.rules.space.terrain import around
+from d6bridge.rules.stations import ROLL_AIMS, Station
+from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit
+
+_WORTH_SAYING = 0.005  # as a chance
+_WHOLE = 0.5  # the least mean that rounds to something
+
+
+def dice_and_number(rolls: list[PlannedRoll]) -> str:
+    """Such as `Piloting 5D, needs 15`. Several rolls are so many attempts at one thing."""
+    roll = rolls[-1]
+    if not roll.pool.ratings:
+        return ""
+    dice = sentence(f"{roll.pool.ratings[0][0]} {rolls[0].pool.code}") + " and helpers" * (roll.alone is not None)
+    if roll.against:
+        return f"{dice} against their {roll.against.code}"
+    if roll.needed is None:
+        return dice
+    if roll.adds_up:
+        return (
+            f"{dice}, {f'{len(rolls)} rolls need' if rolls[1:] else 'needs'} {roll.needed}{' in all' * bool(rolls[1:])}"
+        )
+    number = f"about {roll.needed}" if roll.is_rough else roll.needed
+    return f"{dice}, needs {number}" + f" on any of {len(rolls)} rolls" * bool(rolls[1:])
+
+
+def aim_of_roll(forecast: Forecast, roll: PlannedRoll) -> str:
+    """What its chance is the chance of."""
+    if order := next(iter(forecast.ship.budget.given.get(roll.task, ())), None):
+        return wording(forecast.known, forecast.known.ships[forecast.ship.name], order).aim
+    return ROLL_AIMS.get(roll.kind, "to succeed")
+
+
+def heaviest(volleys: Collection[Volley]) -> Volley:
+    """Guns come before ion guns and beams, and those of the target's own scale before flak."""
+    return max(volleys, key=lambda volley: (volley.battery.weapon.kind == "gun", not volley.dodge, volley.damage.code))
+
+
+def harm(target: Unit, odds: FireOdds, whom: str = "it") -> str:
+    if odds.aim == "tractor":
+        return f"{whole_percent(odds.finish)} to hold {whom} fast"
+    if odds.aim not in ("hull", "ion"):
+        return f"{whole_percent(odds.past.at_least(1))} to damage its {odds.aim}"
+    is_ion = odds.aim == "ion"
+    if odds.bands or odds.mean < _WHOLE:
+        told = f"{whole_percent(odds.harm)} to {'ionize' if is_ion else 'damage'} {whom}"
+    elif isinstance(target, Squadron) and not is_ion and odds.mean >= POINTS_PER_FIGHTER:
+        told = f"about {counted(round(odds.mean / POINTS_PER_FIGHTER), 'fighter')} shot down"
+    else:
+        told = f"about {odds.mean:.0f} {'ion ' * is_ion}damage"
+    finish = f", {whole_percent(odds.finish)} to {'stall' if is_ion else 'destroy'} {whom}"
+    return told + finish * (odds.finish >= _WORTH_SAYING)
+
+
+def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
+    """A sentence for each target."""
+    told, results = [], forecast.results(volleys)
+    for name in dict.fromkeys(name for name, _ in results):
+        target, fired = forecast.battle.unit(name), [volley for volley in volleys if volley.target.name == name]
+        own = sorted((odds for (other, _), odds in results.items() if other == name), key=lambda o: o.aim != "hull")
+        who = counted(sum(volley.shots for volley in fired), "shot")
+        if fired[0].seat == "wing":
+            who = listed(volley.attacker.name for volley in fired) + (" fire" if fired[1:] else " fires")
+        told.append(f"{who} at {name}: {'; '.join(harm(target, odds) for odds in own)}")
+    return told
+
+
+def our_fire(forecast: Forecast) -> str:
+    """For someone who steers the guns but does not fire them."""
+    results = forecast.results(forecast.own_volleys)
+    if not results:
+        return "no gun of ours fires" if forecast.ship.sheet.weapon and forecast.battle.enemies(forecast.ship) else ""
+    (name, _), odds = max(results.items(), key=lambda entry: (entry[1].aim == "hull", entry[1].mean))
+    return f"our guns: {harm(forecast.battle.unit(name), odds, name)}"
+
+
+def their_fire(forecast: Forecast) -> str:
+    odds = forecast.danger
+    return f"their guns: {harm(forecast.ship, odds, 'us')}" if odds and odds.harm >= _WORTH_SAYING else ""
+
+
+def evading(forecast: Forecast) -> str:
+    """What the ship's evasion does to the number that the enemy needs."""
+    if not forecast.incoming:
+        return ""
+    volley = heaviest(forecast.incoming)
+    still, needed = forecast.needed_without_evasion(volley), forecast.to_hit(volley).needed or 0
+    return f"they need about {needed} to hit us, not {still}" if needed > still else ""
+
+
+def no_shot(forecast: Forecast, seats: Collection[Station]) -> str:
+    reasons = [fact.why for seat, fact in unfired(forecast.battle, forecast.ship, forecast.volleys) if seat in seats]
+    return f"no shot after the move: {max(reasons, key=reasons.count)}" if reasons else "no shot this turn"
+
+
+def helm(turn: float, speed: float) -> str:
+    wheel = f"turn {abs(turn):.0f}° {'right' if turn > 0 else 'left'}" if round(turn) else ""
+    return " and ".join(filter(None, (wheel, f"move {speed:.0f}" if speed >= _WHOLE else ""))) or "stay where we are"
+
+
+def enemy_of(forecast: Forecast) -> Unit | None:
+    """The one that ranges are given to."""
+    battle, known = forecast.battle, forecast.known
+    target = battle.find(forecast.plan.target)
+    nearest = known.nearest_enemy(known.ships[forecast.ship.name])
+    return target if isinstance(target, Ship) else battle.unit(nearest.name) if nearest else None
+
+
+def goal_of(forecast: Forecast) -> tuple[str, float, float] | None:
+    """A well that the ship must leave or a place that it must reach, and how far off that is now and after its move."""
+    known, ship = forecast.known, forecast.ship
+    start, given = known.ships[ship.name], ship.budget.given
+    if (start.jump_plot or given["jump"] or given["plot_jump"]) and (
+        well := around(known.terrain, "gravity_well", start)
+    ):
+        now, then = (max(0, well.radius - distance(at, Pose(well.x, well.y, 0))) for at in (start, ship))
+        return "the edge of the gravity well", now, then
+    if place := stakes_for(known, start).place:
+        spot = Pose(place.x or 0, place.y or 0, 0)
+        now, then = (max(0, distance(at, spot) - (place.radius or 0)) for at in (start, ship))
+        return "the goal", now, then
+    return None
+
+
+def whereabouts(forecast: Forecast) -> str:
+    ship, start = forecast.ship, forecast.known.ships[forecast.ship.name]
+    if goal := goal_of(forecast):
+        name, now, then = goal
+        return f"{name} is {now:.0f} away now, and {f'{then:.0f}' if then else 'reached'} after the move"
+    if not (enemy := enemy_of(forecast)):
+        return ""
+    now = distance(start, forecast.known.unit(enemy.name))
+    return f"{enemy.name} is {now:.0f} away now, and {distance(ship, enemy):.0f} {lies(ship, enemy)} after the move"
+
+
+def threatened_sides(forecast: Forecast) -> str:
+    """Where shields that are set in the ship's slot will be wanted."""
+    known, ship = forecast.known, forecast.ship
+    late = [
+        volley
+        for volley in forecast.incoming
+        if not ((leader := known.command_ship(volley.attacker)) and acts_before(known, leader, ship))
+    ]
+    if late:
+        return f"after the moves, expect fire on our {listed(dict.fromkeys(volley.arc for volley in late))}"
+    if not (enemy := enemy_of(forecast)):
+        return ""
+    now, then = lies(known.ships[ship.name], known.unit(enemy.name)), lies(ship, enemy)
+    return f"{enemy.name} is {now} now, and {'still' if now == then else then} after the move"
+
+
+def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
+    """What an order does to this turn's damage, if it works: for the card, and for the details."""
+    told, details = [], []
+    for who, old, new in (("we do", before.dealt, after.dealt), ("we take", before.taken, after.taken)):
+        if abs(new - old) >= _WHOLE:
+            told.append(f"{who} about {abs(new - old):.0f} {'more' if new > old else 'less'} damage this turn")
+        if f"{old:.1f}" != f"{new:.1f}":
+            details.append(f"If it works, {who} {new:.1f} damage on average, and otherwise {old:.1f}")
+    return told, details
+
+
+def means(forecast: Forecast, volleys: list[Volley]) -> Iterator[str]:
+    for (name, aim), odds in forecast.results(volleys).items():
+        if odds.bands or aim == "tractor":
+            yield f"At {name}: {percent(odds.hit)} that a shot hits, and {percent(odds.harm)} that one does harm"
+        else:
+            what = "ion damage" if aim == "ion" else "damage" if aim == "hull" else f"damage, aiming at its {aim},"
+            through = f", with {percent(odds.past.at_least(1))} to get past the shields" * (odds.mean > odds.past.mean)
+            yield f"At {name}: {odds.mean:.1f} {what} on average{through}"
+
+
+def provided(rolls: list[PlannedRoll]) -> str:
+    works = (f"{clause(roll.what)} ({whole_percent(roll.chance or 0)})" for roll in rolls)
+    return f"These odds hold only if these rolls succeed first: {', '.join(works)}" if rolls else ""

@@ -1,0 +1,136 @@
+"""Plays for whoever steers."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from d6bridge.advice.captains.best.courses import CourseOption
+from d6bridge.advice.forecast import Forecast
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.cards import Card, Offer
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
+from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.fire.evasion import can_evade, evasion_of
+from d6bridge.rules.geometry import Placed, arc_towards, distance, within
+from d6bridge.rules.orders import Order
+from d6bridge.rules.space.paths import maneuver_difficulty, planned_course
+from d6bridge.rules.units import Ship
+
+_FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
+_FULL = Order("pilot", "evade", mode="full")
+
+
+def helm_offers(briefing: Briefing) -> Iterator[Offer]:
+    """The best course; the same with more or less evading; and the best of each other kind of course."""
+    plan, planner = briefing.suggestion("pilot").plan, briefing.planner
+    situation, orders = briefing.situation(plan), tuple(order for order in plan.orders if order.by == "pilot")
+    chosen, still = (planner.courses(situation, course)[0] for course in ((plan.turn, plan.speed), (0, 0)))
+    nothing = still.worth + still.taken + briefing.work("pilot", plan, still).idle  # its jobs count the damage taken
+
+    def turn(
+        course: CourseOption, *, fully: bool = False, jumping: bool = True
+    ) -> tuple[float, CourseOption, tuple[Order, ...]]:
+        work = briefing.work("pilot", plan, course)
+        work = work.only(lambda o: (o.do != "evade" or (o == _FULL) == fully) and (jumping or o.do != "jump"))
+        worth, given = work.best()
+        if fully and _FULL not in given:
+            worth, given = work._replace(dice=max(0, work.dice - 1)).best()
+            given += (_FULL,)
+        return worth + course.worth + course.taken - nothing, course, given
+
+    def offer(worth: float, course: CourseOption, given: tuple[Order, ...]) -> Offer:
+        fields = {"turn": course.turn, "speed": course.speed}
+        card = Card(briefing, "pilot", briefing.trying("pilot", given, fields), fields)
+        return Offer(card.play(steer(card), worth), card.outcome())
+
+    usual = turn(chosen, fully=_FULL in orders)
+    yield offer(usual[0], chosen, orders)
+    kinds = {_kind(briefing, chosen): chosen}
+    for course in planner.courses(situation):
+        if len(kinds) <= MOST_PLAYS or not any(not other.difficulty for other in kinds.values()):
+            kinds.setdefault(_kind(briefing, course), course)
+    others = sorted(map(turn, list(kinds.values())[1:]), key=lambda other: -other[0])
+    if chosen.difficulty:  # there is always a choice that needs no roll
+        others.sort(key=lambda other: bool(other[1].difficulty))
+    if can_evade(briefing.ship) and any(threat.this_turn and threat.salvo.nominal for threat in chosen.threats):
+        others.insert(1, turn(chosen, fully=_FULL not in orders))
+    if any(order.do == "jump" for order in orders):
+        others.append(turn(chosen, jumping=False))
+    yield from (offer(*other) for other in others)
+
+
+def _kind(briefing: Briefing, course: CourseOption) -> str:
+    return _course_title(
+        briefing.ship, course.turn, course.speed, course.pose, course.foe.now if course.foe else None, ""
+    )
+
+
+def _course_title(start: Ship, turn: float, speed: float, end: Placed, enemy: Placed | None, errand: str) -> str:
+    gained = distance(start, enemy) - distance(end, enemy) if enemy else 0
+    is_fast = not within(speed, speed_of(start))
+    arc = arc_towards(end, enemy) if enemy else "front"
+    bears = enemy and start.sheet.bearing[arc] and within(distance(end, enemy), start.sheet.reach)
+    if errand or gained >= 1:
+        title = (errand or "close in") + " fast" * is_fast
+    elif enemy and bears and arc != arc_towards(start, enemy) and arc != "back":
+        title = _FACING[arc]
+    elif gained <= -1:
+        title = "pull away" + " fast" * is_fast
+    else:
+        title = ("hold the range" if enemy else "fly on") if speed else "turn on the spot" if turn else "hold position"
+    is_hard = not is_fast and maneuver_difficulty(start, turn, speed)
+    return f"turn hard, {title}".replace(", turn on", " on") if is_hard else title
+
+
+def course_title(forecast: Forecast) -> str:
+    start, goal = forecast.known.ships[forecast.ship.name], figures.goal_of(forecast)
+    errand = ("make for the goal" if goal[0] == "the goal" else "leave the well") if goal and goal[2] < goal[1] else ""
+    plan = forecast.plan
+    return _course_title(start, plan.turn, plan.speed, forecast.ship, figures.enemy_of(forecast), errand)
+
+
+def tell_course(card: Card) -> None:
+    """Where it takes the ship, with its rolls, and what the enemy can then do."""
+    forecast, ship = card.forecast, card.briefing.ship
+    course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
+    card.effects.append(": ".join(filter(None, (figures.helm(*course), figures.whereabouts(forecast)))))
+    for roll in forecast.rolls:
+        if roll.task == "move":
+            card.show(roll)
+    if not card.fired:
+        card.effects.append(figures.our_fire(forecast))
+        card.details += figures.means(forecast, forecast.own_volleys)
+    dodges = [order for order in card.orders if order.do == "evade"]
+    if dodges and (saved := figures.evading(forecast)):
+        card.effects.append(f"we {card.wording(dodges[0]).title}, so {saved}")
+        card.told(*dodges, *(order for order in card.orders if order.roll == "evasion"))
+    if can_evade(ship) and forecast.battle.enemies(ship) and not evasion_of(forecast.battle, forecast.ship):
+        card.prices.append("no evading")
+    card.prices.append(figures.their_fire(forecast))
+    if danger := forecast.danger:
+        mean = "" if danger.bands else f" {danger.mean:.1f} damage on average,"
+        card.details.append(f"Their guns:{mean} if they go by the book in all that we do not know of their plans")
+
+
+def grave_order(card: Card) -> Order | None:
+    """One that says more of a pilot's turn than the course does."""
+    orders = (order for order in card.orders if order.rule.step in ("ram", "boarding", "jump"))
+    return next((order for order in orders if (card.forecast.chance_of(order) or 0) >= LONG_SHOT), None)
+
+
+def steer(card: Card) -> str:
+    """Fill in a card on which the course matters most, and return its title."""
+    plot = next((order for order in card.orders if order.do == "plot_jump"), None)
+    if grave := grave_order(card):
+        card.tell(grave)
+        card.rolls = card.rolls or (card.forecast.rolls_for(plot) if plot else [])
+        card.told(*filter(None, [plot]))
+    tell_course(card)
+    if plot and not grave:
+        roll = card.forecast.roll_of("astrogation")
+        card.effects.append(card.wording(plot).purpose + (f", and this adds about {roll.mean:.0f}" if roll else ""))
+        card.told(plot)
+    if grave:
+        return card.wording(grave).title + ", evading fully" * (_FULL in card.orders)
+    return ("evade fully" if _FULL in card.orders else course_title(card.forecast)) + ", and plot" * bool(plot)
