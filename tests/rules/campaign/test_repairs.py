@@ -2,8 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
+from d6bridge.errors import Forbidden
 from d6bridge.rules.campaign.record import Campaign, Vessel
-from d6bridge.rules.campaign.refit import repairs_due, resale_price, resupplied, supplies_due
+from d6bridge.rules.campaign.refit import repair_due, repairs_due, resale_price, resupplied, supplies_due
 from d6bridge.rules.campaign.wear import as_ship
 from d6bridge.rules.setup.sheets import Sheet, Weapon
 
@@ -42,9 +43,9 @@ def test_one_roll_mends_all_of_a_system():
 
 
 def test_a_lack_of_parts_or_tools_makes_it_harder():
-    assert terms({"hull": 1}, campaign=Campaign("Poor", credits=19_999)) == [("Hull", 20, 0)]
+    assert terms({"hull": 1}, campaign=Campaign("Poor", credits=19_999)) == [("Hull", 30, 0)]
     adrift = Campaign("Adrift", credits=10**6, short_of_parts=True, makeshift_tools=True)
-    assert terms({"hull": 1}, campaign=adrift) == [("Hull", 35, 0)]
+    assert terms({"hull": 1}, campaign=adrift) == [("Hull", 45, 0)]
 
 
 def test_a_class_with_no_price_is_priced_by_its_hull():
@@ -75,12 +76,18 @@ def test_ammunition_is_bought_by_the_shot():
         ({"shields": 3}, ("Shields", 10, 5000)),
         ({"lance (front)": 1}, ("Lance", 10, 1500)),
         ({"lance (front)": 5}, ("Lance", 15, 2500)),
-        ({"lance (front)": 2}, ("Lance", 30, 3500)),
+        ({"lance (front)": 2}, ("Lance", 15, 1667)),
         ({"hyperdrive": 1, "nav computer": 1}, ("Hyperdrive", 15, 2000)),
     ],
 )
 def test_a_small_crafts_damage_is_in_the_tables_own_steps(damage, wanted):
     assert terms(damage, replace(CRUISER, scale="starfighter", hyperdrive=2, cost=100_000)) == [wanted]
+
+
+def test_a_destroyed_gun_cannot_be_replaced_without_parts():
+    craft, vessel = replace(CRUISER, scale="starfighter"), Vessel("Kite", "Cruiser", damage={"lance (front)": 2})
+    with pytest.raises(Forbidden, match="16,667 credits, and the party has 10"):
+        repair_due(Campaign("Poor", credits=10), vessel, craft, "Lance")
 
 
 def test_a_hyperdrive_takes_an_hour():

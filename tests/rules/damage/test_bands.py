@@ -5,6 +5,8 @@ import pytest
 from d6bridge.rules.actions import SetDamage
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import cannot_move
+from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fire import CraftDamage, Loss
 from d6bridge.rules.facts.movement import HeldFast
 from d6bridge.rules.knowledge import seen_by
@@ -52,6 +54,20 @@ def test_the_margin_gives_the_band(shoot, by, band, wounds):
 )  # fmt: skip
 def test_the_tables(shoot, by, d6, damage):
     assert {part: lost for part, lost in shoot(by, d6)["Kit"].damage.items() if part != "hull"} == damage
+
+
+@pytest.mark.parametrize(("further", "lost"), [(4, 1), (5, 2)])
+def test_a_severe_four_destroys_the_weapons_on_a_further_five_or_six(further, lost):
+    battle, faces = battle_of(craft("Pip", "blue"), craft("Kit", "red")), iter((4, further))
+    kit = battle.ships["Kit"]
+    model_of(kit).strike(battle, Blow(kit, "front", "gun", "starfighter"), 13, lambda _: next(faces) - 1)
+    assert kit.damage[STING] == lost
+
+
+def test_a_heavy_hit_can_break_a_battery_on_the_far_side(shoot):
+    [sting] = DART["weapon"]
+    sheet = {"weapon": [sting, sting | {"name": "Tail", "arcs": {"back": 1}}]}
+    assert "Tail (back)" in shoot(9, 3, sheet=sheet)["Kit"].damage
 
 
 def test_with_nothing_to_lose_it_loses_moves_or_is_ionized(shoot):

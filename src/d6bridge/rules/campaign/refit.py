@@ -31,7 +31,7 @@ def repairs_due(campaign: Campaign, vessel: Vessel, sheet: Sheet) -> list[Repair
     """A party that has no parts, or cannot pay for them, makes do: the repair is harder, and costs nothing."""
     repairs = []
     for repair in repairs_of(as_ship(vessel, sheet), vessel.attempts):
-        is_short = campaign.short_of_parts or repair.price > campaign.credits
+        is_short = _lacks_parts(campaign, repair) and not repair.replacement
         harder = MAKESHIFT_TOOLS * campaign.makeshift_tools + SHORT_OF_PARTS * is_short
         repairs.append(repair._replace(difficulty=repair.difficulty + harder, short_of_parts=is_short))
     return repairs
@@ -41,7 +41,15 @@ def repair_due(campaign: Campaign, vessel: Vessel, sheet: Sheet, system: str) ->
     due = {repair.system.casefold(): repair for repair in repairs_due(campaign, vessel, sheet)}
     if system.casefold() not in due:
         raise Unreadable(unknown(f"damaged system on {vessel.name}", system, [each.system for each in due.values()]))
-    return due[system.casefold()]
+    repair = due[system.casefold()]
+    if repair.replacement and _lacks_parts(campaign, repair):
+        lack = "no parts are to be had" if campaign.short_of_parts else f"the party has {campaign.credits:,}"
+        raise Forbidden(f"A destroyed gun cannot be mended. Replacing it costs {repair.price:,} credits, and {lack}.")
+    return repair
+
+
+def _lacks_parts(campaign: Campaign, repair: Repair) -> bool:
+    return campaign.short_of_parts or repair.price > campaign.credits
 
 
 def attempted(campaign: Campaign, vessel: Vessel, repair: Repair, succeeded: bool, by: str) -> Campaign:

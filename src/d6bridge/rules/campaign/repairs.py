@@ -6,7 +6,7 @@ from typing import NamedTuple
 from d6bridge.dice.code import PIPS_PER_DIE, Code
 from d6bridge.dice.pool import DIFFICULT, EASY, MODERATE, VERY_DIFFICULT
 from d6bridge.rules.campaign.record import DAY, HOUR
-from d6bridge.rules.damage.bands import BANDS
+from d6bridge.rules.damage.bands import BANDS, destroyed_guns
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import capacity, parts_of, working_guns
 from d6bridge.rules.facts.fact import counted
@@ -14,8 +14,9 @@ from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.units import Ship
 
 ATTEMPT_MINUTES = (15, HOUR, DAY, 2 * DAY)
-SHORT_OF_PARTS = 10
+SHORT_OF_PARTS = 20
 MAKESHIFT_TOOLS = 15
+FITTING = MODERATE  # a new gun
 WEAPONS_SHARE = 0.2  # of a ship's price, divided evenly among its weapon entries
 
 # From the least damage to the worst: the difficulty, and the cost as a percentage of the price.
@@ -34,7 +35,10 @@ _USUAL_SMALL_PRICE = 12_000
 
 
 class Repair(NamedTuple):
-    """One roll mends all of a `system`'s damaged `parts`. `harm` says in words what they have lost."""
+    """One roll mends all of a `system`'s damaged `parts`. `harm` says in words what they have lost.
+
+    A `replacement` is of destroyed guns, so it cannot be made without parts.
+    """
 
     system: str
     parts: tuple[str, ...]
@@ -43,6 +47,7 @@ class Repair(NamedTuple):
     price: int
     minutes: int
     short_of_parts: bool = False
+    replacement: bool = False
 
     @property
     def cost(self) -> int:
@@ -66,7 +71,14 @@ def repairs_of(ship: Ship, attempts: dict[str, int]) -> list[Repair]:
         price = weapon_price(ship.sheet) if row is WEAPON else price_of(ship.sheet)
         minutes = ATTEMPT_MINUTES[min(attempts.get(system.lower(), 0), len(ATTEMPT_MINUTES) - 1)]
         minutes = max(minutes, HOUR) if row is HYPERDRIVE else minutes
-        repairs.append(Repair(system, tuple(parts), harm, difficulty, round(price * percent / 100), minutes))
+        repair = Repair(system, tuple(parts), harm, difficulty, round(price * percent / 100), minutes)
+        if row is WEAPON and ship.by_bands and (gone := sum(destroyed_guns(ship, part) for part in parts)):
+            new = round(price * gone / ship.sheet.batteries[parts[0]].weapon.guns)
+            price = new + repair.price * (gone < _guns_out(ship, parts))
+            repair = repair._replace(
+                harm=f"{counted(gone, 'gun')} to replace", difficulty=FITTING, price=price, replacement=True
+            )
+        repairs.append(repair)
     return repairs
 
 
@@ -106,8 +118,6 @@ def _assessed_by_bands(ship: Ship, parts: list[str]) -> tuple[Row, int, str]:
     match system_of(parts[0]):
         case "weapons":
             out = _guns_out(ship, parts)
-            if any(ship.damage[part] % 2 == 0 for part in parts):
-                return WEAPON, len(WEAPON), f"{counted(out, 'gun')} destroyed"
             return WEAPON, min(out, len(WEAPON) - 1), f"{counted(out, 'gun')} out of action"
         case "engines":
             return MOVES, points, f"{counted(points, 'Move')} lost"

@@ -19,6 +19,7 @@ from d6bridge.rules.units import Ship, Unit
 BANDS: tuple[Band, ...] = get_args(Band)
 LIGHT, HEAVY, SEVERE, DESTROYED = 1, 2, 3, 4  # as counted in `damage["hull"]`
 MOVES_TO_SLOW, MOVES_TO_STOP, MOVES_TO_DESTROY = 2, 4, 5
+BURNT_OUT = 5  # on a further die, the weapons that a severe hit silences are destroyed
 
 _LEAST_MARGINS = (0, 4, 9, 13, 16)  # of each band from `shields_blown` on
 _SHARE_OF_SPACE = (1, 1, 1, 0.5, 0, 0)  # by Moves lost
@@ -179,8 +180,9 @@ class Hit(ABC):
             case 3:
                 self._lose("hyperdrive", 1)
             case 4:
+                destroyed = self._d6() >= BURNT_OUT
                 for battery in self.ship.sheet.batteries.values():
-                    self._silence(battery, battery.guns, destroyed=False)
+                    self._silence(battery, battery.guns, destroyed=destroyed)
             case 5:
                 self._doom("breaking up")
             case _:
@@ -209,8 +211,6 @@ class Hit(ABC):
     def _break_guns(self, level: int, *, destroyed: bool) -> None:
         ship = self.ship
         working = [battery for battery in ship.sheet.batteries.values() if self.model.working_guns(ship, battery)]
-        if level == HEAVY:
-            working = [battery for battery in working if self.blow.arc in battery.arcs] or working
         if working:
             battery = working[self.draw(len(working))]
             guns = self.guns_in_light_hit(battery) if level == LIGHT else battery.guns

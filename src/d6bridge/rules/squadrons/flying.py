@@ -97,7 +97,7 @@ def approach(battle: Battle, squadron: Squadron, goal: Placed, stand_off: float)
 
 def attack_run(battle: Battle, squadron: Squadron, target: Unit, led: bool) -> Volley | None:
     """Fly a squadron at its target, and return what it can fire from there."""
-    weapons = best_weapons(battle, squadron)
+    weapons = best_weapons(battle, squadron, target)
     stand_off = weapons[0].weapon.ranges[0] if weapons else SCREEN_DISTANCE
     squadron.x, squadron.y, squadron.heading = approach(battle, squadron, target, stand_off)
     guns = squadron.fighters if led or not squadron.carrier else min(squadron.fighters, UNCOORDINATED_FIGHTERS)

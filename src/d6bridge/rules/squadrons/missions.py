@@ -52,9 +52,14 @@ def guarded_ship(battle: Battle, squadron: Squadron) -> Ship | None:
     return None if squadron.mission in AT_THE_ENEMY else battle.command_ship(squadron)
 
 
-def best_weapons(battle: Battle, squadron: Squadron) -> list[Battery]:
-    """A pilot fires one weapon a turn; these are the loaded ones, hardest-hitting first."""
+def best_weapons(battle: Battle, squadron: Squadron, target: Unit | None = None) -> list[Battery]:
+    """A pilot fires one weapon a turn; these are the loaded ones, hardest-hitting first.
+
+    One who has guns keeps missiles for larger prey than a `target` of their own size.
+    """
     loaded = [battery for battery in squadron.sheet.batteries.values() if shots_ready(battle, squadron, battery)]
+    if target and target.sheet.scale != "capital":
+        loaded = [battery for battery in loaded if not battery.weapon.has_rounds] or loaded
     return sorted(loaded, key=lambda battery: (firepower(squadron, battery), battery.damage), reverse=True)
 
 

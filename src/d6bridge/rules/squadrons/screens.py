@@ -58,8 +58,8 @@ def raid(context: StepContext, volley: Volley) -> None:
 
 
 def interception(battle: Battle, guard: Squadron, raider: Squadron) -> Volley | None:
-    """A screen meets a raider at short range, and saves its limited ammunition for ships where it can."""
-    weapons = sorted(best_weapons(battle, guard), key=lambda battery: battery.weapon.ammo is not None)
+    """A screen meets a raider at short range."""
+    weapons = best_weapons(battle, guard, raider)
     if not weapons:
         return None
     return build_volley(battle, guard, weapons[0], guard.fighters, raider, "front", RANGE_DIFFICULTY["short"], 1)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.damage.bands import MOVES_TO_DESTROY, SEVERE, band_number, destroyed_guns
+from d6bridge.rules.damage.bands import BURNT_OUT, MOVES_TO_DESTROY, SEVERE, band_number, destroyed_guns
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.damage.part_names import DRIVE_ALIGNMENT, NAV_COMPUTER
@@ -100,13 +100,9 @@ def _words(damage: CraftDamage, craft: Ship) -> str:
     if not speed_of(craft):
         return "drives wrecked: adrift"
     if battery := craft.sheet.batteries.get(loss.part):
-        guns = (
-            "all weapons"
-            if len(damage.losses) > 1
-            else "a battery"
-            if loss.points > battery.guns
-            else _FEW_GUNS[craft.sheet.scale]
-        )
+        if len(damage.losses) > 1:
+            return f"all weapons out of action, or destroyed on a further {BURNT_OUT} or 6"
+        guns = "a battery" if loss.points > battery.guns else _FEW_GUNS[craft.sheet.scale]
         return f"{guns} {'destroyed' if destroyed_guns(craft, loss.part) else 'out of action'}"
     return (
         (craft_loss_words(loss) or _WORDS[loss.part])
