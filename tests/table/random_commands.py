@@ -8,10 +8,12 @@ from d6bridge.formats.kinds import KINDS
 from d6bridge.rules.damage.parts import parts_of
 from d6bridge.rules.schema import to_plain
 from d6bridge.rules.setup.people import Character
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import STATIONS
 from d6bridge.table.combined.task import parties_in
+from tests.effects import random_effect
 
 BATTLE_SEED = 7_654_321_987_000
 LATECOMERS = [
@@ -76,6 +78,7 @@ def gamemaster_command(rng, rig):
             ("set_damage", {"unit": unit.name, "part": rng.choice(list(parts_of(unit))), "lost": rng.randint(0, 12)}),
             ("place", {"unit": unit.name, "x": rng.randint(0, 9), "y": 0, "heading": 0}),
             ("disable", {"ship": ship, "station": station}),
+            ("add_effect", {"effect": to_plain(random_effect(rng, battle))}),
             ("hide", {"ship": ship, "hidden": rng.random() < 0.5}),
             ("reinforce", {"side": unit.side, "name": f"Late {rng.randint(10, 99)}", **rng.choice(LATECOMERS)}),
             ("set_objectives", {"objectives": [{"side": rng.choice(battle.sides), **objective}]}),
@@ -129,6 +132,8 @@ def campaign_command(rng, rig, campaign):
         ("remove_person", {"name": person}),
         ("plan_battle", {"scenario": scenario, "reward": 700}),
         ("make_whole", ship),
+        ("improve", {"character": person, "skill": rng.choice(["gunnery", "repair"])}),
+        ("change_campaign", {"rules": rng.choice(["", *catalog.names(RuleSet)])}),
         *[("begin_repair", ship | {"system": rng.choice([*(vessel.damage if vessel else ()), "hull"])})] * 2,
         ("start_campaign_battle", {"scenario": rng.choice([None, scenario]), "seed": BATTLE_SEED}),
         ("call_off_battle", {}),
@@ -149,6 +154,7 @@ def library_job(rng, rig, campaign):
     catalog = rig.table.catalog
     used = [("character", name) for name in campaign.people[:3]] + [("ship", each.sheet) for each in campaign.ship] * 2
     used += [("scenario", episode.scenario) for episode in campaign.episode[:2]]
+    used += [("rules", campaign.rules or catalog.default_rules)]
     own = [(kind, name) for kind, cls in KINDS.items() if kind != "campaign" for name in rig.table.library.names(cls)]
     kind, name = rng.choice(used + own)
     data = to_plain(catalog.get(KINDS[kind], name)) or {}

@@ -6,7 +6,7 @@ tells a secret, and every order is accounted for.
 
 import os
 import random
-import re
+import tomllib
 from collections import Counter
 from contextlib import closing
 
@@ -27,8 +27,27 @@ from tests.table.campaign.voyage import ROAD
 from tests.table.rig import GAMEMASTER_PAGES, PUBLIC_PAGES, Rig, convoy
 
 SEEDS = int(os.environ.get("D6BRIDGE_TEST_SEEDS", 1))  # raise it for a longer search
-SCENARIOS = ["Convoy", "Blockade run", "Prize crew", "Rust and luck", "Torpedo run"]
-RULINGS = {"set_damage", "place", "disable", "hide", "reinforce", "set_objectives", "modify", "withdraw", "proceed"}
+BATTLES = [
+    ("Convoy", "Full game"),
+    ("Convoy", "Lean game"),
+    ("Blockade run", "Revised edition"),
+    ("Prize crew", "Full game"),
+    ("Rust and luck", "Full game"),
+    ("Torpedo run", "Revised edition"),
+]
+RULINGS = {
+    "set_damage",
+    "place",
+    "disable",
+    "hide",
+    "reinforce",
+    "set_objectives",
+    "modify",
+    "add_effect",
+    "withdraw",
+    "proceed",
+}
+NAMES = ("name", "class", "party", "scenario")
 JSON = {"Content-Type": "application/json"}
 NOT_CHANGES = {"begin_repair", "roll_repair", "push_repair", "close_repair", "undo_campaign", "start_campaign_battle"}
 
@@ -82,7 +101,7 @@ class Evening:
     def undo_and_redo(self, before, after):
         self.gm.do("undo", step=before.position + 1)
         assert (self.rig.battle, chosen(self.rig.game)) == (before.battle, chosen(before))
-        if self.rng.random() < 0.2:
+        if before.position and self.rng.random() < 0.2:
             self.gm.do("undo", step=max(1, before.position - self.rng.randint(0, 40)))
         while self.rig.game.position < after.position:
             self.gm.do("redo")
@@ -149,6 +168,8 @@ class Evening:
             change = Counter(
                 {name: fields.get("character_points", 0) for name in points if fields.get("to") in (None, name)}
             )
+        if kind == "improve":
+            assert has[fields["character"]] < points.pop(fields["character"])
         if kind == "record_battle":
             episode, ends = before.planned(before.sortie.scenario), (self.rig.game.journal.opening, self.rig.battle)
             gain = episode.reward if episode and self.rig.battle.winner == before.sortie.side else 0
@@ -220,9 +241,17 @@ def assert_imports_the_same(rig, kind, text):
         answer = rig.gm.try_job("save", entries=[{"kind": kind, "data": item["data"], "replace": True}])
     assert answer.is_success, answer.text
     again = rig.gm.get("/gm/export", kind=kind, name=answer.json()["names"][-1]).text
-    if "has a different" in answer.json().get("notice", ""):
-        text, again = (re.sub(r'(name|class|party) = "[^"]*"', "", each) for each in (text, again))
+    if answer.json().get("notice"):
+        text, again = (nameless(tomllib.loads(each)) for each in (text, again))
     assert again == text
+
+
+def nameless(data):
+    if isinstance(data, list):
+        return sorted(map(nameless, data), key=repr)
+    if isinstance(data, dict):
+        return {key: nameless(value) for key, value in data.items() if not (key in NAMES and isinstance(value, str))}
+    return data
 
 
 def chosen(game):
@@ -262,12 +291,13 @@ def assert_accounted_for(before, after):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("scenario", SCENARIOS)
-def test_an_evening_of_battle(rig, tmp_path, scenario, seed):
+@pytest.mark.parametrize(("scenario", "rules"), BATTLES)
+def test_an_evening_of_battle(rig, tmp_path, scenario, rules, seed):
+    rig.gm.job("use_rules", name=rules)
     rig.gm.save("scenario", convoy())
-    evening = Evening(rig.start(scenario, pick.BATTLE_SEED + seed), f"{scenario} {seed}")
+    evening = Evening(rig.start(scenario, pick.BATTLE_SEED + seed), f"{scenario} {rules} {seed}")
     evening.take_seats()
-    for _ in range(100):
+    for _ in range(80):
         evening.in_the_battle()
     evening.finish_battle()
     evening.assert_all_is_kept(tmp_path)

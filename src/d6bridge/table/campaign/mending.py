@@ -20,6 +20,7 @@ from d6bridge.rules.crews.combined import Member
 from d6bridge.rules.point_offers import POINT_DIE
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import Character
+from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.campaign import commands
 from d6bridge.table.campaign.players import players_of
@@ -58,6 +59,9 @@ def best_task(members: tuple[Member, ...], difficulty: int, wild: Wild) -> tuple
 
 
 def wild_die(table: Table) -> Wild:
+    """As the campaign's rules have it, or else as the table last played."""
+    if (campaign := table.campaigns.shown) and campaign.rules:
+        return table.catalog.find(RuleSet, campaign.rules).settings.wild
     return table.game.battle.settings.wild if table.game else table.task.wild
 
 

@@ -31,7 +31,6 @@ from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import route
 from d6bridge.web.hub import Hub
 from d6bridge.web.plot.layout import overview
-from d6bridge.web.routes import rule_sets
 from d6bridge.web.routes.live_pages import regions_of
 from d6bridge.web.routes.seat_rows import seat_rows
 from d6bridge.web.setting_words import SETTINGS
@@ -106,4 +105,4 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
     )
 
 
-ROUTES = [route("/gm/build", build), *rule_sets.ROUTES]
+ROUTES = [route("/gm/build", build)]
