@@ -12,7 +12,8 @@ ASPECT = 1.6
 LEAST_HEIGHT = 16
 
 _CLOSEST = 4  # times
-_ALWAYS_NEAR = 90  # a battle that fits in a frame of this height is shown whole
+_ALWAYS_NEAR = 90  # whatever fits in a frame of this height is in it
+_WORTH_SHOWING_WHOLE = 1.3  # times as large, rather than leave a few ships just outside
 
 
 class Lens(NamedTuple):
@@ -92,13 +93,14 @@ def that_matter(units: Sequence[UnitView], focus: Collection[str], zones: Sequen
     fighting = [unit for unit in units if unit.status == "fighting"] or list(units)
     ships = [unit for unit in fighting if unit.kind != "squadron"] or fighting
     ours = [unit for unit in ships if unit.name in focus]
-    if not ours:
-        return [*fighting]
-    chosen: list[Placed] = [*ours, *filter(None, (nearest_enemy(unit, fighting) for unit in ours))]
+    enemies = list(filter(None, (nearest_enemy(unit, fighting) for unit in ours or ships[:1])))
+    if not enemies:  # then the lie of the land is all that there is to see
+        return [*fighting, *(Pose(zone.x, zone.y, 0) for zone in zones)]
+    others: list[Placed] = [*fighting, *(Pose(zone.x, zone.y, 0) for zone in zones if zone.source == "goal")]
+    chosen: list[Placed] = [*ours, *enemies]
     lens = Lens.for_crowd(fighting)
     most = max(_ALWAYS_NEAR, 2 * framed(chosen, lens).height)
-    others: list[Placed] = [*fighting, *(Pose(zone.x, zone.y, 0) for zone in zones if zone.source == "goal")]
-    if framed(others, lens).height <= most:
+    if not ours or framed(others, lens).height <= most * _WORTH_SHOWING_WHOLE:
         return others
     for other in sorted(others, key=lambda other: distance(ours[0], other)):
         if framed([*chosen, other], lens).height <= most:

@@ -23,9 +23,11 @@ from d6bridge.rules.setup.settings import SomeSettings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
 from d6bridge.store.database import Damaged
+from d6bridge.store.galleries import gallery_in
 from d6bridge.table.people import Actor
 from d6bridge.table.preparation.builder import stamp
 from d6bridge.table.views.field import unit_views, zone_views
+from d6bridge.table.views.pictures import pictured
 from d6bridge.table.views.viewpoint import Viewpoint
 from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import route
@@ -87,7 +89,7 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
         stamp=partial(stamp, scenario),
         parts_of=parts_of,
         seat_rows=seat_rows,
-        plot=overview(unit_views(battle, viewpoint), [], zone_views(battle, viewpoint)),
+        plot=overview(pictured(unit_views(battle, viewpoint), gallery_in(complete)), [], zone_views(battle, viewpoint)),
         classes=catalog.own_first(Sheet),
         parties=catalog.own_first(Party),
         people=catalog.own_first(Character),
