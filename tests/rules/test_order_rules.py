@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable
 from d6bridge.rules.actions import Advance, Declare, Disable, PickSlot
-from d6bridge.rules.departments.hyperspace import JUMP_TOTAL
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.legality import legal_plan, problems
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.play import play
+from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.stations import STATIONS
 from tests.support import CANNON, after, battle_of, command, craft, flights, offered_order, ship
 
@@ -40,7 +40,7 @@ def busy_battle(seed):
         seed=seed,
     )
     ash, pip = battle.ships["Ash"], battle.ships["Pip"]
-    ash.routes, ash.jump_plot = (("engines", "left shields"),), JUMP_TOTAL - seed % 2
+    ash.routes, ash.jump_plot = (("engines", "left shields"),), Settings().jump_plot - seed % 2
     ash.doom = pip.doom = ("generator", 3)
     return after(battle, Disable("Ash", "shields")) if seed % 3 == 0 else battle
 

@@ -18,7 +18,7 @@ from d6bridge.rules.crews.ledger import Fault
 from d6bridge.rules.damage.parts import parts_of
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.geometry import within
-from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team, switched_off
+from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team
 from d6bridge.rules.plan_check import PlanCheck, check_battery, not_among
 from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.space.paths import top_speed
@@ -99,7 +99,7 @@ def faults(battle: Battle, ship: Ship, plan: Plan) -> Iterator[Fault]:
 def _to_check(crew: Bridge | Cockpit, orders: tuple[Order, ...]) -> list[Order]:
     """The orders that the crew can give, and that a battle may yet refuse."""
     accepted = (order for of_a_kind in command_budget(crew, orders).given.values() for order in of_a_kind)
-    return [order for order in accepted if ORDER_RULES[order.do].has_checks or order.addition or _ignored_fields(order)]
+    return [order for order in accepted if ORDER_RULES[order.do].has_checks or _ignored_fields(order)]
 
 
 @lru_cache(maxsize=4096)
@@ -113,8 +113,6 @@ def _fault(field: str | None, message: str) -> Fault:
 
 def _check_order(check: PlanCheck, order: Order) -> str | None:
     rule = ORDER_RULES[order.do]
-    if objection := switched_off(check.battle.settings, order):  # a small craft has no ledger to refuse it
-        return f"{objection.capitalize()}."
     if ignored := _ignored_fields(order):
         return f"That kind of order has no `{ignored[0]}`. Leave it out."
     for param in rule.params:

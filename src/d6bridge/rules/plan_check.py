@@ -37,7 +37,7 @@ class PlanCheck:
 
     def shots(self, weapon: str, shots: int) -> str | None:
         sheet = self.ship.sheet
-        limits = [most_shots(sheet, entry) for entry in sheet.weapon if entry.name == weapon]
+        limits = [most_shots(sheet, entry, self.battle.settings) for entry in sheet.weapon if entry.name == weapon]
         if not limits:
             return unknown("weapon", weapon, [entry.name for entry in sheet.weapon])
         if shots > max(limits):

@@ -36,11 +36,14 @@ def offer_points(
 ) -> Roll:
     """The roll with the dice that its backers buy, one at a time, while those could still turn it.
 
-    On a small craft, whoever is in the seat backs their own roll.
+    Whoever rolls their own skill, as all on a small craft do, backs that roll too.
     """
     if any(reason == FORCE_POINT for reason, _ in rolled.pool.modifiers):
         return rolled
     seated = ship.cockpit.person(station) if ship.cockpit else ""
+    if (officer := ship.officers.get(station)) and not ship.cockpit and context.battle.settings.officer_skills:
+        is_own = any(reason.startswith(f"{officer}'s ") for reason, _ in rolled.pool.ratings)
+        backers = dict.fromkeys([*[officer] * is_own, *backers])
     most = MOST_CRAFT_POINTS if ship.cockpit and not dodge else MAX_CHARACTER_POINTS
     posts = {name: post for post, name in ship.officers.items()} | {seated: station}
     for name in backers or (seated,):

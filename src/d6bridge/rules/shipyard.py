@@ -116,7 +116,7 @@ class Shipyard:
             resolve=entry.resolve,
         )
         if is_small_craft(sheet, entry):
-            ship.cockpit = cockpit_for(sheet, officers)
+            ship.cockpit = cockpit_for(sheet, officers, battle.settings)
             ship.officers = {seat: name for seat, name in ship.cockpit.seats if name in officers.values()}
             ship.braced = ("front",)
         else:

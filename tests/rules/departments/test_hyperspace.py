@@ -5,13 +5,14 @@ import pytest
 from d6bridge.dice.odds import code_distribution
 from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Place
-from d6bridge.rules.departments.hyperspace import JUMP_TOTAL
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Team
+from d6bridge.rules.setup.settings import Settings
 from tests.support import GUN, Turn, after, armed, craft, duel, flights, hit, person, plan, quiet
 
 PLOT, JUMP = Order("pilot", "plot_jump"), Order("pilot", "jump")
+JUMP_TOTAL = Settings().jump_plot
 DONE = {"Astrogation": JUMP_TOTAL}
 
 

@@ -147,7 +147,8 @@ class _Watch:
         aim = RoughAim(self.battle, ship, self.target, self.gap, boost + spoilt)
         for battery in self.guns:
             is_wasted = is_too_light(battery, self.target)
-            shots[battery.weapon.name] = 0 if is_wasted else aim.shots(battery, most_shots(ship.sheet, battery.weapon))
+            most = most_shots(ship.sheet, battery.weapon, self.battle.settings)
+            shots[battery.weapon.name] = 0 if is_wasted else aim.shots(battery, most)
         return shots
 
     def _gunnery(self) -> Iterator[Order]:

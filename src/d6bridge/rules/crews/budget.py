@@ -12,7 +12,7 @@ from d6bridge.dice.pool import Term
 from d6bridge.rules.crews.bridge import Bridge, duty_boost
 from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.crews.ledger import Fault, Ledger, entry_sequence, refusal
-from d6bridge.rules.orders import ORDER_FORMS, Order, OrderKind
+from d6bridge.rules.orders import ORDER_FORMS, Order, OrderKind, switched_off
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, Station, spoken
 
 NOT_COMMANDED: Term = ("not commanded", Code(-1))
@@ -108,7 +108,9 @@ def _cockpit_budget(cockpit: Cockpit, orders: tuple[Order, ...]) -> CommandBudge
     faults = []
     for order in sorted(orders, key=entry_sequence):
         rule = order.rule
-        if not rule.seats:
+        if objection := switched_off(cockpit.settings, order):
+            faults.append(refusal(order, objection))
+        elif not rule.seats:
             faults.append(refusal(order, "that needs a ship with a bridge (rule 15.1)"))
         elif order.by not in rule.seats or order.by not in cockpit.stations:
             faults.append(refusal(order, "that is for another seat (rule 15.1)"))

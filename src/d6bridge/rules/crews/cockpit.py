@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from d6bridge.rules.schema import Record
+from d6bridge.rules.setup.settings import USUAL, Settings
 from d6bridge.rules.setup.sheets import Battery, Sheet
 from d6bridge.rules.stations import GUN_SEATS, Station
 
@@ -26,6 +27,7 @@ class Cockpit(Record, frozen=True, cache_hash=True):
     seats: tuple[tuple[Station, str], ...]
     mounts: tuple[Mount, ...] = ()
     disabled: tuple[Station, ...] = ()
+    settings: Settings = USUAL
     tried: tuple[Station, ...] = ()  # once for each action that has gone on trying something this turn (17)
 
     @property
@@ -56,7 +58,7 @@ def _turrets(batteries: tuple[Battery, ...]) -> tuple[Mount, ...]:
     return tuple(mounts)
 
 
-def cockpit_for(sheet: Sheet, named: Mapping[Station, str]) -> Cockpit:
+def cockpit_for(sheet: Sheet, named: Mapping[Station, str], settings: Settings = USUAL) -> Cockpit:
     """Seats with no name go to the sheet's crew while they last, guns first, and after that to the pilot."""
     fixed = [battery for battery in sheet.batteries.values() if battery.arcs == ("front",)]
     mounts = _turrets(tuple(battery for battery in sheet.batteries.values() if battery.arcs != ("front",)))
@@ -74,4 +76,4 @@ def cockpit_for(sheet: Sheet, named: Mapping[Station, str]) -> Cockpit:
         if seat not in people:
             aboard = len(set(people.values()))
             people[seat] = f"crew {aboard + 1}" if aboard < heads or seat == "pilot" else people["pilot"]
-    return Cockpit(tuple((seat, people[seat]) for seat in seats), mounts)
+    return Cockpit(tuple((seat, people[seat]) for seat in seats), mounts, settings=settings)

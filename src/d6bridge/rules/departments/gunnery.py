@@ -45,7 +45,8 @@ def _ask_battery(giver: Giver) -> list[Question]:
 
 
 def _ask_shots(giver: Giver) -> list[Question]:
-    most = max((most_shots(giver.ship.sheet, weapon) for weapon in giver.ship.sheet.weapon), default=1)
+    sheet = giver.ship.sheet
+    most = max((most_shots(sheet, weapon, giver.battle.settings) for weapon in sheet.weapon), default=1)
     return [Question("Shots", [Choice(str(shots), {"shots": shots}) for shots in range(1, most + 1)])]
 
 

@@ -21,7 +21,6 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
 
-JUMP_TOTAL = 45  # of astrogation rolls, which takes a 4D crew about four turns
 MISALIGNED = 10
 SLOW_DRIVE = 5  # the multiplier
 DOCKING_RANGE = 3
@@ -30,7 +29,7 @@ DOCKING_RANGE = 3
 def plot_needed(ship: Ship) -> int:
     by_hand = NAV_COMPUTER in ship.damage or not ship.sheet.nav_computer
     is_slow = ship.sheet.hyperdrive_multiplier >= SLOW_DRIVE
-    return JUMP_TOTAL * (1 + by_hand + is_slow) + MISALIGNED * (DRIVE_ALIGNMENT in ship.damage)
+    return ship.crew.settings.jump_plot * (1 + by_hand + is_slow) + MISALIGNED * (DRIVE_ALIGNMENT in ship.damage)
 
 
 def astrogation_pool(battle: Battle, ship: Ship, by: Station = "pilot") -> Pool:
@@ -100,7 +99,7 @@ ORDERS = (
     OrderRule(
         "plot_jump",
         "Plot the jump",
-        f"Astrogation rolls add up from turn to turn. At {JUMP_TOTAL}, or more with a poor drive, the ship can jump.",
+        "Astrogation rolls add up from turn to turn. At {settings.jump_plot}, or more with a poor drive, it can jump.",
         who=("pilot",),
         seats=("pilot", "shields", "sensors", "engineering"),
         step="scans",

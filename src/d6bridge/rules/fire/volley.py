@@ -18,6 +18,7 @@ from d6bridge.rules.geometry import Placed, distance, within
 from d6bridge.rules.orders import Team
 from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.skills import crew_pool
+from d6bridge.rules.setup.settings import USUAL, Settings
 from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon
 from d6bridge.rules.space.terrain import cover, in_sight
 from d6bridge.rules.state import Battle
@@ -86,9 +87,9 @@ def shot_difficulty(battle: Battle, weapon: Weapon, at: Placed, target: Placed) 
     return number + cover(battle.terrain, target) if in_sight(battle.terrain, at, target) else None
 
 
-def most_shots(sheet: Sheet, weapon: Weapon) -> int:
+def most_shots(sheet: Sheet, weapon: Weapon, settings: Settings = USUAL) -> int:
     """The most shots that may be ordered from a weapon (5.2)."""
-    return 1 if is_oversized(sheet, weapon) else _usual_shots(sheet, weapon)
+    return 1 if is_oversized(sheet, weapon) and settings.has("oversized_guns") else _usual_shots(sheet, weapon)
 
 
 def _usual_shots(sheet: Sheet, weapon: Weapon) -> int:
@@ -113,7 +114,7 @@ def shots_ready(battle: Battle, unit: Unit, battery: Battery) -> int:
     weapon = battery.weapon
     if weapon.reload > 1 and 0 < battle.turn - unit.last_fired.get(battery.name, battle.turn) < weapon.reload:
         return 0
-    shots = most_shots(unit.sheet, weapon) if working_guns(unit, battery) else 0
+    shots = most_shots(unit.sheet, weapon, battle.settings) if working_guns(unit, battery) else 0
     return min(shots, weapon.ammo - unit.shots_fired.get(battery.name, 0)) if weapon.ammo else shots
 
 

@@ -45,8 +45,19 @@ def crew_pool(
     if unit.cockpit and isinstance(unit, Ship) and (person := unit.cockpit.person(station)) in unit.aboard:
         own = own_pool(unit, person, skill, battery=battery)
         return Pool.of((*own.ratings, *equipment), own.modifiers + added)
-    code = unit.sheet.crew.skill(skill)
-    return Pool.of(((skill, code), *equipment), _crew_modifiers(battle, unit, station, code) + added)
+    officers = better_officer(unit, station, skill, battery) if battle.settings.officer_skills else None
+    rating = officers or (skill, unit.sheet.crew.skill(skill))
+    return Pool.of((rating, *equipment), _crew_modifiers(battle, unit, station, rating[1]) + added)
+
+
+def better_officer(unit: Unit, station: Station, skill: Skill, battery: Battery | None = None) -> Term | None:
+    """The own skill of a named officer who is at their post, if it is better than the crew's."""
+    if not isinstance(unit, Ship) or (name := unit.officers.get(station, "")) not in unit.aboard:
+        return None
+    if station in unit.crew.disabled or any(name in team.members for team in unit.plan.teams):
+        return None
+    code, source, _ = unit.aboard[name].rating(skill, unit.sheet, battery)
+    return (f"{name}'s {source}", code) if code.in_pips > unit.sheet.crew.skill(skill).in_pips else None
 
 
 def _crew_modifiers(battle: Battle, unit: Unit, station: Station, skill: Code) -> tuple[Term, ...]:
@@ -85,9 +96,10 @@ def ion_penalty(unit: Unit) -> int:
 
 
 def quarters_lost(ship: Ship, more: int = 0) -> int:
-    """How many whole quarters of its Hull Points a ship has lost more than (5.4). Bands have none to count."""
+    """How many whole quarters of its Hull Points a ship has lost more than (5.4). Not every game counts them."""
     lost = ship.damage.get("hull", 0) + more
-    return min(3, (4 * lost - 1) // ship.sheet.hull_points) if lost and not ship.by_bands else 0
+    counts = lost and not ship.by_bands and ship.crew.settings.has("crew_penalties")
+    return min(3, (4 * lost - 1) // ship.sheet.hull_points) if counts else 0
 
 
 def hull_penalty(ship: Ship) -> tuple[Term, ...]:

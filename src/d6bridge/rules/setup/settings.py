@@ -37,6 +37,8 @@ class Settings(Record, frozen=True, cache_hash=True):
         return addition not in self.without
 
 
+USUAL = Settings()
+
 if TYPE_CHECKING:
 
     class SomeSettings(Record, frozen=True): ...

@@ -15,6 +15,7 @@ from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.fire import guns, volley
 from d6bridge.rules.orders import SLOT_STEPS
+from d6bridge.rules.pools.skills import better_officer
 from d6bridge.rules.procedures import hazards
 from d6bridge.rules.procedures.initiative import tactics_pool
 from d6bridge.rules.setup import sheets
@@ -23,6 +24,7 @@ from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.space import paths, terrain
 from d6bridge.table.people import Actor
+from d6bridge.table.preparation.officers import SKILL_OF
 from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import for_both, route
 from d6bridge.web.hub import Hub
@@ -50,6 +52,8 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
         battle, name = deploy(catalog.under_rules(alone)), sheet.name
     ship = battle.ship(name)
     own = {"ship": ship, "tactics": tactics_pool(battle, ship).code, "seats": seat_rows(ship)}
+    better = (better_officer(ship, station, SKILL_OF[station]) for station in ship.crew.stations if station in SKILL_OF)
+    own["officers_skills"] = [*filter(None, better)] if battle.settings.officer_skills else []
     return page_response(
         hub, actor, "sheet", **own, tables=tables, model=model_of(ship), SKILLS=get_args(sheets.Skill), **_TABLES
     )

@@ -52,7 +52,12 @@ def panel(console: Console, station: Station) -> Gunnery:
             for name in ships_first(console.known.enemies(ship))
         ],
         [
-            WeaponView(name, plan.shots.get(name, 1), most_shots(ship.sheet, weapon), name in console.draft.shots)
+            WeaponView(
+                name,
+                plan.shots.get(name, 1),
+                most_shots(ship.sheet, weapon, console.known.settings),
+                name in console.draft.shots,
+            )
             for name, weapon in weapons.items()
         ],
         salvo(console, forecast.main_salvo),
