@@ -63,7 +63,7 @@ def test_from_a_line_to_a_reward_and_back_again(table):
 
     while table.battle.ships["Lantern"].attempts:
         table.gm.do("undo")
-    assert (table.battle.effects, terms(ada)["closed"]) == ((), None)
+    assert (table.battle.effects, terms(ada)["attempt"]["difficulty"]) == ((), 20)
     assert table.battle.ships["Lantern"].budget.dice["gunnery"] == 3
 
 

@@ -14,8 +14,9 @@ AssistedRoll = Literal[
     "punch_through", "brace",
 ]  # fmt: skip
 SkillRoll = Literal[
-    AssistedRoll, "asteroids", "ram", "astrogation", "jam", "distress", "initiative", "tactics", "hail", "resolve"
-]
+    AssistedRoll, "asteroids", "ram", "astrogation", "jam", "distress", "initiative", "tactics", "hail", "resolve",
+    "idea",
+]  # fmt: skip
 # Each pool of these kinds is one unit's own, and passes through `pools.modifiers`.
 UnitRoll = Literal[SkillRoll, "damage", "resistance"]
 # What rules, forecasts and waiting rolls match on. A roll's label is only words.

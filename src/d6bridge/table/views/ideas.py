@@ -8,6 +8,7 @@ from d6bridge.dice.pool import DIFFICULTIES, Pool
 from d6bridge.formats.story import actor_in
 from d6bridge.rules.crews.combined import leader_pool
 from d6bridge.rules.damage.parts import parts_of
+from d6bridge.rules.events import Event
 from d6bridge.rules.knowledge import hidden_from
 from d6bridge.rules.pools.modifiers import effects_on
 from d6bridge.rules.procedures import attempts
@@ -20,6 +21,7 @@ from d6bridge.table.ideas import ready_made
 from d6bridge.table.ideas.commands import Idea
 from d6bridge.table.ideas.handling import given_up_for, open_ideas
 from d6bridge.table.people import Actor
+from d6bridge.table.views.viewpoint import Viewpoint, heard, hidden_to
 
 
 class Terms(Struct, frozen=True):
@@ -151,6 +153,16 @@ def crisis_views(game: Game, ship: Ship, stations: list[Station]) -> list[Crisis
             max(options, key=lambda view: (not attempts.objection(game.battle, ship, view.station), view.chance))
         )
     return views
+
+
+def results_at(game: Game, ship: str, stations: list[Station]) -> list[Event]:
+    """What came of these stations' ideas in this turn."""
+    if not game.battle.ships[ship].crew.tried:
+        return []
+    viewpoint, turn = Viewpoint(game.battle.ships[ship].side), game.battle.turn
+    tried = [event for _, events in game.recent for event in events if (event.turn, event.kind) == (turn, "idea")]
+    own = [event for event in tried if actor_in(event) == ship and event.station in stations]
+    return heard(own, viewpoint, hidden_to(game.battle, viewpoint))
 
 
 def complication(game: Game) -> Complication | None:

@@ -12,6 +12,7 @@ from d6bridge.table.views.stations.view import StationView
 from d6bridge.table.views.status import Status
 from d6bridge.table.views.viewpoint import Viewpoint, viewpoint_of
 from d6bridge.web.plot.layout import close_up, scene
+from d6bridge.web.regions.ideas import IdeaRegions
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id, render
 
@@ -19,6 +20,7 @@ from d6bridge.web.render import RenderMemo, element_id, render
 class Consoles:
     def __init__(self, views: Views) -> None:
         self.views = views
+        self._ideas = IdeaRegions()
         self._memo = RenderMemo()
 
     def page(self, game: Game, actor: Actor, status: Status) -> dict[str, str]:
@@ -45,6 +47,8 @@ class Consoles:
             page |= self._memo.get(
                 id, (screen, names, portrait), partial(self._screen, game, id, screen, names, portrait)
             )
+            stations = [view.station for view in (screen.main, *screen.others)]
+            page[f"{id}-ideas"] = self._ideas.at_stations(game, actor, ship, stations)
             page[f"{id}-picture"] = self._picture(game, screen)
             rest = [other for other in undecided if other != id and screens[other].main.ship == ship]
             page[f"{id}-ready"] = self._memo.render(
@@ -66,6 +70,8 @@ class Consoles:
                 id,
                 id=id,
                 drafting=screen.main.drafting,
+                ship=screen.main.ship,
+                in_person=next((view for view in views if view.officer == screen.character), screen.main).station,
                 parts=[(_id_of(v), v.station) for v in views],
             ),
             f"{id}-head": render("stations/head", screen=screen, names=names, portrait=portrait),

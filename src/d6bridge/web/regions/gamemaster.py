@@ -12,17 +12,20 @@ from d6bridge.table.battle.history import history
 from d6bridge.table.table import Table
 from d6bridge.table.views.status import Status
 from d6bridge.table.views.wounds import recent_wounds
+from d6bridge.web.regions.ideas import IdeaRegions
 from d6bridge.web.render import RenderMemo
 
 
 class GamemasterRegions:
     def __init__(self, table: Table) -> None:
         self.table = table
+        self._ideas = IdeaRegions()
         self._memo = RenderMemo()
 
     def page(self, game: Game, status: Status) -> dict[str, str]:
         return {
             "controls": self._controls(game, status),
+            "rulings": self._ideas.rulings(game),
             "overrides": self._overrides(game),
             "options": self._options(game),
         }

@@ -1,15 +1,20 @@
 """The regions of a bridge by itself: on a phone, on the TV, and on the gamemaster's one screen."""
 
 from d6bridge.rules.events import Event
+from d6bridge.rules.facts.attempts import Tried
 from d6bridge.rules.facts.lone_bridge import RollMade
 from d6bridge.rules.setup.people import Party
 from d6bridge.rules.setup.sheets import Sheet
+from d6bridge.rules.stations import STATIONS
 from d6bridge.table.battle.game import Game
 from d6bridge.table.battle.history import history
+from d6bridge.table.ideas.handling import open_ideas
 from d6bridge.table.people import WATCHER, Actor
+from d6bridge.table.views.ideas import idea_view
 from d6bridge.table.views.lone_bridge.bridges import BridgeView, bridge_status
 from d6bridge.table.views.stations.roles import ROLES
 from d6bridge.table.views.viewpoint import viewpoint_of
+from d6bridge.web.regions.ideas import IdeaRegions
 from d6bridge.web.regions.views import Views
 from d6bridge.web.render import RenderMemo, element_id
 
@@ -19,6 +24,7 @@ ROLLS_SHOWN = 6
 class BridgeRegions:
     def __init__(self, views: Views) -> None:
         self.views, self.table = views, views.table
+        self._ideas = IdeaRegions()
         self._memo = RenderMemo()
 
     def play(self, game: Game, actor: Actor) -> dict[str, str]:
@@ -41,12 +47,16 @@ class BridgeRegions:
                 several=len(bridges) > 1,
             )
         }
+        ours = bridges[0].name
         if gm:
-            return page | self._gamemaster(game, bridges)
+            unplayed = [station for station in STATIONS if game.seated(ours).get(station, actor.id) == actor.id]
+            ideas = self._ideas.rulings(game) + self._ideas.at_stations(game, actor, ours, unplayed)
+            return page | {"ideas": ideas} | self._gamemaster(game, bridges)
         own = [station for _, station in mine]
         portraits = self.views.gallery(game, viewpoint_of(game, actor)).people
         return page | {
-            "heading": self._memo.render("bridge/heading", None, name=bridges[0].name, turn=status.turn),
+            "ideas": self._ideas.at_stations(game, actor, ours, own) if own else "",
+            "heading": self._memo.render("bridge/heading", None, name=ours, turn=status.turn),
             "posts": self._memo.render("bridge/phone", actor, bridge=bridges[0], mine=own, portraits=portraits)
             if own
             else "",
@@ -57,10 +67,11 @@ class BridgeRegions:
 
     def tv(self, game: Game) -> dict[str, str]:
         bridge, render = self.views.bridges(game, WATCHER)[0], self._memo.render
+        ideas = [idea_view(game, idea) for idea in open_ideas(game) if idea.ruled and idea.ship == bridge.name]
         return {
             "heading": render("bridge/heading", None, name=bridge.name, turn=game.battle.turn),
             "chain": render("bridge/chain", None, bridge=bridge),
-            "called": render("bridge/called", None, calls=bridge.calls),
+            "called": render("bridge/called", None, calls=bridge.calls, ideas=ideas),
             "rolls": render("bridge/rolls", None, rolls=self._rolls(game, WATCHER), several=False),
         }
 
@@ -85,6 +96,8 @@ class BridgeRegions:
                 None,
                 sheets=catalog.own_first(Sheet),
                 parties=catalog.own_first(Party),
+                effects=game.battle.effects,
+                ships=[bridge.name for bridge in bridges],
                 real_dice=game.seating.real_dice,
             ),
         }
@@ -92,5 +105,5 @@ class BridgeRegions:
     def _rolls(self, game: Game, actor: Actor) -> list[Event]:
         """The latest first."""
         steps = self.views.log(game, viewpoint_of(game, actor))
-        rolls = [event for _, events in steps for event in events if isinstance(event.fact, RollMade)]
+        rolls = [event for _, events in steps for event in events if isinstance(event.fact, RollMade | Tried)]
         return rolls[::-1][:ROLLS_SHOWN]

@@ -16,6 +16,7 @@ from d6bridge.table.people import Actor
 from d6bridge.table.table import Table
 from d6bridge.table.views.crews import crew_views
 from d6bridge.table.views.field import UnitView, unit_views
+from d6bridge.table.views.ideas import idea_views
 from d6bridge.table.views.lone_bridge.bridges import BridgeView, bridge_status, bridge_views
 from d6bridge.table.views.memo import Memo
 from d6bridge.table.views.mission import Mission, mission_of
@@ -107,6 +108,7 @@ class Views:
         view |= {
             "status": (bridge_status if game.battle.bridges else status_of)(table, game, actor),
             "bridges": self.bridges(game, actor),
+            "ideas": idea_views(game, actor),
             "side": viewpoint.side,
             "mission": self.mission(game, viewpoint),
             "units": [] if game.battle.bridges else self.units(game, viewpoint),

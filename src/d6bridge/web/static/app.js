@@ -5,6 +5,7 @@
 //   data-set       on a field, the command that it sends whenever it changes
 //   data-keep      on a form, leaves its text in place once it is sent, and gives any notice
 //   data-resets    on a form, clears its ticks and choices too once it is sent
+//   data-closes    on a form, closes the fold that it is in once it is sent
 //   data-confirm   a question to ask first
 //   data-copy      on a button, the id of the element whose text it copies
 //   data-repeats   two quick taps are meant as two
@@ -50,7 +51,7 @@ function copyText(element) {
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  const { do: command, post: url, keep, resets, clears, confirm } = { ...form.dataset, ...event.submitter?.dataset };
+  const { do: command, post: url, keep, resets, closes, clears, confirm } = { ...form.dataset, ...event.submitter?.dataset };
   if (!command && !url) return;
   event.preventDefault();
   const control = event.submitter ?? form;
@@ -61,6 +62,7 @@ document.addEventListener("submit", async (event) => {
   if (!done) return;
   for (const field of untouched()) (resets !== undefined || (keep === undefined && isTyped(field)) ? restore : markSent)(field);
   if (keep) notify(keep);
+  if (closes !== undefined) form.closest("details")?.removeAttribute("open");
   if (clears) show({ [clears]: "" });
 
 });

@@ -7,6 +7,7 @@ from d6bridge.rules.calls import BridgeTurn
 from d6bridge.rules.crews.standing_orders import with_standing_orders
 from d6bridge.rules.lone_bridge.play import bridges_in
 from d6bridge.rules.orders import Order
+from d6bridge.rules.pools.modifiers import effects_on
 from d6bridge.rules.stations import STATIONS, Station
 from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
@@ -29,6 +30,7 @@ class BridgeView(OrdersReport, frozen=True):
     orders: tuple[Order, ...]
     officers: dict[Station, OfficerView]
     calls: list[CallView]
+    effects: list[str]
     repeatable: list[Station]
 
 
@@ -37,7 +39,7 @@ def bridge_views(table: Table, game: Game, actor: Actor, memo: Memo) -> list[Bri
 
     def view(ship: Ship) -> BridgeView:
         turn, players = game.battle.bridges[ship.name], table.lobby.players
-        inputs = (game.journal, game.battle.turn, ship, turn, game.seating, game.drafts.get(ship.name), players)
+        inputs = (game.journal, game.battle, game.seating, game.drafts.get(ship.name), players)
         return memo.get(("bridge", ship.name), inputs, lambda: _bridge_view(table, game, ship, turn))
 
     return [view(ship) for ship in bridges_in(game.battle) if actor.is_gamemaster or not ship.hidden]
@@ -54,6 +56,7 @@ def _bridge_view(table: Table, game: Game, ship: Ship, turn: BridgeTurn) -> Brid
         orders=orders,
         officers={s: officer_view(game, ship, s, table.name_of(seated.get(s, "")) or None) for s in STATIONS},
         calls=[call_view(game.battle, ship, call) for call in turn.calls],
+        effects=[f"{effect.name}: {effect.does}" for effect in effects_on(game.battle, ship)],
         repeatable=[station for station in STATIONS if turn.last_orders and station in repeated - changed],
     )
 

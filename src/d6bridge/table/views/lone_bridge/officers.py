@@ -76,6 +76,7 @@ class OfficerView(Struct, frozen=True):
     ready: bool
     command: Code
     dice: int
+    tried: int
     spare: int
     keeps: int
     disabled: bool
@@ -104,7 +105,8 @@ def officer_view(game: Game, ship: Ship, station: Station, player: str | None) -
         player=player,
         ready=station in notes_of(game, ship.name).ready,
         command=bridge.command(station),
-        dice=budget.dice[station],
+        dice=budget.dice[station] + bridge.tried.count(station),
+        tried=bridge.tried.count(station),
         spare=budget.spare[station],
         keeps=min(bridge.keeps(station), budget.dice[station]),
         disabled=station in bridge.disabled,
