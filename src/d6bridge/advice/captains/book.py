@@ -37,7 +37,7 @@ def book_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None) ->
 def book_shots(ship: Ship) -> dict[str, int]:
     shots: dict[str, int] = {}
     for weapon in ship.sheet.weapon:
-        most = most_shots(ship.sheet, weapon, battle.settings)
+        most = most_shots(ship.sheet, weapon, ship.crew.settings)
         shots[weapon.name] = max(shots.get(weapon.name, 0), min(SHOTS, most))
     return shots
 
