@@ -52,7 +52,10 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
         battle, name = deploy(catalog.under_rules(alone)), sheet.name
     ship = battle.ship(name)
     own = {"ship": ship, "tactics": tactics_pool(battle, ship).code, "seats": seat_rows(ship)}
-    better = (better_officer(ship, station, SKILL_OF[station]) for station in ship.crew.stations if station in SKILL_OF)
+    skills = get_args(sheets.Skill)
+    better = (
+        better_officer(ship, post, skill) for post in ship.officers for skill in skills if skill == SKILL_OF[post]
+    )
     own["officers_skills"] = [*filter(None, better)] if battle.settings.officer_skills else []
     return page_response(
         hub, actor, "sheet", **own, tables=tables, model=model_of(ship), SKILLS=get_args(sheets.Skill), **_TABLES
