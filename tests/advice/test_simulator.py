@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from d6bridge import Unreadable, fight, load_scenario, simulate, start
 from d6bridge.advice import simulator
+from d6bridge.advice.autoplay import fought_out
 from d6bridge.advice.simulator import MAX_BATTLES, Tally, batches, battle_seed, process_pool
 from d6bridge.advice.what_if import what_if
 from d6bridge.formats.charts import svg, tally_drawings
@@ -89,3 +90,11 @@ def test_names_stay_text_in_the_charts():
     drawing = ElementTree.fromstring(svg(*tally_drawings(name, simulate(scenario, 3, captains=BOOK), scenario)))
     assert any(text.startswith(f"{name}: ") for text in drawing.itertext())
     assert not any("script" in element.tag for element in drawing.iter())
+
+
+@pytest.mark.parametrize("scenario", ["duel", "Prize crew", "Rust and luck"])
+def test_a_battle_that_is_not_recorded_ends_the_same(scenario):
+    battle = start(load_scenario(scenario), 4)
+    captains, before = dict.fromkeys(battle.sides, "regular"), battle.copy()
+    *_, last = fight(battle, captains)
+    assert (fought_out(battle, captains), battle) == (last.battle, before)

@@ -1,9 +1,14 @@
 """The one entry to a battle: refusals, real dice, and the gamemaster's overrides."""
 
+from itertools import islice
+
 import pytest
 
+from d6bridge.advice.autoplay import fight
 from d6bridge.errors import Forbidden, Unreadable
+from d6bridge.formats.catalog import load_scenario
 from d6bridge.rules.actions import Advance, Declare, Disable, End, Modify, PickSlot, Place, SetDamage, Throw, Withdraw
+from d6bridge.rules.deployment import start
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.play import play
 from d6bridge.rules.schema import restore, to_json, to_plain
@@ -149,3 +154,15 @@ def test_the_gamemaster_can_end_the_battle(winner):
 def test_two_ships_cannot_share_a_name():
     with pytest.raises(Unreadable, match="own name"):
         duel(None, None, ship("ash", "red"))
+
+
+@pytest.mark.parametrize("scenario", ["ambush", "fleet", "Rust and luck"])
+def test_copying_only_the_ships_that_a_slot_uses_changes_nothing(scenario, monkeypatch):
+    def fought(fleet):
+        monkeypatch.setattr("d6bridge.rules.steps.FLEET", fleet)
+        monkeypatch.setattr("d6bridge.advice.autoplay.FLEET", fleet)
+        battle = start(load_scenario(scenario), 2)
+        # Compared only afterwards, so that a step which changed an earlier one's ship would show.
+        return list(islice(fight(battle, dict(zip(battle.sides, ("regular", "book"), strict=False))), 150))
+
+    assert fought(0) == fought(1000)

@@ -1,5 +1,6 @@
 """Playing a battle with nobody at the stations."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -9,9 +10,11 @@ from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.captains.intent import AllyRequest, intent_of
 from d6bridge.advice.captains.regular import regular_plan
 from d6bridge.rules.actions import Action, Advance, Declare, End, PickSlot
+from d6bridge.rules.context import StepContext, Unrecorded
 from d6bridge.rules.events import Event
 from d6bridge.rules.play import play
 from d6bridge.rules.state import Battle
+from d6bridge.rules.steps import FLEET
 from d6bridge.rules.turn import DECISIONS
 
 TURN_LIMIT = 50
@@ -25,7 +28,9 @@ class Step(NamedTuple):
     events: list[Event]
 
 
-def decide(battle: Battle, captain: Captain, request: AllyRequest | None = None) -> PickSlot | Declare:
+def decide(
+    battle: Battle, captain: Captain, request: AllyRequest | None = None, nearest: str | None = None
+) -> PickSlot | Declare:
     """The decision of the ship that the battle is waiting for, which heeds an ally's `request` if it can."""
     ship = battle.ships[battle.waiting[0]]
     if battle.phase == "slots":  # firing first is worth at least as much as declaring last
@@ -33,7 +38,7 @@ def decide(battle: Battle, captain: Captain, request: AllyRequest | None = None)
     if ship.cockpit:
         return Declare(ship.name, craft_plan(battle, ship, intent_of(battle, ship, request), captain))
     if captain == "book":
-        return Declare(ship.name, book_plan(battle, ship, request))
+        return Declare(ship.name, book_plan(battle, ship, request, nearest))
     if captain == "regular":
         return Declare(ship.name, regular_plan(battle, ship, request))
     # The advisor needs NumPy, which a battle between book captains should not wait for.
@@ -44,16 +49,32 @@ def decide(battle: Battle, captain: Captain, request: AllyRequest | None = None)
 
 def fight(battle: Battle, captains: Mapping[str, Captain] | None = None) -> Iterator[Step]:
     """Each step to the battle's end. Sides that are not in `captains` have the best captain."""
-    captains = captains or {}
+    return map(Step._make, _steps(battle, captains or {}, StepContext))
+
+
+def fought_out(battle: Battle, captains: Mapping[str, Captain]) -> Battle:
+    """The same end as `fight` comes to, but quicker, since no step on the way is kept or told."""
+    last = deque(_steps(battle.copy(), captains, Unrecorded), maxlen=1)
+    return last[0][1] if last else battle
+
+
+def _steps(
+    battle: Battle, captains: Mapping[str, Captain], within: type[StepContext]
+) -> Iterator[tuple[Action, Battle, list[Event]]]:
     last_turn = max([TURN_LIMIT, *(progress.objective.turn or 0 for progress in battle.objectives)])
+    nearest: dict[str, str] = {}
+    charted = 0
     while battle.phase != "over":
         action: Action = _ADVANCE
         if battle.phase in DECISIONS:
-            action = decide(battle, captains.get(battle.ships[battle.waiting[0]].side, "best"))
+            due = battle.ships[battle.waiting[0]]
+            if battle.phase == "declare" and charted != battle.turn and len(battle.ships) >= FLEET:
+                nearest, charted = battle.nearest_enemy_ships(), battle.turn  # nothing moves until all have declared
+            action = decide(battle, captains.get(due.side, "best"), nearest=nearest.get(due.name))
         elif battle.phase == "records" and battle.turn >= last_turn and not _is_deadline(battle):
             action = End()
-        battle, events = play(battle, action)
-        yield Step(action, battle, events)
+        battle, events = play(battle, action, within)
+        yield action, battle, events
 
 
 def _is_deadline(battle: Battle) -> bool:

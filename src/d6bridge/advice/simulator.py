@@ -16,8 +16,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from d6bridge.advice.autoplay import fight
+from d6bridge.advice.autoplay import fought_out
 from d6bridge.advice.captains import CAPTAINS, Captain
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.deployment import start
@@ -177,10 +178,7 @@ def _done(result: tuple[Batch, float]) -> Future[tuple[Batch, float]]:
 def _play_batch(scenario: Scenario, seed: int, captains: dict[str, Captain], numbers: range) -> tuple[Batch, float]:
     began, tally, winners, opening = time.perf_counter(), Tally(), [], start(scenario, 0)
     for number in numbers:
-        battle = opening.copy()
-        battle.seed = battle_seed(seed, number)
-        for step in fight(battle, captains):
-            battle = step.battle
+        battle = fought_out(replace(opening, seed=battle_seed(seed, number)), captains)
         tally += Tally.of(battle, number)
         winners.append(battle.winner)
     return Batch(tally, winners), time.perf_counter() - began

@@ -37,6 +37,7 @@ class StepContext:
     """`agenda` is the tasks that the step has still to do. `answered` are the answers that it has used."""
 
     last_answered: Roll | None = None
+    keeps_record = True
 
     def __init__(
         self,
@@ -44,8 +45,12 @@ class StepContext:
         step: Advance = _UNATTENDED,
         answers: Iterable[Answer] = (),
         only: Iterable[str] | None = None,
+        on_use: bool = False,
     ) -> None:
-        self.battle = battle.copy(only)
+        """It plays in a copy of the battle: of `only` some ships, or of each `on_use`, or else of all."""
+        if self.keeps_record:
+            battle = battle.copy_on_use() if on_use else battle.copy(only)
+        self.battle = battle
         self.step = step
         self.attended = bool(step.hands)
         self.events: list[Event] = []
@@ -93,7 +98,8 @@ class StepContext:
         battle.rolls += 1
         if battle.effects:
             note_use(battle, unit, pool)
-        self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
+        if self.keeps_record:
+            self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
         return rolled
 
     def at_the_table(
@@ -156,6 +162,8 @@ class StepContext:
         result_for: tuple[str, ...] = (),
     ) -> None:
         """`about` is every unit that the fact names. What a hidden one does stays secret even after it appears."""
+        if not self.keeps_record:
+            return
         names: tuple[str, ...] = ()
         for unit in about:
             names += (unit.name,)
@@ -193,3 +201,9 @@ class StepContext:
                 self.answered.append((request, answer))
                 return answer
         raise RollWanted(request)
+
+
+class Unrecorded(StepContext):
+    """For a simulation, which wants only the outcome: it changes the battle that it is given, and tells nothing."""
+
+    keeps_record = False

@@ -81,7 +81,7 @@ def _usual_ships(battle: Battle, objective: Objective) -> tuple[str, ...]:
 
 def _forces(battle: Battle) -> Iterator[Unit]:
     """The ships and the lone squadrons that are in the fight, or still expected."""
-    for ship in battle.ships.values():
+    for ship in battle.glance().values():
         if ship.status in _PRESENT:
             yield ship
     yield from (flight for flight in battle.squadrons.values() if not flight.carrier and flight.status in _PRESENT)
@@ -169,7 +169,7 @@ def _track(context: StepContext, turn_ended: bool) -> None:
 def _last_side(battle: Battle) -> Ended | None:
     # This is asked after every step. Sides are mostly listed together, so the two ends of the list soon settle it.
     side = next((unit.side for unit in _forces(battle)), None)
-    for ship in reversed(battle.ships.values()):
+    for ship in reversed(battle.glance().values()):
         if ship.side != side and ship.status in _PRESENT:
             return None
     return Ended(side, "last_side") if all(unit.side == side for unit in _forces(battle)) else None

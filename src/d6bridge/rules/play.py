@@ -28,8 +28,8 @@ from d6bridge.rules.turn import DECISIONS, next_phase
 from d6bridge.rules.units import Ship
 
 
-def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
-    """The battle after an action, and what happened. The battle given is never changed.
+def play(battle: Battle, action: Action, within: type[StepContext] = StepContext) -> tuple[Battle, list[Event]]:
+    """The battle after an action, and what happened. The battle given is never changed, unless `within` says so.
 
     Raises Forbidden if the rules do not allow the action, and Unreadable if it names what is not there.
     """
@@ -50,9 +50,9 @@ def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
     if isinstance(action, Advance):
         if battle.phase in DECISIONS:
             raise Forbidden(f"The turn cannot go on until {battle.waiting[0]} has {_due(battle)}.")
-        return begin_step(battle, action)
+        return begin_step(battle, action, within)
     if isinstance(action, Declare | PickSlot):
-        return _decide(battle, action)
+        return _decide(battle, action, within)
     context = StepContext(battle)
     match action:
         case Spend():
@@ -65,10 +65,10 @@ def play(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
     return context.battle, context.events
 
 
-def _decide(battle: Battle, action: Declare | PickSlot) -> tuple[Battle, list[Event]]:
+def _decide(battle: Battle, action: Declare | PickSlot, within: type[StepContext]) -> tuple[Battle, list[Event]]:
     """A decision changes only its own ship, unless it is the last of its phase. So it need not look at the others."""
     is_last = len(battle.waiting) <= 1 + isinstance(action, PickSlot) or battle.phase == "redeclare"
-    context = StepContext(battle, only=None if is_last else (action.ship,))
+    context = within(battle, only=None if is_last else (action.ship,))
     if isinstance(action, Declare):
         _declare(context, action)
     else:

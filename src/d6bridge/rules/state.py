@@ -7,14 +7,16 @@ came from, so a rule replaces such a field (`ship.damage = ship.damage | ...`) a
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from math import hypot, inf
-from typing import Literal
+from itertools import repeat
+from math import dist, hypot, inf
+from typing import Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.calls import BridgeTurn
+from d6bridge.rules.copy_on_use import CopyOnUse
 from d6bridge.rules.facts.turn import Ended, Status
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.pending import Pending
@@ -91,9 +93,20 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
         twin.squadrons = {name: replace(flight) for name, flight in self.squadrons.items()} if self.squadrons else {}
         return twin
 
+    def copy_on_use(self) -> Battle:
+        """As `copy`, but each ship is copied only if it is asked for. Set `ships` to `glance()` when done."""
+        twin = replace(self, ships=CopyOnUse(self.ships))
+        twin.squadrons = {name: replace(flight) for name, flight in self.squadrons.items()}
+        return twin
+
+    def glance(self) -> dict[str, Ship]:
+        """The ships, only to be read. A search through all of them starts here, so that it copies none."""
+        ships = self.ships
+        return ships if type(ships) is dict else cast(CopyOnUse, ships).now
+
     @property
     def sides(self) -> list[str]:
-        of_ships = [ship.captured_from or ship.side for ship in self.ships.values()]
+        of_ships = [ship.captured_from or ship.side for ship in self.glance().values()]
         return list(dict.fromkeys(of_ships + [flight.side for flight in self.squadrons.values() if not flight.carrier]))
 
     @property
@@ -138,10 +151,27 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
 
     def nearest_enemy_ship(self, unit: Unit) -> Ship | None:
         nearest, least, x, y, side = None, inf, unit.x, unit.y, unit.side
-        for other in self.ships.values():  # a plain loop, since every ship asks this of every other each turn
+        for other in self.glance().values():
             if other.side != side and (gap := hypot(other.x - x, other.y - y)) < least and can_target(unit, other):
                 nearest, least = other, gap
+        return nearest and self.ships[nearest.name]
+
+    def nearest_enemy_ships(self) -> dict[str, str]:
+        """For every ship at once, by name, which in a fleet is much quicker than asking for each."""
+        nearest, ships = {}, self.glance().values()
+        for side, one in {ship.side: ship for ship in ships}.items():
+            enemies = [other for other in ships if can_target(one, other)]
+            places = [(enemy.x, enemy.y) for enemy in enemies]
+            for ship in ships if enemies else ():
+                if ship.side == side:
+                    gaps = list(map(dist, repeat((ship.x, ship.y)), places))
+                    nearest[ship.name] = enemies[gaps.index(min(gaps))].name
         return nearest
+
+    def has_enemy_ship(self, unit: Unit) -> bool:
+        # Sides are mostly listed together, so one end of the list or the other soon settles it.
+        ships = self.glance().values()
+        return any(can_target(unit, a) or can_target(unit, b) for a, b in zip(ships, reversed(ships), strict=True))
 
     def nearest_enemy(self, unit: Unit) -> Unit | None:
         """A ship if there is one, and otherwise a squadron."""

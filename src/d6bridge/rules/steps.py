@@ -14,13 +14,18 @@ from d6bridge.rules.pending import Pending, StoredVolley, Task
 from d6bridge.rules.state import Battle
 from d6bridge.rules.turn import agenda_for, do_task, next_phase
 
+FLEET = 24  # with fewer ships, it is quicker to copy them all for a slot
+
 _BY_NAME = ("attacker", "battery", "target", "partner", "attack", "damage", "team", "backers")
 
 
-def begin_step(battle: Battle, step: Advance) -> tuple[Battle, list[Event]]:
-    context = StepContext(battle, step)
+def begin_step(battle: Battle, step: Advance, within: type[StepContext] = StepContext) -> tuple[Battle, list[Event]]:
+    is_slot_in_fleet = len(battle.ships) >= FLEET and battle.phase == "resolve" and not step.hands
+    context = within(battle, step, on_use=is_slot_in_fleet)
     context.agenda += agenda_for(context)
-    return run_step(context)
+    after, events = run_step(context)
+    after.ships = after.glance()
+    return after, events
 
 
 def resume_step(battle: Battle, answer: Throw) -> tuple[Battle, list[Event]]:

@@ -24,10 +24,13 @@ SHOTS = 2
 CLOSING_BROADSIDE = FREE_TURN + 15  # degrees off the bow at which a side battery bears and the range still falls
 
 
-def book_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None) -> Plan:
-    """In a plain fight it reads only where the enemy is. Naming no repair sends the roll to the worst damage."""
+def book_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None, nearest: str | None = None) -> Plan:
+    """In a plain fight it reads only where the enemy is. Naming no repair sends the roll to the worst damage.
+
+    `nearest` is the nearest enemy ship, if that has been found already.
+    """
     intent = intent_of(battle, ship, request)
-    target = battle.find(intent.target) or battle.nearest_enemy(ship)
+    target = battle.find(intent.target or nearest) or battle.nearest_enemy(ship)
     shots = book_shots(ship)
     course = course_for(battle, ship, intent, target)
     plan = Plan(book_orders(ship.bridge, intent.orders), *course, target.name if target else None, shots, intent.repair)

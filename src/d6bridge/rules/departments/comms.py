@@ -27,7 +27,7 @@ OWN_JAMMING = Code(-3)  # on deciphering in the same turn
 
 
 def jamming_against(battle: Battle, ship: Ship) -> int | None:
-    jammers = [other for other in battle.ships.values() if other.jamming is not None]
+    jammers = [other for other in battle.glance().values() if other.jamming is not None]
     return max((o.jamming or 0 for o in jammers if can_target(ship, o)), default=None)
 
 

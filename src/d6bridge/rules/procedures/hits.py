@@ -49,7 +49,7 @@ def _witnesses(battle: Battle, blow: Blow) -> tuple[str, ...]:
         return (*battle.sides,)
     if not target.scanned_by:
         return (target.side,)
-    return (target.side, *{ship.side: None for ship in battle.ships.values() if target.name in ship.locks})
+    return (target.side, *{ship.side: None for ship in battle.glance().values() if target.name in ship.locks})
 
 
 def run_down_timers(context: StepContext, craft: Ship) -> None:
