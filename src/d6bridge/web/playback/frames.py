@@ -154,7 +154,8 @@ class _Film:
     ) -> Frame:
         """Ships move to where the board has them, take on their damage, and then have their names again."""
         was, self.shown = self.shown, self.board.marks
-        redraws = []
+        # Names would be laid out afresh at every step of a pan.
+        redraws = [Redraw(".names", "", 0)] if self.camera != self.plot.frame else []
         for name in dict.fromkeys((*was, *self.shown)):
             drawn, mark = self.drawn[name], self.board.mark(name)
             piece = f"#piece-{element_id(name)}"
@@ -176,11 +177,7 @@ class _Film:
     def _pan(self, camera: View, ms: int) -> list[Move]:
         if camera == self.camera:
             return []
-        wide = self.board.wide
-        return [
-            Move(".world", {"transform": [_through(each, wide) for each in (self.camera, camera)]}, ms),
-            Move(".labels", {"opacity": [1, 0]}, ms // 4),
-        ]
+        return [Move(".world", {"transform": [_through(each, self.board.wide) for each in (self.camera, camera)]}, ms)]
 
     def _effects(self, scene: _Scene, marks: dict[str, Mark], wait: int) -> Iterator[Stroke | Sound]:
         worth_most = sorted(range(len(scene.beats)), key=lambda place: -scene.beats[place].interest)[:MOST_AT_ONCE]

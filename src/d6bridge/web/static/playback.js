@@ -25,6 +25,7 @@ const MOTIONS = {
   close: () => ({ opacity: [0, 1, 1, 0], transform: ["scale(2)", "scale(1)", "scale(1)"] }),
   rise: (far) => ({ opacity: [0, 1, 1, 1, 1, 1, 1, 1, 1, 0], transform: ["translateY(0)", `translateY(${-far}px)`] }),
 };
+const [LOTS, LOT_MS] = [4, 25];
 const READABLE_STILL = ["hold", "glow", "rise"];
 
 let stopPlaying = () => {};
@@ -49,10 +50,10 @@ async function play(url, kind) {
     delete document.body.dataset.playing;
   };
   document.body.dataset.playing = kind;
-  let frames;
+  let frames, pieces;
   try {
     const answer = await (await fetch(url, { signal: playing.signal })).json();
-    [stage, frames] = [mounted(answer.stage), answer.frames];
+    [frames, stage, pieces] = [answer.frames, ...mounted(answer.stage)];
   } catch {
     if (playing.signal.aborted) return;
     notify("That turn could not be played back. It is in the log.");
@@ -65,20 +66,29 @@ async function play(url, kind) {
     if (!frame) return stopPlaying();
     show(stage, frame);
     for (const { select, markup, at } of frame.redraws) {
-      after(calm.matches ? 0 : at, () => (stage.querySelector(select).innerHTML = markup));
+      const redraw = () => (stage.querySelector(select).innerHTML = markup);
+      if (at && !calm.matches) after(at, redraw);
+      else redraw();
     }
     after(frame.ms, () => next(place + 1));
   };
-  next(0);
+  // The ships come on in a few lots, since styling a fleet at once would hold up a slow screen.
+  const lot = Math.ceil(pieces.length / LOTS);
+  for (let count = 0; count < LOTS; count++) {
+    after((count + 1) * LOT_MS, () => stage.querySelector(".effects").before(...pieces.splice(0, lot)));
+  }
+  after((LOTS + 1) * LOT_MS, () => next(0));
 }
 
 /** The stage is the script's own, so that the page can be kept up to date beneath it. */
 function mounted(html) {
   const stage = document.createRange().createContextualFragment(html).firstElementChild;
   const host = [...document.querySelectorAll("[data-stage]")].find((place) => place.clientWidth > 480 && place.clientHeight > 280);
+  const pieces = [...stage.querySelectorAll(".world > :not(.effects)")];
+  for (const piece of pieces) piece.remove();
   (host ?? document.body).append(stage);
   document.dispatchEvent(new Event("staged"));
-  return stage;
+  return [stage, pieces];
 }
 
 function show(stage, frame) {
