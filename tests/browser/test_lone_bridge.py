@@ -25,7 +25,7 @@ def order(person, station, name, words=""):
     here = post(person, station)
     button = here.get_by_role("button", name=name, exact=True, include_hidden=True)
     if not button.is_visible():
-        here.locator("summary").click()
+        here.locator("summary").first.click()
     if words:
         here.get_by_label("A few words for the order").fill(words)
     person.tap(button)
