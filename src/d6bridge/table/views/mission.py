@@ -67,9 +67,8 @@ def _countdowns(seen: Battle) -> Iterator[str]:
             yield f"{ship.name}'s {fate} at the end of turn {ship.doom[1]}."
         if ship.fighting and ship.jump_plot:
             needed = plot_needed(ship)
-            yield f"{ship.name}'s jump is " + (
-                "plotted." if ship.jump_plot >= needed else f"{ship.jump_plot} of {needed} plotted."
-            )
+            progress = f"is plotting a jump away, and has rolled {ship.jump_plot} of the {needed} that it needs"
+            yield f"{ship.name} {'is ready to jump away' if ship.jump_plot >= needed else progress}."
     for unit in (*seen.ships.values(), *(flight for flight in seen.squadrons.values() if not flight.carrier)):
         if unit.status == "absent":
             yield f"{unit.name} arrives in {counted(unit.arrives - seen.turn, 'turn')}."

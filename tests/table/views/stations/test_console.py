@@ -27,7 +27,6 @@ def test_a_station_opens_unspent_and_each_play_is_one_tap(ambush, station):
     view = ada.station(station)
     standing = 3 if station == "captain" else 0
     assert (len(view["orders"]), view["spent"], view["standing"]["is_hampered"]) == (standing, standing, False)
-    assert view["news"]
     assert view["plays"]
     assert not any(play["taken"] for play in view["plays"])
     for place, play in enumerate(view["plays"]):
@@ -142,7 +141,7 @@ def test_the_news_is_what_changed_for_that_station(ambush):
     next_turn(ambush, ada)
     ambush.gm.do("set_damage", unit="Lantern", part="engines", lost=2)
     assert "Our engines took damage." in ada.station("pilot")["news"]
-    assert "Our engines took damage." not in ada.station("shields")["news"]
+    assert "Our engines took damage." not in ada.station("shields").get("news", ())
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 """One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
 
+import re
+
 import pytest
 
 from d6bridge.rules.orders import Order
@@ -107,6 +109,16 @@ def test_an_effect_shows_to_those_whose_rolls_it_touches(ambush):
     ambush.gm.do("add_effect", effect={"name": "Sunglare", "modifier": "-1D", "range": "long"})
     assert ada.station("gunnery")["effects"] == ["Sunglare: -1D to hit at long range."]
     assert "effects" not in ada.station("pilot")
+
+
+def test_the_situation_is_of_the_ship_that_the_guns_are_on(ambush):
+    ada = ambush.player("Ada", "gunnery")
+    ambush.gm.do("set_damage", unit="Lantern", part="hull", lost=2)
+    for name in ("Cinder", "Thornback"):
+        ada.do("set_target", ship="Lantern", target=name)
+        assert re.fullmatch(
+            rf"{name} is .* now: hull .*, as far as we know. Our ship: hull 20 of 22.", screen(ada).situation
+        )
 
 
 def test_ammunition_is_shown_to_whoever_fires_it(rig):

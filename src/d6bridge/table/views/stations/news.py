@@ -1,13 +1,15 @@
-"""What has changed for a station since its ship last gave orders, most pressing first."""
+"""What has changed for a station since its ship last gave orders, most pressing first; and how things stand."""
 
 from collections.abc import Callable, Iterator
 
 from d6bridge.rules.damage.part_names import system_of
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.geometry import distance, lies
 from d6bridge.rules.knowledge import deciphering
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, System, title
+from d6bridge.rules.units import Ship
 
 
 class _Changes:
@@ -55,10 +57,6 @@ class _Changes:
             if was and (lost := was.fighters - now.fighters) > 0:
                 yield f"{name} lost {counted(lost, 'fighter')}."
 
-    def nearest(self) -> Iterator[str]:
-        if enemy := self.now.nearest_enemy_ship(self.ship):
-            yield f"{enemy.name} is {lies(self.ship, enemy)}, at range {round(distance(self.ship, enemy))} now."
-
 
 def _damage_to(*systems: System) -> Callable[[_Changes], Iterator[str]]:
     return lambda changes: changes.damage(*systems)
@@ -80,4 +78,18 @@ _CONCERNS |= dict.fromkeys(GUN_SEATS, (_Changes.enemies, _damage_to("weapons"), 
 
 def news_for(before: Battle | None, now: Battle, ship: str, station: Station) -> list[str]:
     changes = _Changes(before or now, now, ship)
-    return [line for concern in (*_CONCERNS[station], _Changes.nearest) for line in concern(changes)]
+    return [line for concern in _CONCERNS[station] for line in concern(changes)]
+
+
+def situation(ship: Ship, enemy: Ship | None) -> str:
+    """The two hulls give the cards' damage a scale."""
+    ours = f"Our ship: {_condition(ship)}."
+    if not enemy:
+        return ours
+    unsure = "" if model_of(enemy).in_plain_sight or enemy.name in ship.locks else ", as far as we know"
+    where = f"{lies(ship, enemy)}, at range {distance(ship, enemy):.0f} now"
+    return f"{enemy.name} is {where}: {_condition(enemy)}{unsure}. {ours}"
+
+
+def _condition(ship: Ship) -> str:
+    return model_of(ship).condition(ship).replace("/", " of ")

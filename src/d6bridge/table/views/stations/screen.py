@@ -16,6 +16,7 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
 from d6bridge.table.views.stations.captain import Grant, Leadership
+from d6bridge.table.views.stations.news import situation
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
 from d6bridge.table.views.stations.view import StationView
@@ -61,6 +62,7 @@ class Screen(NamedTuple):
     course: Pose | None
     target: str | None
     about: list[str]
+    situation: str
     suggested: list[Edit]
     chosen: list[str]
 
@@ -93,6 +95,8 @@ def _screen(
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
     cards = list(_cards(main))
+    if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
+        cards = [card for card in cards if card.state or card is cards[0]]
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     requests = [request for view in others if (request := _request(view, leadership))]
     requests += _boosts(main, is_crowded=bool(requests)) if not leadership else ()
@@ -102,7 +106,8 @@ def _screen(
     plan = replace(main.plan, **shown.play.command.fields) if shown else main.plan
     aimed = [order.target for order in (shown.play.command.orders if shown else main.orders) if order.do == "fire"]
     target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
-    nearest = known.nearest_enemy_ship(ship)
+    enemies = {enemy.name: enemy for enemy in known.enemy_ships(ship)}
+    enemy = enemies.get(target or plan.target or "") or known.nearest_enemy_ship(ship)
     return Screen(
         role=role,
         character=character.name if character else main.officer,
@@ -113,7 +118,8 @@ def _screen(
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if plan.speed or plan.turn else None,
         target=target,
-        about=[name for name in (target or plan.target, nearest and nearest.name) if name],
+        about=[name for name in (target, enemy and enemy.name) if name],
+        situation=situation(ship, enemy),
         suggested=[*suggested, *(command for request in used for command in request.commands)],
         chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
     )

@@ -140,7 +140,7 @@ def station_view(shared: Console, station: Station) -> StationView:
 def _goals(console: Console) -> list[str]:
     mission = mission_of(console.game, Viewpoint(console.ship.side))
     goals = [goal.text for goal in mission.objectives if goal.standing == "open"]
-    return [*(goals if mission.objectives else ["Put every enemy ship out of the fight."]), *mission.countdowns]
+    return [*(goals if mission.objectives else ["Defeat the enemy."]), *mission.countdowns]
 
 
 def _ammunition(console: Console, station: Station) -> dict[str, int]:
