@@ -30,8 +30,8 @@ from d6bridge.rules.turn import do_task, records_tasks, slot_tasks
 from d6bridge.rules.units import Ship, Unit
 
 BEFORE_THE_GUNS = SLOT_STEPS[: SLOT_STEPS.index("guns")]
-# These would take a ship out of the battle, and leave nothing to forecast.
-_UNREHEARSED = ("surrender", "ram", "hail", "timers")
+# These would take a ship out of the battle and leave nothing to forecast, or are contests with odds of their own.
+_UNREHEARSED = ("surrender", "ram", "hail", "struggle", "timers")
 _UNBEATABLE = 1 << 30
 
 

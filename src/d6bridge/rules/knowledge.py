@@ -124,6 +124,7 @@ def _own(ship: Ship, hidden: set[str]) -> Ship:
     own = copy(ship)
     own.scanned_by = {}
     if hidden:
+        own.held_by = None if ship.held_by in hidden else ship.held_by
         own.plan = _without(ship.plan, hidden)
         own.weak_points = {name: dice for name, dice in ship.weak_points.items() if name not in hidden}
         own.locks = {name: arc for name, arc in ship.locks.items() if name not in hidden}

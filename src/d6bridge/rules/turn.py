@@ -68,6 +68,7 @@ def _begin_slot(_: StepContext, ship: Ship) -> None:
 def _end_slot(context: StepContext, ship: Ship) -> None:
     """A tractor beam's hold runs out, but not the boarders' grapples."""
     ship.held, ship.harried = ship.held and context.battle.boarding_aboard(ship.name) is not None, False
+    ship.held_by = None
 
 
 @lru_cache(maxsize=1024)

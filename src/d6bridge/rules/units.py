@@ -154,6 +154,7 @@ class Ship(Unit, kw_only=True):
     captured_from: str | None = None  # the side that it fought for
     home: str | None = None  # a small craft's carrier
     guns_destroyed: dict[str, int] = {}  # by bands, of a battery that also has guns out of action
+    held_by: str | None = None  # whose tractor beam holds a small craft
     dodge_points: int = 0  # Character Points spent on this turn's evasion
     hull_before: tuple[int, int] = (0, 0)  # by bands: the last turn in which its hull was hit, and its damage till then
     frozen_until: int = 0  # the last turn for which its controls are frozen

@@ -145,10 +145,23 @@ def test_frozen_controls_hold_the_course_for_two_turns(shoot):
     assert moves == ["Kit moves 1.", "Kit moves 1.", "Kit turns 45° right and moves 5."]
 
 
-@pytest.mark.parametrize(("by", "y", "moves"), [(0, 3, 0), (4, 2, 1), (9, 1, 2)])
-def test_a_tractor_beam_draws_it_in_and_strains_its_drive(shoot, by, y, moves):
+@pytest.mark.parametrize("by", [0, 16])
+def test_a_tractor_beams_hit_only_holds(shoot, by):
     turn = shoot(by, kind="tractor")
-    assert (turn["Kit"].y, turn["Kit"].damage.get("engines", 0), len(turn.facts(HeldFast))) == (y, moves, 1)
+    assert (turn["Kit"].y, turn["Kit"].damage, len(turn.facts(HeldFast))) == (3, {}, 1)
+
+
+@pytest.mark.parametrize(
+    ("by", "lost_before", "y", "moves"), [(-1, 0, 2.5, 0), (0, 0, 3, 0), (4, 0, 2, 1), (16, 0, 0, 4), (16, 3, 0, 4)]
+)
+def test_a_craft_that_struggles_flies_free_or_strains_its_drives_short_of_the_fifth_move(by, lost_before, y, moves):
+    beam = {"weapon": [{**DART["weapon"][0], "kind": "tractor"}]}
+    battle = battle_of(
+        craft("Pip", "blue", beam), craft("Kit", "red", y=3, heading=180, damage={"engines": lost_before})
+    )
+    totals = {"To hit": 10, "Damage": 5, "Tractor beam": 20 + by, "Struggle": 20}
+    kit = Turn(battle, totals, Pip=Plan(target="Kit"), Kit=Plan((Order("pilot", "struggle"),), speed=0.5))["Kit"]
+    assert (kit.y, kit.damage.get("engines", 0), kit.fighting) == (y, moves, True)
 
 
 def test_a_repair_restores_a_die_but_not_a_destroyed_gun(shoot):

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from d6bridge.advice.captains.helm import PACE, is_way_clear, step_away, step_towards, where_in_our_slot
 from d6bridge.advice.captains.prizes import at_our_mercy, can_spare, is_boarder, stays_stopped
-from d6bridge.advice.captains.rough import average
+from d6bridge.advice.captains.rough import DIE, average
 from d6bridge.advice.captains.stakes import Stakes, stakes_for
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.departments.boarding import BOARDING_RANGE
 from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
 from d6bridge.rules.departments.parley import fighting_power, hail_pools, is_beaten, is_shaken, odds_against
+from d6bridge.rules.departments.struggling import struggle_pools
 from d6bridge.rules.geometry import Pose, bearing, distance, moved, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order
@@ -222,6 +223,8 @@ def _flight(known: Battle, ship: Ship, fight: Intent, *, jump: bool) -> Intent:
     ready = ship.jump_plot + LUCKY * average(astrogation_pool(known, ship)) >= plot_needed(ship)
     if jump and ready and not around(known.terrain, "gravity_well", waypoint):
         orders += (Order("captain" if "pilot" in ship.crew.disabled else "pilot", "jump"),)
+    if (pools := struggle_pools(known, ship)) and average(pools[0]) + DIE >= average(pools[1]):
+        orders += (Order("pilot", "struggle"),)
     repair = _damaged(ship, "hyperdrive") if jump else None
     return Intent(None, waypoint, fight.spared, orders, True, repair or _damaged(ship, "engines"))
 

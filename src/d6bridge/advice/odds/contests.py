@@ -1,4 +1,4 @@
-"""The exact odds of orders that turn on the enemy's rolls too: tactics, jamming, a ram, a hail and a boarding."""
+"""The exact odds of orders that turn on the enemy's rolls too: tactics, jamming, rams, hails, boardings and struggles."""
 
 from collections import defaultdict
 from collections.abc import Callable, ItemsView
@@ -25,6 +25,7 @@ from d6bridge.rules.departments.comms import jamming_pool
 from d6bridge.rules.departments.parley import hail_pools
 from d6bridge.rules.departments.ramming import closing_speed, ram_damage
 from d6bridge.rules.departments.sensors import signal_pool
+from d6bridge.rules.departments.struggling import struggle_pools
 from d6bridge.rules.departments.tactics import DECEIVE_DIFFICULTY, rival
 from d6bridge.rules.fire.evasion import evasion_of, piloting_pool
 from d6bridge.rules.geometry import distance, within
@@ -55,6 +56,8 @@ def contest_for(before: Battle, after: Battle, name: str, order: Order) -> Conte
     if order.do == "tactics":
         return _tactics(before, before.ships[name], order)
     ship = after.ships[name]
+    if order.do == "struggle":
+        return _struggle(before, before.ships[name])
     if order.do == "jam":
         return _jam(before, replace(ship, last_jam=before.ships[name].last_jam))
     if weigh := {"ram": _ram, "hail": _hail, "board": _board}.get(order.do):
@@ -79,6 +82,15 @@ def _jam(known: Battle, ship: Ship) -> Contest | None:
     pool, theirs = jamming_pool(known, ship), signal_pool(known, enemy, "punch_through")
     chance = 1 - opposed_chance(theirs, pool, known.settings.wild)
     return Contest("jam", "Jamming", pool, theirs, chance, f"Against {enemy.name}, if its comms have no help.")
+
+
+def _struggle(known: Battle, ship: Ship) -> Contest | None:
+    if not (pools := struggle_pools(known, ship)):
+        return None
+    chance = 1 - opposed_chance(pools[1], pools[0], known.settings.wild)
+    return Contest(
+        "resistance", "Struggle", *pools, chance, "If the beam has no more power or weak points than we know of."
+    )
 
 
 def _ram(known: Battle, ship: Ship, target: Ship) -> Contest:

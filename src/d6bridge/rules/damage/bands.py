@@ -236,7 +236,7 @@ class CraftBands(Bands):
     def strike(self, battle: Battle, blow: Blow, beaten_by: int, draw: Draw) -> Fact:
         hit, band = _CraftHit(self, battle, blow, draw), band_number(beaten_by)
         if blow.kind == "tractor":
-            return hit.drag(band - 1) if band else Beam(False)
+            return hit.hold() if band else Beam(False)
         done = hit.land(band)
         return replace(done, wounds=_WOUNDS.get(BANDS.index(done.band) - 1, 0)) if done.band in BANDS else done
 
@@ -273,9 +273,20 @@ class _CraftHit(Hit):
             craft.frozen_until, craft.evasion = max(craft.frozen_until, until), 0
             self.mishap = "controls dead" if dead else "frozen"
 
+    def hold(self) -> CraftDamage:
+        self.ship.hold()
+        self.ship.held_by = self.blow.attacker and self.blow.attacker.name
+        return self.told("held")
+
     def drag(self, units: int) -> CraftDamage:
         craft, towards = self.ship, self.blow.attacker or self.ship
-        craft.hold()
         craft.x, craft.y, _ = moved(craft, bearing(craft, towards), min(units, distance(craft, towards)))
-        self._lose_moves(units)
+        self._lose_moves(min(units, MOVES_TO_STOP - craft.damage.get("engines", 0)))
         return self.told("held")
+
+
+def dragged(battle: Battle, craft: Ship, holder: Unit, band: int) -> CraftDamage:
+    """What a struggle that is lost by so many bands costs a craft. It never takes the fifth Move."""
+    return _CraftHit(
+        CraftBands(), battle, Blow(craft, "front", "tractor", holder.sheet.scale, None, holder), lambda _: 0
+    ).drag(band - 1)

@@ -15,6 +15,7 @@ from d6bridge.rules.departments import (
     repairs,
     sensors,
     shields,
+    struggling,
     tactics,
     wing,
 )
@@ -25,7 +26,7 @@ from d6bridge.rules.units import Ship
 
 _DEPARTMENTS = (
     command, sensors, comms, gunnery, power, helm, ramming, hyperspace, tactics, repairs, shields, wing, parley,
-    boarding, assist,
+    boarding, struggling, assist,
 )  # fmt: skip
 
 ORDER_RULES: dict[OrderKind, OrderRule] = {rule.kind: rule for module in _DEPARTMENTS for rule in module.ORDERS}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
-from d6bridge.rules.damage.bands import BURNT_OUT, MOVES_TO_DESTROY, SEVERE, band_number, destroyed_guns
+from d6bridge.rules.damage.bands import BURNT_OUT, MOVES_TO_DESTROY, SEVERE, band_number, destroyed_guns, dragged
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.damage.part_names import DRIVE_ALIGNMENT, NAV_COMPUTER
@@ -83,6 +83,8 @@ def _struck(sheet: Sheet, kind: WeaponKind, margin: int, face: int = 1) -> tuple
     battle = _battle(sheet)
     craft = battle.ship(_NAME)
     craft.hull_before = (battle.turn, SEVERE)  # so that the turn holds nothing back
+    if kind == "tractor" and craft.cockpit:
+        return dragged(battle, craft, craft, band_number(margin)), craft
     damage = model_of(craft).strike(
         battle, Blow(craft, "front", kind, sheet.scale), margin, lambda count: (face - 1) % count
     )

@@ -113,7 +113,8 @@ def _courses(fight: Dogfight, target: Unit | None, stand_off: float, thorough: b
     A thorough pilot also weighs cruising, and staying where they are. A fighter keeps flying.
     """
     ship, waypoint = fight.ship, fight.intent.waypoint
-    if is_stuck(ship) or ship.frozen_until or not (waypoint or target):
+    is_held = is_stuck(ship) and all(order.do != "struggle" for order in fight.intent.orders)
+    if is_held or ship.frozen_until or not (waypoint or target):
         return [(0, 0)]
     if waypoint:
         return [safe_course(fight.known, ship, course_to(ship, waypoint))]
