@@ -16,6 +16,7 @@ from d6bridge.rules.stations import STATIONS
 from tests.support import CANNON, after, battle_of, command, craft, flights, offered_order, ship
 
 TRIES = 60
+BEAM = {**CANNON, "name": "Beam", "kind": "tractor", "arcs": {"back": 1}}
 # What must be in the plan besides. An order that only permits another is tried with the one that it permits.
 BESIDE = {
     "order_scan": [Order("sensors", "scan", target="Birch")],
@@ -36,12 +37,15 @@ def busy_battle(seed):
         ship("Cedar", "blue", x=1),
         craft("Pip", "blue", {"weapon": [CANNON]}, x=-1),
         ship("Elm", "blue", arrives=9),
-        ship("Birch", "red", {"space": 0}, y=3, heading=180, resolve="wary", damage={"hull": 6}),
+        ship(
+            "Birch", "red", {"space": 0, "weapon": [CANNON, BEAM]}, y=3, heading=180, resolve="wary", damage={"hull": 6}
+        ),
         seed=seed,
     )
     ash, pip = battle.ships["Ash"], battle.ships["Pip"]
     ash.routes, ash.jump_plot = (("engines", "left shields"),), Settings().jump_plot - seed % 2
     ash.doom = pip.doom = ("generator", 3)
+    pip.held_by = "Birch"
     return after(battle, Disable("Ash", "shields")) if seed % 3 == 0 else battle
 
 

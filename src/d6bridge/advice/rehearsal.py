@@ -20,6 +20,7 @@ from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.power import lapse_power
 from d6bridge.rules.fire.aiming import can_link, volleys
 from d6bridge.rules.fire.volley import Volley
+from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import SLOT_STEPS, Plan
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.space.paths import planned_end
@@ -87,7 +88,8 @@ class Rehearsal(StepContext):
         earlier = [other for other in yet_to_act if acts_before(battle, other, ship)]
         for other in earlier:
             if other not in partners:
-                other.x, other.y, other.heading = planned_end(battle, other)
+                end = planned_end(battle, other)
+                other.speed, (other.x, other.y, other.heading) = distance(other, end), end
                 other.link, other.jamming = can_link(other), None
         slots = [*(o for o in partners if o in earlier), ship, *(o for o in partners if o not in earlier)]
         self.volleys: list[Volley] = []

@@ -159,6 +159,8 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         speed=ship.speed,
         jamming=ship.jamming,
         harried=ship.harried,
+        turns_hit=ship.turns_hit,
+        last_hit=ship.last_hit,
         last_harried=ship.last_harried,
         last_jam=ship.last_jam,
         captured_from=ship.captured_from,

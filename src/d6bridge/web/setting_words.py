@@ -53,7 +53,7 @@ SETTINGS = {
 }
 
 ADDITIONS: dict[Addition, tuple[str, str]] = {
-    "weak_points": ("Weak points", "Scanning a locked ship again adds damage dice against it."),
+    "weak_points": ("Weak points", "A long pounding, or scanning a locked ship again, adds damage dice."),
     "jamming": ("Jamming", "Comms can break an enemy's locks, its link and its hold on its squadrons."),
     "ciphers": ("Ciphers", "Comms can read an enemy's orders, which makes it easier to hit."),
     "harrying": ("Harrying", "A squadron can spoil a crew's rolls, in place of firing."),

@@ -51,8 +51,18 @@ def test_each_later_turns_scan_finds_one_weak_point_which_counts_while_the_lock_
         turn = Turn(battle, hit(0, Scan=15), Ash=plan(SCAN, SCAN, also="sensors"))
         battle, damage = turn.battle, damage + turn.pools("Damage")
     battle.ships["Ash"].locks = {}
-    assert damage + Turn(battle, hit(0), Ash=plan()).pools("Damage") == ["5D+2", "6D+2", "7D+2", "5D+2"]
+    assert damage + Turn(battle, hit(0), Ash=plan()).pools("Damage") == ["5D+2", "6D+2", "7D+2", "6D+2"]
     assert Turn(battle, hit(0, Scan=15), Ash=plan(SCAN, also="sensors")).pools("Damage") == ["8D+2"]
+
+
+@pytest.mark.parametrize(("scans", "to_hit", "dice"), [(0, 10, [5, 5, 5, 6, 7]), (1, 0, [0, 1, 2, 2, 2])])
+def test_hits_open_weak_points_with_no_scan_and_scans_get_no_more_than_two_ahead(scans, to_hit, dice):
+    battle, seen = duel(), []
+    for _ in dice:
+        turn = Turn(battle, hit(0) | {"To hit?": to_hit, "Scan?": 15}, Ash=plan(*[SCAN] * scans, also="sensors"))
+        battle = turn.battle
+        seen.append(turn["Ash"].weak_points["Birch"] if scans else turn.requests["Damage"][0].pool.dice)
+    assert seen == dice
 
 
 @pytest.mark.parametrize(("total", "locks", "guns"), [(12, {"Birch": "front"}, "12 guns"), (11, {}, "6 guns")])

@@ -8,11 +8,11 @@ from tests.support import DART, Turn, armed, battle_of, craft, duel, hit, plan, 
 
 @pytest.mark.parametrize(("speed", "harder"), [(2.9, 0), (3, 5), (4, 10), (5.5, 15), (6, 20)])
 def test_a_missile_needs_more_against_a_target_that_moves_fast(speed, harder):
-    def pips(name):
+    def needed(name):
         turn = Turn(duel({"sheet": armed(name=name)}), order=["Birch", "Ash"], Ash=plan(), Birch=quiet(speed=speed))
-        return turn.requests["To hit"][0].pool.pips
+        return turn.needed("To hit")[0]
 
-    assert pips("Anti-missile gun") - pips("Torpedoes") == harder
+    assert needed("Torpedoes") - needed("Anti-missile gun") == harder
 
 
 def test_a_launcher_is_not_the_gun_that_fires_unbidden_even_with_no_limit_on_its_rounds():

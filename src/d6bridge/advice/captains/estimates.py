@@ -71,7 +71,7 @@ class Estimate(Struct, eq=False, gc=False):
         attack, damage = volley.attack, volley.damage
         return _best(
             attack.dice + aim.dice,
-            attack.pips + aim.pips,
+            attack.pips + aim.pips - volley.for_speed,
             volley.difficulty,
             (damage.dice + force, damage.pips, resist.dice + armour, resist.pips),
             evasion or self.evasion,

@@ -27,7 +27,7 @@ from d6bridge.rules.setup.adventure import MAX_TURN
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.space.terrain import NEBULA_SIGHT, around, in_sight
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.rules.units import Ship, Unit, can_target, names
 
 AnyUnit = TypeVar("AnyUnit", bound=Unit)
@@ -38,7 +38,7 @@ SEARCH_STEP = 60  # degrees round a hiding place
 LUCKY = 2  # times an average roll
 OUTMATCHED = 2  # times its own fighting power
 
-_NAVIGATORS: tuple[Station, ...] = ("sensors", "shields", "engineering")
+_NAVIGATORS: tuple[Station, ...] = ("sensors", "shields", "engineering", *reversed(GUN_SEATS))
 
 
 class AllyRequest(Record, frozen=True):

@@ -1,4 +1,4 @@
-"""The exact odds of orders that turn on the enemy's rolls too: tactics, jamming, rams, hails, boardings and struggles."""
+"""The exact odds of orders that turn on the enemy's rolls too, such as tactics, a ram, a hail and a boarding."""
 
 from collections import defaultdict
 from collections.abc import Callable, ItemsView

@@ -55,6 +55,7 @@ class Attack(NamedTuple):
     assist: int
     shots: int
     difficulty: int
+    for_speed: int
     size_dice: int
     evadable: bool
     swerve: Dodge | None
@@ -73,6 +74,7 @@ class Attack(NamedTuple):
             volley.assist,
             volley.shots,
             volley.difficulty,
+            volley.for_speed,
             volley.dodge,
             volley.partner is None,  # nothing evades a crossfire
             Dodge.of(battle, swerving) if swerving else None,
@@ -104,10 +106,10 @@ def numbers_needed(dodge: Dodge, attacks: Sequence[Attack]) -> Numbers:
         earlier, latest = (paired > _FAINT).nonzero()
         totals = {name: values[earlier] for name, values in totals.items()} | {swerve.unit: own.values[latest]}
         chances = paired[earlier, latest]
-    swerves = [totals[a.swerve.unit] if a.swerve else np.zeros(len(chances), np.int64) for a in attacks]
+    more = [a.for_speed + (totals[a.swerve.unit] if a.swerve else np.zeros(len(chances), np.int64)) for a in attacks]
     evaded = [number_needed(a.difficulty, totals[dodge.unit] * a.evadable, dodge.full) for a in attacks]
     difficulties = np.array([[attack.difficulty] for attack in attacks])
-    return Numbers(np.add(evaded, swerves), difficulties + np.array(swerves), chances)
+    return Numbers(np.add(evaded, more), difficulties + np.array(more), chances)
 
 
 def merged(needed: Totals, weights: Chances) -> tuple[Totals, Chances]:

@@ -275,7 +275,7 @@ class _CraftHit(Hit):
 
     def hold(self) -> CraftDamage:
         self.ship.hold()
-        self.ship.held_by = self.blow.attacker and self.blow.attacker.name
+        self.ship.held_by = self.blow.attacker.name if self.blow.attacker else None
         return self.told("held")
 
     def drag(self, units: int) -> CraftDamage:

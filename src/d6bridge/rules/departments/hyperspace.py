@@ -18,7 +18,7 @@ from d6bridge.rules.procedures.status import change_status
 from d6bridge.rules.procedures.teams import roll_team
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.rules.units import Ship
 
 MISALIGNED = 10
@@ -101,7 +101,7 @@ ORDERS = (
         "Plot the jump",
         "Astrogation rolls add up from turn to turn. At {settings.jump_plot}, or more with a poor drive, it can jump.",
         who=("pilot",),
-        seats=("pilot", "shields", "sensors", "engineering"),
+        seats=("pilot", "shields", "sensors", "engineering", *GUN_SEATS),
         step="scans",
         resolve=_plot,
         once="there is one astrogation roll a turn (rule 10.1)",

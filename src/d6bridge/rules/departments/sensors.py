@@ -12,6 +12,7 @@ from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.departments.params import one_of
 from d6bridge.rules.facts.departments import Attempted, Scanned, Swept
 from d6bridge.rules.fire.volley import LOCK
+from d6bridge.rules.fire.weak_points import MOST_AHEAD, left_to_find, opened, scanned
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.hindsight import enabling, told_by
 from d6bridge.rules.order_rules import OrderRule, Wording, worded
@@ -86,10 +87,12 @@ def _scan(context: StepContext, ship: Ship) -> None:
 
 
 def _lock(context: StepContext, ship: Ship, target: Ship, found: int) -> None:
-    known = ship.weak_points.get(target.name, 0) + found
+    battle = context.battle
+    found = min(found, left_to_find(battle, ship, target))
+    known = opened(battle, target) + scanned(battle, ship, target) + found
     ship.weak_points = ship.weak_points | {target.name: known}
     ship.locks = ship.locks | {target.name: arc_towards(target, ship)}
-    _read_out(context.battle, ship, target)
+    _read_out(battle, ship, target)
     context.emit_private(Scanned(ship.name, target.name, True, known if found else 0), "sensors", ship, target)
 
 
@@ -146,14 +149,16 @@ def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     if not order.target:
         return Wording("sweep for hidden ships", "may find a ship that is hiding; the higher the roll, the farther")
     mode, lock = order.effective_mode, f"{LOCK.signed} to hit it"
-    can_find = order.target in ship.weak_points and battle.settings.has("weak_points")
+    can_find = left_to_find(battle, ship, battle.unit(order.target))
     title = _scan_words(order)
-    if found := DEPTHS[mode].weak_points * can_find:
+    if found := min(DEPTHS[mode].weak_points, can_find):
         purpose = f"finds a weak point: {Code(found).signed} damage whenever we have it locked"
         return Wording(
             title, purpose + f", and a lock gives {lock}" * (order.target not in ship.locks), aim="to find it"
         )
-    return Wording(title, f"a lock gives {lock}, and shows its damage", "finds no weak point" * can_find, "to lock on")
+    return Wording(
+        title, f"a lock gives {lock}, and shows its damage", "finds no weak point" * bool(can_find), "to lock on"
+    )
 
 
 ORDERS = (
@@ -187,6 +192,7 @@ ORDERS = (
         variants={"quick": "weak_points", "deep": "weak_points"},
         more={
             "weak_points": "Each later turn's good scan finds a weak point: +1D of damage whenever you have the lock. "
+            f"Scans can get {MOST_AHEAD} ahead of those that hits open for everyone. "
             "A quick scan is Easy and finds none; a deep one is Difficult, finds two, and leaves no time for another."
         },
         wording=_wording,

@@ -26,7 +26,7 @@ def struggle_pools(battle: Battle, craft: Ship) -> tuple[Pool, Pool] | None:
     beam = max(
         beams, key=lambda volley: (arc_towards(holder, craft) in volley.battery.arcs, volley.damage.code), default=None
     )
-    return beam and (resist_pool(battle, beam), beam.damage)
+    return (resist_pool(battle, beam), beam.damage) if beam else None
 
 
 def _struggle(context: StepContext, craft: Ship) -> None:
@@ -52,7 +52,7 @@ ORDERS = (
     OrderRule(
         "struggle",
         "Struggle",
-        "If a tractor beam holds the craft, rolls its hull against the beam. It flies free if it wins, and can lose Moves if not.",
+        "Rolls the hull against any tractor beam that holds it. The craft flies free, or can lose Moves.",
         who=(),
         seats=("pilot",),
         step="power",

@@ -13,6 +13,7 @@ from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import cannot_move, extra_power, ionized, speed_of
 from d6bridge.rules.damage.model import Blow
 from d6bridge.rules.damage.parts import model_of, working_guns
+from d6bridge.rules.fire import weak_points
 from d6bridge.rules.fire.guns import guns_bonus
 from d6bridge.rules.geometry import Placed, distance, within
 from d6bridge.rules.orders import Team
@@ -69,6 +70,7 @@ class Volley(Struct):
     by_hand: int | None = None
     raid: Literal["", "inbound", "intercepted"] = ""
     fired: int | None = None  # None until the guns open fire
+    for_speed: int = 0  # what a missile needs more, against a fast target
 
 
 def range_difficulty(weapon: Weapon, gap: float) -> int | None:
@@ -171,8 +173,6 @@ def build_volley(
         aiming += shots_term(shots)
     if smaller_by > 0:
         aiming += (("scale", Code(smaller_by)),)
-    if harder := missile_penalty(battery.weapon, target):
-        aiming += (("missile at a fast target", Code(0, -harder)),)
     if system:
         aiming += ((f"aimed at {system}", Code(-AIM_PENALTY[system])),)
         if not (command_ship and target.name in command_ship.locks):
@@ -182,7 +182,10 @@ def build_volley(
     force = on_damage
     if attacker.routes:
         force += (("power", Code(extra_power(attacker, battery.name))),)
-    if command_ship and target.name in command_ship.locks and (weakness := command_ship.weak_points.get(target.name)):
+    weakness = weak_points.opened(battle, target)
+    if command_ship and target.name in command_ship.locks:
+        weakness += weak_points.scanned(battle, command_ship, target)
+    if weakness:
         force += (("weak point", Code(weakness)),)
     if smaller_by < 0:
         force += (("scale", Code(-smaller_by)),)
@@ -191,7 +194,7 @@ def build_volley(
     )
     dodge = max(0, -smaller_by)
     volley = Volley(attacker, battery, guns, target, arc, difficulty, shots, attack, damage, dodge, system, 0, team)
-    volley.seat = seat
+    volley.seat, volley.for_speed = seat, missile_penalty(battery.weapon, target)
     return volley
 
 

@@ -9,6 +9,7 @@ from d6bridge.rules.events import Reasons
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot, Unfired
 from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, blow_of, dodge_pool, number_needed
+from d6bridge.rules.fire.weak_points import note_hit
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.procedures.dodging import better_dodge, evasion_total
@@ -66,6 +67,8 @@ def _to_beat(battle: Battle, volley: Volley) -> tuple[int, Reasons]:
     because: Reasons = (("range and cover" if in_cover else "range", volley.difficulty),)
     if (needed := number_needed(volley.difficulty, evasion, full)) > volley.difficulty:
         because = (*because, ("its full evasion", evasion)) if full else (("its evasion", needed),)
+    if volley.for_speed:
+        needed, because = needed + volley.for_speed, (*because, ("its speed", volley.for_speed))
     if swerving := swerving_firer(volley):
         return needed + (swerving.evasion or 0), (*because, ("our own full evasion", swerving.evasion or 0))
     return needed, because
@@ -86,6 +89,8 @@ def _shoot(context: StepContext, volley: Volley, shots: range) -> None:
         if margin is None:
             context.emit(fact, *about, station=volley.seat)
             continue
+        if kind == "gun":
+            note_hit(context.battle, target)
         pool = volley.damage
         if (extra := margin_dice(margin)) and context.battle.settings.margin_damage:
             pool = pool.plus("margin", Code(extra))

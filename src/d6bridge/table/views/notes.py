@@ -7,6 +7,7 @@ from d6bridge.rules.damage.model import CONTROLS_DEAD
 from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.hyperspace import plot_needed
+from d6bridge.rules.fire.weak_points import opened, scanned
 from d6bridge.rules.pools.modifiers import effects_on
 from d6bridge.rules.pools.skills import ion_penalty, quarters_lost
 from d6bridge.rules.state import Battle
@@ -51,9 +52,11 @@ def notes(seen: Battle, unit: Unit, open_to_us: bool) -> Iterator[str]:
         if unit.fighting and (dice := quarters_lost(unit)):
             yield f"Crew rolls at -{dice}D"
         yield from (f"{title(station)} disabled" for station in unit.crew.disabled)
+        if unit.fighting and (dice := opened(seen, unit)):
+            yield f"Weak points open: hits on it do +{dice}D"
         for name in unit.locks:
             yield f"Lock on {name}" + (
-                f", with a weak point (+{dice}D)" if (dice := unit.weak_points.get(name, 0)) else ""
+                f", with a weak point (+{dice}D)" if (dice := scanned(seen, unit, seen.unit(name))) else ""
             )
 
 

@@ -16,6 +16,7 @@ from d6bridge.rules.damage.condition import shield_points
 from d6bridge.rules.damage.model import ION_TO_STALL, Blow
 from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.fire.volley import LOCK, build_volley, resist_pool, shot_difficulty
+from d6bridge.rules.fire.weak_points import opened, scanned
 from d6bridge.rules.geometry import Placed, arc_towards, distance
 from d6bridge.rules.pools.modifiers import gained_by_lock
 from d6bridge.rules.setup.sheets import Arc, Battery
@@ -105,13 +106,15 @@ class LineOfFire:
         self._limits = sorted({limit for weapon in attacker.sheet.weapon for limit in weapon.ranges})
         self._loaded = best_weapons(battle, attacker) if isinstance(attacker, Squadron) else None
         # A lock comes and goes, so half of the weak points are counted on.
-        self.weak_points = attacker.weak_points.get(target.name, 0) if isinstance(attacker, Ship) else 0
+        self.weak_points = scanned(battle, attacker, target) if isinstance(attacker, Ship) else 0
         self.lock_aim = LOCK + gained_by_lock(battle, attacker, "to_hit")
         self.lock_force = gained_by_lock(battle, attacker, "damage").dice
         self.counted_on = self.weak_points // 2 + force
         # Flak is not worth weighing against a hull, if the ship has anything heavier.
         batteries = attacker.sheet.batteries.values()
-        light = [battery for battery in batteries if is_too_light(battery, target, self.weak_points)]
+        light = [
+            battery for battery in batteries if is_too_light(battery, target, self.weak_points + opened(battle, target))
+        ]
         self.wasted = light if len(light) < len(batteries) or self._loaded is not None else []
         self._laid: dict[tuple[Battery, int], Estimate | None] = {}
         self._salvos: dict[object, Salvo] = {}

@@ -146,7 +146,7 @@ class Dogfight:
     def _exposure(self, volley: Volley, evasion: Code | None) -> PlannedShot:
         target, settings = volley.target, self.known.settings
         return PlannedShot(
-            volley.attack.code,
+            volley.attack.code - Code(0, volley.for_speed),
             volley.difficulty,
             evasion,
             False,

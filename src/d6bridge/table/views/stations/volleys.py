@@ -121,6 +121,7 @@ def _needs(console: Console, volley: Volley) -> str:
     shot, evasion = console.forecast.to_hit(volley), _evasion(console, [volley])
     more = [
         "its evasion roll" * (evasion == "full"),
+        f"{volley.for_speed} for its speed" * bool(volley.for_speed),
         f"{volley.dodge}D for its small size" * bool(volley.dodge),
         "our own full evasion roll" * bool(swerving_firer(volley)),
     ]

@@ -11,6 +11,7 @@ from d6bridge.rules.departments.comms import CIPHER_TURNS, DECIPHER_DIFFICULTY, 
 from d6bridge.rules.departments.parley import DISTRESS_DIFFICULTY, hail_pools, to_hurry
 from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.fire.volley import LOCK, READING
+from d6bridge.rules.fire.weak_points import MOST_AHEAD
 from d6bridge.rules.orders import Order
 from d6bridge.rules.units import Ship
 
@@ -44,7 +45,7 @@ def _jamming_or_listening(situation: Situation, course: CourseOption) -> Job:
 
 def _jamming(situation: Situation, course: CourseOption) -> Job | None:
     battle = situation.battle
-    weak_points = (battle.turn - 1) * battle.settings.has("weak_points")  # a foe finds about one a turn
+    weak_points = min(MOST_AHEAD, battle.turn - 1) * battle.settings.has("weak_points")  # a foe finds about one a turn
     ships = [foe.unit for foe in situation.foes if isinstance(foe.unit, Ship)]
     if (
         not ships

@@ -10,6 +10,7 @@ from d6bridge.advice.captains.book import strongest_arc
 from d6bridge.advice.captains.steady import steady_mean
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
+from d6bridge.rules.fire.weak_points import left_to_find
 from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order
 from d6bridge.rules.units import Ship
@@ -70,6 +71,7 @@ def _scanning(situation: Situation, course: CourseOption, pool: Pool, foe: Foe, 
     for_lock = 0 if locked else lock + KNOWING_DAMAGE * foe.weight * salvo.nominal
     if name not in situation.real.weak_points:  # a first lock finds none, but opens the way to them
         for_lock, weak_point = for_lock + NEXT_TURN * weak_point, 0
+    room = left_to_find(situation.known, situation.real, foe.unit)
     scans = {mode: Order("sensors", "scan", target=name, mode=None if mode == "full" else mode) for mode in DEPTHS}
     tries = [modes for modes in _TRIES if (for_lock if "quick" in modes or not studying else weak_point)]
 
@@ -79,7 +81,7 @@ def _scanning(situation: Situation, course: CourseOption, pool: Pool, foe: Foe, 
         for place, mode in enumerate(modes):
             needed, weak_points = DEPTHS[mode]
             chance = odds(situation, pool, support, needed, 0 if place else assists)
-            found += none_found * chance * weak_points
+            found += none_found * chance * min(weak_points, room)
             no_lock, none_found = no_lock * (1 - chance), none_found * (1 - chance * bool(weak_points))
         return share * ((1 - no_lock) * for_lock + found * weak_point)
 
