@@ -1,32 +1,46 @@
 """Balancing a fight."""
 
+from math import copysign, exp
+
 import pytest
 from msgspec.structs import replace
 
 from d6bridge import load_scenario, start
-from d6bridge.advice.balance import LEVERS, Lever, best_change
+from d6bridge.advice.balance import LEVERS, Search, settings_of
 from d6bridge.advice.studies import Study
-from d6bridge.advice.what_if import Change, farther_enemies, fewer_enemies, lamed_quarry, more_time
+from d6bridge.advice.what_if import farther_enemies, fewer_enemies, lamed_quarry, more_time
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.setup.adventure import Objective
+from d6bridge.rules.setup.entries import LoneSquadronEntry
 from d6bridge.rules.setup.scenario import Scenario
 
-NUMBERED = Lever(lambda scenario, side, steps: Change(str(steps), lambda each: each), -7, 7)
+
+@pytest.mark.parametrize(("wanted", "setting"), [(0.73, 3), (0.2, 4), (0.99, 7)])
+def test_the_search_finds_the_nearest_setting_in_a_few_probes(wanted, setting):
+    search = Search(7, 0.5, wanted)
+    for _ in range(2):
+        search.note(search.best, round(100 / (1 + exp(copysign(search.best / 3, 0.5 - wanted)))), 100)
+    assert search.best == setting
 
 
-@pytest.mark.parametrize(("wanted", "steps"), [(0.8, "3"), (0.11, "-4"), (0.52, None)])
-def test_the_search_finds_the_nearest_setting(wanted, steps):
-    change = best_change(NUMBERED, Scenario(), "blue", 0.5, wanted, lambda change: 0.5 + int(change.title) / 10)
-    assert (change and change.title) == steps
+def test_an_enemy_of_squadrons_is_offered_only_changes_that_change_something():
+    duel = load_scenario("Duel")
+    swarm = LoneSquadronEntry("Swarm", "Gnat interceptor", "red", 8, x=30)
+    scenario = Catalog().completed(replace(duel, ship=duel.ship[:1], squadron=(swarm,)))
+    titles = [
+        each.title for lever in LEVERS for way in (True, False) for each in settings_of(lever, scenario, "blue", way)
+    ]
+    assert {"4 fighters in Swarm", "16 fighters in Swarm"} <= set(titles)
+    assert not [title for title in titles if "crews" in title or "the enemy starting with" in title]
 
 
 @pytest.mark.parametrize("name", Catalog().names(Scenario))
 def test_every_setting_of_every_lever_gives_a_battle_that_starts(name):
     scenario = load_scenario(name)
     for lever in LEVERS:
-        for steps in {lever.least, 1, lever.most} - {0}:
-            if change := lever.change(scenario, scenario.player_sides[0], steps):
+        for helping in (True, False):
+            for change in settings_of(lever, scenario, scenario.player_sides[0], helping)[::3]:
                 assert change.apply(scenario) != scenario
                 start(change.apply(scenario), 0)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import closing
 from functools import partial
@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from d6bridge.advice.balance import LEVERS, best_change
+from d6bridge.advice.balance import LEVERS, Search, settings_of
 from d6bridge.advice.captains import Captain
 from d6bridge.advice.simulator import Z_95, Tally, batches, check_request
 from d6bridge.advice.what_if import Change, what_if
@@ -20,9 +20,13 @@ from d6bridge.errors import Unreadable, unknown
 from d6bridge.rules.deployment import start
 from d6bridge.rules.setup.scenario import Scenario
 
-PROBE = 80  # battles for each setting that balancing tries
-OFFER = 200  # and for the one that it offers
+PROBE = 16  # battles that balancing plays between one decision and the next
+HUNCH = 32  # at a setting, before it is offered
+OFFER = 144  # and before its figure is final
+MOST_PER_LEVER = 80  # in looking for a hunch
+MOST_IN_ALL = 672
 MOST_OFFERS = 3
+CLOSE_ENOUGH = 0.04
 NEAR = 0.1
 
 Kind = Literal["as_built", "what_if", "offer"]
@@ -71,6 +75,21 @@ class Stopped(Exception):
 
 
 Play = Callable[[Trial], None]
+
+
+class _Line(NamedTuple):
+    """A lever that is being tried, with a trial for each of its settings."""
+
+    search: Search
+    trials: list[Trial]
+
+    @property
+    def best(self) -> Trial:
+        return self.trials[self.search.best - 1]
+
+    @property
+    def miss(self) -> float:
+        return self.search.miss(self.search.best)
 
 
 class Study:
@@ -154,30 +173,49 @@ class Study:
                 on_progress(trial)
 
     def _balance(self, aim: Aim, play: Play) -> None:
+        """Each lever is tried until there is a hunch for it. The best hunches are offered at once, and then checked."""
         play(self.main)
-        assert self.main.tally
-        probes: dict[str, Trial] = {}
+        lines: list[_Line] = []
+        hunch, final = min(HUNCH, self.main.battles), min(OFFER, self.main.battles)
 
-        def chance(change: Change) -> float:
-            probe = probes[change.title] = self._like_main("offer", f"With {change.title}", change.apply(self.scenario))
-            probe.change, probe.battles = change, min(PROBE, self.main.battles)
-            play(probe)
-            return probe.winners.count(aim.side) / probe.battles
+        def probe(line: _Line) -> None:
+            if aim is not self.aim:
+                raise Stopped
+            setting, trial = line.search.best, line.best
+            trial.battles = min(final, len(trial.winners) + PROBE)
+            play(trial)
+            line.search.note(setting, trial.winners.count(aim.side), len(trial.winners))
+            self._offer(aim, [each.best for each in _nearest(lines) if len(each.best.winners) >= hunch])
 
-        for lever in LEVERS:
-            if aim is not self.aim or sum(aim.miss(offer) <= NEAR for offer in aim.offers) == MOST_OFFERS:
+        for line in self._lines(aim):
+            lines.append(line)
+            while len(line.best.winners) < hunch and line.search.battles < MOST_PER_LEVER:
+                probe(line)
+                if line.best.winners and line.miss > 2 * NEAR:
+                    break
+            if sum(each.miss <= NEAR for each in lines) == MOST_OFFERS:
                 break
-            if change := best_change(
-                lever, self.scenario, aim.side, self.main.tally.chance(aim.side), aim.chance, chance
-            ):
-                offer = probes[change.title]
-                offer.battles = min(OFFER, self.main.battles)
-                play(offer)
-                if aim.miss(offer) < aim.miss(self.main):
-                    self.trials.append(offer)
-                    ranked = sorted([*aim.offers, offer], key=aim.miss)[:MOST_OFFERS]
-                    aim.offers = [each for each in ranked if aim.miss(each) <= aim.miss(ranked[0]) + NEAR]
+        while unchecked := [line for line in _nearest(lines) if len(line.best.winners) < final]:
+            if sum(line.search.battles for line in lines) >= MOST_IN_ALL:
+                break
+            probe(unchecked[0])
+        aim.offers = [offer for offer in aim.offers if 2 * len(offer.winners) >= final] or aim.offers
         aim.searched = True
+
+    def _lines(self, aim: Aim) -> Iterator[_Line]:
+        assert self.main.tally
+        now = self.main.tally.chance(aim.side)
+        for lever in LEVERS if aim.miss(self.main) > CLOSE_ENOUGH else ():
+            if changes := settings_of(lever, self.scenario, aim.side, aim.chance > now):
+                trials = [self._like_main("offer", f"With {each.title}", each.apply(self.scenario)) for each in changes]
+                for trial, change in zip(trials, changes, strict=True):
+                    trial.change = change
+                yield _Line(Search(len(changes), now, aim.chance), trials)
+
+    def _offer(self, aim: Aim, trials: list[Trial]) -> None:
+        offers = sorted((trial for trial in trials if aim.miss(trial) < aim.miss(self.main)), key=aim.miss)
+        self.trials += [offer for offer in offers if not any(offer is known for known in self.trials)]
+        aim.offers = offers
 
     def _like_main(self, kind: Kind, title: str, scenario: Scenario) -> Trial:
         return Trial(kind, title, scenario, self.main.captains, self.main.battles, self.main.seed)
@@ -185,3 +223,8 @@ class Study:
     def _add(self, trial: Trial) -> None:
         self.trials.append(trial)
         self._jobs.append(lambda play: play(trial))
+
+
+def _nearest(lines: list[_Line]) -> list[_Line]:
+    ranked = sorted(lines, key=lambda line: line.miss)[:MOST_OFFERS]
+    return [line for line in ranked if line.miss <= ranked[0].miss + NEAR]

@@ -1,23 +1,23 @@
 """The changes that a gamemaster might make to a fight, each by so many steps.
 
-A change reads the battle that a scenario deploys, and then edits only its ships and objectives. So it applies alike to
-a scenario that holds its classes, to be simulated, and to one that names them, to be saved.
+A change reads the battle that a scenario deploys, and then edits only what is in it. So it applies alike to a
+scenario that holds its classes, to be simulated, and to one that names them, to be saved.
 """
 
 from collections.abc import Callable, Container
 from itertools import count, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from d6bridge.dice.code import ONE_DIE, Code
 from d6bridge.errors import Unreadable, unknown
-from d6bridge.rules.damage.parts import capacity
+from d6bridge.rules.damage.parts import capacity, model_of
 from d6bridge.rules.deployment import deploy
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.geometry import Pose, bearing, moved
-from d6bridge.rules.setup.adventure import MAX_SHIPS, MAX_TURN, OWN_SHIP_GOALS, Objective
-from d6bridge.rules.setup.entries import ShipEntry
+from d6bridge.rules.geometry import Pose, bearing, distance, moved
+from d6bridge.rules.setup.adventure import MAX_SHIPS, MAX_TURN, OWN_SHIP_GOALS, Objective, Terrain
+from d6bridge.rules.setup.entries import MAX_FIGHTERS, LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.shipyard import as_entered
 from d6bridge.rules.state import Battle
@@ -25,6 +25,8 @@ from d6bridge.rules.units import Ship
 
 ESCORT_GAP = 6
 HEAD_START = 5  # units a step
+
+Placed = TypeVar("Placed", ShipEntry, LoneSquadronEntry)
 
 
 class Change(NamedTuple):
@@ -82,26 +84,49 @@ def fewer_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
     )
 
 
-def greener_enemies(scenario: Scenario, side: str, steps: int) -> Change:
+def greener_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
     """A step is a pip of every enemy crew's skills."""
-    names = {ship.name for ship in _enemies(deploy(scenario), side)}
+    if not (names := {ship.name for ship in _enemies(deploy(scenario), side)}):
+        return None
     return Change(
         f"enemy crews {Code.rating(abs(steps)).amount} {'worse' if steps > 0 else 'better'}",
         _editing(names, lambda entry: replace(entry, crew_bonus=entry.crew_bonus - steps)),
     )
 
 
+def fewer_fighters(scenario: Scenario, side: str, steps: int) -> Change | None:
+    """A step is an eighth of each enemy squadron that flies by itself."""
+    lone = (flight for flight in scenario.squadron if flight.side.casefold() != side.casefold())
+    sizes = {flight.name: max(1, min(MAX_FIGHTERS, round(flight.fighters * (1 - steps / 8)))) for flight in lone}
+    if not sizes:
+        return None
+
+    def resized(each: Scenario) -> Scenario:
+        flights = (replace(flight, fighters=sizes.get(flight.name, flight.fighters)) for flight in each.squadron)
+        return replace(each, squadron=tuple(flights))
+
+    where = next(iter(sizes)) if len(sizes) == 1 else "the enemy's squadrons"
+    return Change(f"{counted(sum(sizes.values()), 'fighter')} in {where}", resized)
+
+
 def farther_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
-    """A head start. The enemies that can move all stand back alike, so that they keep their formation."""
+    """A head start or, below 0, less of one. The enemies that can move all go alike, and so keep their formation."""
     battle = deploy(scenario)
-    mobile = {ship.name: ship for ship in _enemies(battle, side) if ship.sheet.space}
+    lone = (flight for flight in battle.squadrons.values() if flight.side != side and not flight.carrier)
+    mobile = {unit.name: unit for unit in (*_enemies(battle, side), *lone) if unit.sheet.space}
     if not (mobile and (ours := _ships(battle, side))):
+        return None
+    if min(distance(ours[0], unit) for unit in mobile.values()) + steps * HEAD_START < HEAD_START:
         return None
     away = ours[0].heading + bearing(ours[0], next(iter(mobile.values())))
     shift = moved(Pose(0, 0, 0), away, steps * HEAD_START)
+
+    def shifted(entry: Placed) -> Placed:
+        return replace(entry, x=round(entry.x + shift.x), y=round(entry.y + shift.y)) if entry.name in mobile else entry
+
     return Change(
-        f"the enemy starting {steps * HEAD_START} units further away",
-        _editing(mobile, lambda entry: replace(entry, x=round(entry.x + shift.x), y=round(entry.y + shift.y))),
+        f"the enemy starting {abs(steps) * HEAD_START} units {'further away' if steps > 0 else 'nearer'}",
+        lambda each: replace(each, ship=tuple(map(shifted, each.ship)), squadron=tuple(map(shifted, each.squadron))),
     )
 
 
@@ -111,6 +136,8 @@ def worn_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
     ships = _enemies(battle, side) if steps > 0 else _ships(battle, side)
     entries = {entry.name: entry for entry in scenario.ship}
     ships = [as_entered(ship, entries[ship.name]) for ship in ships]
+    if not ships:
+        return None
     lost = {ship.name: ship.damage.get("hull", 0) + ship.hull_left * abs(steps) // 10 for ship in ships}
     return Change(
         f"{'the enemy' if steps > 0 else side} starting with {10 * abs(steps)}% less hull",
@@ -136,6 +163,20 @@ def lamed_quarry(scenario: Scenario, side: str, steps: int) -> Change | None:
         f"{counted(max(lost.values()), 'point')} of damage to {drives}",
         _editing(lost, lambda entry: replace(entry, damage=entry.damage | {"hyperdrive": lost[entry.name]})),
     )
+
+
+def slowed(ship: Ship, share: float) -> Change:
+    lost = max(1, round(share * model_of(ship).engines_to_stop(ship)))
+    return Change(
+        f"{ship.name} starting with damaged engines",
+        _editing({ship.name}, lambda entry: replace(entry, damage=entry.damage | {"engines": lost})),
+    )
+
+
+def in_a_well(ship: Ship, turns: int) -> Change:
+    """One that takes it so many turns to climb out of."""
+    well = Terrain("gravity_well", max(10, round(turns * (ship.sheet.space or 0))), round(ship.x), round(ship.y))
+    return Change(f"a gravity well round {ship.name}", lambda each: replace(each, terrain=(*each.terrain, well)))
 
 
 def more_time(scenario: Scenario, side: str, steps: int) -> Change | None:

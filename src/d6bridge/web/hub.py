@@ -12,6 +12,7 @@ from starlette.requests import HTTPConnection
 from d6bridge.errors import D6Error, Unreadable
 from d6bridge.table.battle.game import Game
 from d6bridge.table.preparation.fairness import BackgroundStudy
+from d6bridge.table.preparation.lookout import Lookout
 from d6bridge.web.presence import Link, Presence
 from d6bridge.web.regions.pages import Regions
 from d6bridge.web.regions.people import PeopleRegions
@@ -39,6 +40,7 @@ class Hub:
         self.views = Views(table)
         self.regions = Regions(self.views)
         self.study: BackgroundStudy | None = None
+        self.lookout = Lookout()
         self.trouble = ""  # why the table cannot play on, for everyone to see
         self._changed = asyncio.Event()
         table.on_change = self.wake

@@ -5,6 +5,7 @@ from threading import Event
 import pytest
 
 from d6bridge.table.preparation import fairness
+from tests.table.rig import ship
 
 BY_THE_BOOK = {"blue": "book", "red": "book"}
 
@@ -84,3 +85,16 @@ def test_balancing_offers_changes_and_makes_the_one_that_is_taken(running):
     assert offer.change.title in gm.job("take_offer", trial=study.number_of(offer))["notice"]
     assert running.table.catalog.scenario("Duel").ship == offer.scenario.ship
     assert gm.try_job("take_offer", trial=study.number_of(offer)).status_code == 422
+
+
+def test_the_builder_warns_unasked_and_makes_the_change(running):
+    ships = [ship("Ours", "blue", sheet="Wren corvette"), ship("Theirs", "red", 10, sheet="Monolith battleship")]
+    name = running.gm.save("scenario", {"name": "Doomed", "ship": ships})
+    assert running.gm.try_job("take_remedy", scenario=name).status_code == 422
+    with running.http.websocket_connect(
+        "ws://127.0.0.1/gm/live/fairness?name=Doomed", headers=running.gm.headers
+    ) as live:
+        said = (live.receive_json().get("regions", {}).get("forewarning") for _ in range(12))
+        assert "over in two turns" in next(filter(None, said))
+    assert "Undo takes that back" in running.gm.job("take_remedy", scenario=name)["notice"]
+    assert "over in two turns" not in running.gm.get("/gm/build", name=name).text

@@ -59,7 +59,13 @@ class TakeOffer(Record, frozen=True, tag="take_offer"):
     trial: Annotated[int, Meta(ge=0)]
 
 
-StudyCommand = Simulate | Cancel | OpenSample | TakeOffer
+class TakeRemedy(Record, frozen=True, tag="take_remedy"):
+    """Make the change that the builder suggested unasked."""
+
+    scenario: Name
+
+
+StudyCommand = Simulate | Cancel | OpenSample | TakeOffer | TakeRemedy
 
 
 class BackgroundStudy(Study):

@@ -28,6 +28,7 @@ from d6bridge.table.commands import Command, Resume, StartBattle
 from d6bridge.table.lone_bridge.commands import StartBridge
 from d6bridge.table.people import Actor
 from d6bridge.table.preparation import fairness, jobs
+from d6bridge.table.preparation.lookout import take_remedy
 from d6bridge.table.preparation.stored_battles import change_stored_battle
 from d6bridge.table.preparation.workshop import Workshop
 from d6bridge.web.http.requests import body_of, parsed
@@ -115,6 +116,8 @@ async def prepare(hub: Hub, _: Actor, request: Request) -> Response:
         case jobs.RenameBattle() | jobs.DeleteBattle():
             change_stored_battle(table, command)
             return json_response({"page": "/gm/battles"})
+        case fairness.TakeRemedy():
+            done = take_remedy(hub.lookout, table.library, command.scenario)
         case fairness.TakeOffer():
             done = fairness.take_offer(hub.study, table.library, command.trial)
         case _:

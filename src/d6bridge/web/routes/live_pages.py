@@ -13,6 +13,7 @@ from d6bridge.web.http.routing import Handler, for_both, route
 from d6bridge.web.hub import Hub
 from d6bridge.web.regions import campaign
 from d6bridge.web.regions.pages import Page
+from d6bridge.web.render import render
 
 
 def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Page:
@@ -34,12 +35,20 @@ def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Pa
         case "campaign":
             return campaign.campaign_page(hub.views, actor, request.query_params) | hub.people.regions(actor)
         case "fairness" if actor.is_gamemaster:
-            try:
-                scenario = hub.table.catalog.scenario(request.query_params.get("name", ""))
-            except D6Error:
-                scenario = None
-            return hub.regions.fairness(hub.study if hub.study and hub.study.scenario == scenario else None)
+            return _beside_the_builder(hub, request)
     raise HTTPException(404)
+
+
+def _beside_the_builder(hub: Hub, request: HTTPConnection) -> Page:
+    try:
+        scenario = hub.table.catalog.scenario(request.query_params.get("name", ""))
+    except D6Error:
+        return hub.regions.fairness(None) | {"forewarning": ""}
+    if request.scope["type"] == "websocket":  # someone is there to be told
+        hub.lookout.look_at(scenario, hub.waker())
+    warning = render("parts/forewarning", name=scenario.name, warning=hub.lookout.warning_for(scenario)).strip()
+    study = hub.study if hub.study and hub.study.scenario == scenario else None
+    return hub.regions.fairness(study) | {"forewarning": warning}
 
 
 def live_page(page: str) -> Handler:
