@@ -47,7 +47,7 @@ RULINGS = {
     "withdraw",
     "proceed",
 }
-NAMES = ("name", "class", "party", "scenario")
+NAMES = ("name", "class", "party", "scenario", "packed")  # a packed battle has names in it too
 JSON = {"Content-Type": "application/json"}
 NOT_CHANGES = {"begin_repair", "roll_repair", "push_repair", "close_repair", "undo_campaign", "start_campaign_battle"}
 
@@ -286,7 +286,12 @@ def assert_accounted_for(before, after):
         for order in (order for order in (*plan.orders, *held) if order.by in seats):
             facts = [event.fact for event in events if event.station == order.by and ship in event.about]
             tells = ORDER_RULES[order.do].tells or (lambda *_: False)
-            assert any(getattr(fact, "order", None) == order or tells(fact, order) for fact in facts), order
+            assert any(getattr(fact, "order", None) == order or tells(fact, order) for fact in facts), (
+                order,
+                order in held,
+                before.drafts.get(ship),
+                [*map(str, facts)],
+            )
 
 
 @pytest.mark.slow

@@ -169,7 +169,8 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         ion=ship.ion if ship.cockpit or is_stalled(ship) else (0, 0),
     )
     if ship.cockpit:  # a small craft is too small to hide its wounds
-        known.cockpit, known.damage, known.braced = cockpit_for(ship.sheet, {}), ship.damage, ship.braced
+        known.cockpit = cockpit_for(ship.sheet, {}, battle.settings)
+        known.damage, known.braced = ship.damage, ship.braced
         known.frozen_until, known.doom = ship.frozen_until, ship.doom
     else:
         known.bridge = _usual_bridge(ship.sheet.command, battle.settings)
