@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.helm import moves_first, where_in_our_slot
+from d6bridge.advice.captains.helm import where_in_our_slot
 from d6bridge.advice.captains.rough import RoughAim, is_running, is_too_light
-from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
 from d6bridge.rules.departments.boarding import BOARDING_RANGE, boarding_strength, can_board, defending_strength
 from d6bridge.rules.departments.hyperspace import plot_needed
@@ -53,9 +53,7 @@ def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
 
 
 def stays_stopped(known: Battle, ship: Ship, prize: Ship) -> bool:
-    """Whether boarders can count on it. A beam's hold ends with the prize's slot, and may miss a craft next time."""
-    if prize.held and prize.cockpit and moves_first(known, prize, ship):
-        prize = replace(prize, held=False)
+    """Whether boarders can count on it."""
     return cannot_move(prize) or is_crippled(prize)
 
 
@@ -85,14 +83,15 @@ def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fix
         return plan
     known = seen_by(battle, ship.side)
     if "wing" not in fixed and ship.squadrons:
-        plan = _with_first(ship, plan, "wing", _missions(known, ship, spared))
+        plan = _with_first(ship, plan, "wing", _missions(known, ship, spared), fixed)
     if "gunnery" in fixed or plan.target not in spared:
         return plan
     prize = known.ships[str(plan.target)]
-    held = {weapon.name: 0 for weapon in ship.sheet.weapon if weapon.kind == "gun"}
+    is_secure = bool(prize.cockpit and cannot_move(prize)) or bool(known.boarding_aboard(prize.name))
+    held = {weapon.name: 0 for weapon in ship.sheet.weapon if weapon.kind == "gun" or is_secure}
     orders = tuple(order for order in plan.orders if order.do not in ("detail", "coordinate_fire"))
     plan = replace(plan, orders=orders, shots=plan.shots | held)
-    return _with_first(ship, plan, "gunnery", _aimed_shots(known, ship, plan, prize))
+    return _with_first(ship, plan, "gunnery", _aimed_shots(known, ship, plan, prize), fixed)
 
 
 def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Order]:
@@ -133,9 +132,14 @@ def _missions(known: Battle, ship: Ship, spared: Collection[str]) -> list[Order]
     ]
 
 
-def _with_first(ship: Ship, plan: Plan, station: Station, urgent: list[Order]) -> Plan:
-    """The station's dice go to these orders before any that it had."""
-    others = tuple(order for order in plan.orders if order.by != station)
+def _with_first(ship: Ship, plan: Plan, station: Station, urgent: list[Order], fixed: Collection[Station]) -> Plan:
+    """The station's dice go to these orders before any that it had. If it has none, the captain finds it one."""
+    others, chief = tuple(order for order in plan.orders if order.by != station), ship.bridge.in_command
+    if urgent and chief not in fixed and not command_budget(ship.bridge, others).spare[station]:
+        luxuries = [o for o in others if o.by == chief and (o.do != "command" or o.to in ("engineering", "comms"))]
+        if not command_budget(ship.bridge, others).spare[chief]:
+            others = without(others, [order for order in luxuries if order.do != "board"][-1:])
+        others += (Order(chief, "boost", station, "command"),) * bool(command_budget(ship.bridge, others).spare[chief])
     dice = command_budget(ship.bridge, others).spare[station]
     usual = [order for order in plan.orders if order.by == station and order.do != "mission"]
     return replace(plan, orders=(*others, *[*urgent, *usual][:dice]))

@@ -11,7 +11,7 @@ from d6bridge.rules.stations import STATIONS
 
 _USUAL = Sheet("Usual")
 CIVILIAN = Code(3)
-FULL_BRIDGE = 2 * len(STATIONS)  # heads: an officer and a hand at each station
+FULL_BRIDGE = len(STATIONS)  # heads
 _WORDS = {
     "gunnery": r"gunn",
     "piloting": r"pilot|transports?\b",

@@ -5,27 +5,31 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.bands import band_number, dragged
 from d6bridge.rules.damage.parts import working_guns
 from d6bridge.rules.facts.departments import Attempted
-from d6bridge.rules.fire.volley import RANGE_DIFFICULTY, build_volley, resist_pool
+from d6bridge.rules.fire.volley import Volley, build_volley, resist_pool, shot_difficulty
 from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.hindsight import failed
 from d6bridge.rules.order_rules import OrderRule, worded
 from d6bridge.rules.state import Battle
-from d6bridge.rules.units import Ship
+from d6bridge.rules.units import Ship, can_target
+
+
+def holding_beam(battle: Battle, craft: Ship) -> Volley | None:
+    """The strongest beam of whoever caught a craft, for as long as one reaches it."""
+    holder = battle.find(craft.held_by)
+    if holder is None or not (holder.fighting and can_target(holder, craft)):
+        return None
+    beams = [
+        build_volley(battle, holder, battery, guns, craft, arc_towards(craft, holder), difficulty, 1)
+        for battery in holder.sheet.batteries.values()
+        if battery.weapon.kind == "tractor" and (guns := working_guns(holder, battery))
+        if (difficulty := shot_difficulty(battle, battery.weapon, holder, craft))
+    ]
+    return max(beams, key=lambda volley: volley.damage.code, default=None)
 
 
 def struggle_pools(battle: Battle, craft: Ship) -> tuple[Pool, Pool] | None:
-    """The craft's hull, and the strongest beam of whoever holds it. Boarders' grapples cannot be shaken off."""
-    holder = battle.find(craft.held_by)
-    if holder is None or battle.boarding_aboard(craft.name):
-        return None
-    beams = [
-        build_volley(battle, holder, battery, guns, craft, arc_towards(craft, holder), RANGE_DIFFICULTY["short"], 1)
-        for battery in holder.sheet.batteries.values()
-        if battery.weapon.kind == "tractor" and (guns := working_guns(holder, battery))
-    ]
-    beam = max(
-        beams, key=lambda volley: (arc_towards(holder, craft) in volley.battery.arcs, volley.damage.code), default=None
-    )
+    """The craft's hull, and the beam. Boarders' grapples cannot be shaken off."""
+    beam = None if battle.boarding_aboard(craft.name) else holding_beam(battle, craft)
     return (resist_pool(battle, beam), beam.damage) if beam else None
 
 

@@ -28,11 +28,12 @@ HUNTING = 5  # times as much for a target that terrain hides, and all the way to
 PROGRESS = 3.0  # for each space unit nearer to a waypoint, which outweighs any usual gunfire
 TARGETS_WEIGHED = 2
 TURNS = (0, 45, -45, 90, -90, 180)
-WIDEST_APPROACH = 90  # degrees off the target
+WIDEST_APPROACH = 60  # degrees off the target
 CLOSE_QUARTERS = 2  # moves; nearer than this, a turn on the spot brings other guns to bear than one under way
 TURNS_REFINED = 2  # the best turns at cruising speed are also tried at a standstill and at a sprint
 
-ASTERN = 0.5  # of next turn's salvo, if it needs a hard turn first
+SWERVE = 0.15  # of the harm at stake, for each quarter turn past the free one: a helm that saws about wins little
+ASTERN = 0.25  # of next turn's salvo, if it needs a hard turn first
 _EASY_TO_BRING_ROUND = 45 + FREE_TURN + 1e-3
 
 
@@ -215,5 +216,7 @@ class _Search:
                 if terrain and not in_sight(terrain, pose, target.later):
                     too_far = HUNTING * distance(pose, target.later)
                 worth += target.weight * (salvo.hoped + NEXT_TURN * next_turn - CLOSING * too_far)
+                at_stake = target.weight * next_turn + sum([threat.weight * threat.salvo.nominal for threat in threats])
+                worth -= SWERVE * at_stake * max(0, abs(course[0]) - FREE_TURN) / 90 * (not waypoint)
             options.append(CourseOption(*course, pose, target, salvo, threats, worth, expected=worth, hazards=hazards))
         return options

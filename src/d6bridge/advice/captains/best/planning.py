@@ -42,6 +42,8 @@ def plan_for(
     if situation.intent.spared and situation.battle.wing(ship):  # squadrons with no orders shoot at whoever is nearest
         players = {*players, "wing"}
     orders = allocate(ship.bridge, jobs or jobs_for(situation, course), kept, fixed, players, asked)[1]
+    if "gunnery" not in fixed and any(order.do == "evade" and order.mode == "full" for order in orders):
+        orders = tuple(order for order in orders if order.do != "detail" or order in kept)  # they would only miss
     budget = command_budget(ship.bridge, orders)
     shots = best_shots(situation, course, budget)
     # A player's transfer may have taken the power that an automatic pilot counted on.

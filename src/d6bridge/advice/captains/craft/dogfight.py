@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.craft.harm import NOT_LETHAL, Judge, PlannedShot
-from d6bridge.advice.captains.helm import where_in_our_slot
+from d6bridge.advice.captains.helm import moves_first, where_in_our_slot
 from d6bridge.advice.captains.intent import Intent
 from d6bridge.advice.captains.prizes import weak_spot
 from d6bridge.advice.captains.rough import average
@@ -37,6 +37,7 @@ from d6bridge.rules.units import Ship, Unit
 FOES_WEIGHED = 4
 BUSY = 2  # the dice that a pilot who also shoots has lost, at a guess
 WELL_RUN = 2  # the dice that a bridge's gunners gain by being commanded and boosted
+BROADSIDE = 2  # the batteries that it fires at once
 USUAL_SHOTS = 2
 ELSEWHERE = 0.2  # the chance that a foe fires on us though it seems to have other prey
 FEEBLE = 0.15  # of a small craft destroyed, for one shot
@@ -112,35 +113,40 @@ class Dogfight:
         return max((self.worth(mount, foe, shot) for mount, shot in shots if shot), default=FEEBLE) < FEEBLE
 
     def threats(self, at: Pose) -> list[Threat]:
-        """The shots that would be fired at a place, by foes that first close in as fast as they can."""
+        """The shots that would be fired at a craft that flies to a place, by foes that close in as fast as they can."""
         threats = []
-        for foe, battery, shot, weight in self._gunners:
-            there = self.places[foe.name]
-            gap = distance(at, there) - (0 if there != foe.pose else SPRINT * speed_of(foe))
-            if (difficulty := range_difficulty(battery.weapon, gap)) is not None:
-                threats.append(Threat(foe, shot._replace(difficulty=difficulty), weight))
+        for foe, shots, weight in self._gunners:
+            if moves_first(self.known, foe, self.ship):
+                gap = distance(self.ship, self.places[foe.name])
+            else:
+                gap = distance(at, foe) - SPRINT * speed_of(foe)
+            in_range = [
+                Threat(foe, shot._replace(difficulty=difficulty), weight)
+                for battery, shot in shots
+                if (difficulty := range_difficulty(battery.weapon, gap)) is not None
+            ]
+            threats += in_range[: BROADSIDE if _has_bridge(foe) else 1]
         return threats
 
     @cached_property
-    def _gunners(self) -> list[tuple[Unit, Battery, PlannedShot, float]]:
-        """Each foe's most dangerous battery, and how many shots of it to expect."""
+    def _gunners(self) -> list[tuple[Unit, list[tuple[Battery, PlannedShot]], float]]:
+        """Each foe's weapons, most dangerous first, and how many shots of one to expect."""
         known, ship, gunners = self.known, self.ship, []
         for foe in self.foes:
-            shots = []
+            shots, lost = [], -WELL_RUN if _has_bridge(foe) else _flies_alone(foe)
             for battery in foe.sheet.batteries.values():
                 if (guns := working_guns(foe, battery)) and shots_ready(known, foe, battery):
                     volley = build_volley(known, _at_rest(foe), battery, guns, ship, arc_towards(ship, foe), EASY, 1)
-                    lost = -WELL_RUN if isinstance(foe, Ship) and not foe.cockpit else _flies_alone(foe)
                     shots.append((battery, self._exposure(volley, None).paying(lost)))
             if shots:
-                battery, shot = max(shots, key=lambda entry: self.judge(entry[1]))
+                shots.sort(key=lambda entry: -self.judge(entry[1]))
                 prey = foe.plan.target if isinstance(foe, Ship) and foe.declared else None
                 mine = (
                     prey == ship.name
                     if prey
                     else all(distance(foe, ship) <= distance(foe, f) + 1 for f in known.friends(ship))
                 )
-                gunners.append((foe, battery, shot, USUAL_SHOTS * (1 if mine else ELSEWHERE)))
+                gunners.append((foe, shots, USUAL_SHOTS * (1 if mine else ELSEWHERE)))
         return gunners
 
     def _exposure(self, volley: Volley, evasion: Code | None) -> PlannedShot:
@@ -161,6 +167,10 @@ class Dogfight:
 
 def _at_rest(foe: Unit) -> Unit:
     return replace(foe, plan=NO_PLAN) if isinstance(foe, Ship) and foe.declared else foe
+
+
+def _has_bridge(unit: Unit) -> bool:
+    return isinstance(unit, Ship) and not unit.cockpit
 
 
 def _flies_alone(unit: Unit) -> bool:

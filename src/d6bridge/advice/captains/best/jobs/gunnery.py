@@ -46,6 +46,9 @@ def gunnery_jobs(situation: Situation, course: CourseOption) -> list[Job]:
             )
             gain = other.weight * alone.nominal - foe.weight * (salvo.nominal - salvo.hurt(without=battery))
             mean, shots = estimate.best(ONE_DIE)
+            is_main_gun = battery.scale == foe.unit.sheet.scale == "capital" and other.unit.sheet.scale != "capital"
+            if is_main_gun and not situation.thorough and any(e.volley.battery is battery for e in salvo.estimates):
+                continue  # only hitting the ship ends the fight
             if (
                 gain > elsewhere.get(battery, (_TRIFLE,))[0]
                 and battery.name != reserved
