@@ -32,7 +32,8 @@ class Board:
         before, after = ([unit for unit in units if is_present(unit)] for units in (view.before, view.after))
         shown = {unit.name: unit for unit in (*before, *after)}.values()
         lens = Lens.for_crowd(shown)
-        self.wide = framed([*that_matter(before, ours, ()), *that_matter(after, ours, ())], lens)
+        focus = ours or [unit.name for unit in before if unit.ours and unit.status == "fighting"][:1]
+        self.wide = framed([*that_matter(before, focus, ()), *that_matter(after, focus, ())], lens)
         self._sizes = sizes(self.first.values(), self.wide, lens)
         self._places: dict[str, Mark] = {}
         self._place()

@@ -145,7 +145,8 @@ class _Film:
         moves, self.camera = self._pan(self.board.wide, _PANNING_MS), self.board.wide
         frame = self._frame(_HEADLINE_MS, moves, [], "")
         minor = [unit.name for unit in view.after if unit.kind == "squadron"]
-        words = render("playback/headline", line=headline(view.events, self.ours, view.players, minor))
+        events = [event for event in view.events if event.turn == view.turn]  # as in the recap
+        words = render("playback/headline", line=headline(events, self.ours, view.players, minor))
         frame.redraws.append(Redraw(".headline", words, 0))
         return frame
 

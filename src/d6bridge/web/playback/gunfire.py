@@ -17,6 +17,7 @@ Look = Literal["gun", "ion", "tractor", "lance", "missile"]
 
 MOST_DRAWN = 7  # of the shots of a beat that is dwelt on
 
+_ABREAST = 4
 _MISSILE = re.compile(r"missile|torpedo|rocket|\bbombs?\b|warhead", re.IGNORECASE)
 _LANCE = re.compile(r"\blances?\b|beam|superlaser", re.IGNORECASE)
 _STAGGER = (0, -0.6, 0.6, -0.3, 0.3, -0.8, 0.8)  # where along a hull each shot leaves or lands
@@ -33,16 +34,19 @@ def look_of(shot: Shot) -> Look:
 def gunfire(
     brush: Brush, shots: list[Event], marks: Mapping[str, Mark], batteries: Mapping[str, Battery], *, in_full: bool
 ) -> Iterator[Stroke | Sound]:
-    """Where there are too many shots to draw, those that hit are drawn."""
-    chosen = sorted(range(len(shots)), key=lambda place: shots[place].kind != "hit")[: MOST_DRAWN if in_full else 1]
+    """A shot by many guns goes in several waves. Where there are too many to draw, those that hit are drawn."""
+    target, *firers = (marks[name] for name in shots[0].about)
+    waves = [
+        (event, shot, guns)
+        for event in shots
+        if isinstance(shot := event.fact, Shot)
+        for guns in _waves(firers[0].unit.fighters or getattr(batteries.get(shot.battery), "guns", 1), shot)
+    ]
+    chosen = sorted(range(len(waves)), key=lambda place: not waves[place][1].success)[: MOST_DRAWN if in_full else 1]
     for order, place in enumerate(sorted(chosen)):
-        event, shot = shots[place], shots[place].fact
-        assert isinstance(shot, Shot)
-        target, *firers = (marks[name] for name in event.about)
-        firer = firers[order % len(firers)]
-        guns = firer.unit.fighters or (batteries[shot.battery].guns if shot.battery in batteries else 1)
+        (event, shot, guns), firer = waves[place], firers[order % len(firers)]
         start, flight = 0.3 * order / len(chosen), 0.26 if in_full else 0.5
-        ends = _along(firer, _STAGGER[order] * (guns > 1)), _along(target, _STAGGER[-order] * 0.8)
+        ends = _along(firer, _STAGGER[order]), _along(target, _STAGGER[-order] * 0.8)
         is_stopped = shot.success and not _gets_through(event)
         if not shot.success:
             ends = ends[0], _past(ends[0], target, (-1) ** order)
@@ -50,7 +54,7 @@ def gunfire(
             ends = ends[0], _short_of(*ends, target.size * 0.7)
 
         look = look_of(shot)
-        flying = _flying(brush, look, ends, colour(firer), min(4, ceil(guns / shot.shots)), start, flight)
+        flying = _flying(brush, look, ends, colour(firer), guns, start, flight)
         yield flying
         yield Sound(look, flying.at)
         if in_full and look == "gun" and guns > 1:
@@ -60,6 +64,12 @@ def gunfire(
             impact = _impact(brush, look, target, shot, ends[1], lands, is_stopped=is_stopped)
             yield impact
             yield Sound("shield" if is_stopped else "hit", impact.at)
+
+
+def _waves(guns: int, shot: Shot) -> list[int]:
+    """How many bolts fly abreast in each."""
+    each = ceil(guns / shot.shots)
+    return [min(_ABREAST, each)] * (1 if shot.weapon == "tractor" else min(MOST_DRAWN, ceil(each / _ABREAST)))
 
 
 def _flying(

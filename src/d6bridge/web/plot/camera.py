@@ -1,6 +1,7 @@
 """What the plot looks at, and how large it draws the ships. SVG's y runs down the page, so north is negative here."""
 
 from collections.abc import Collection, Sequence
+from statistics import median
 from typing import NamedTuple
 
 from d6bridge.rules.geometry import Placed, Pose, distance
@@ -11,8 +12,9 @@ from d6bridge.web.plot.labels import Box
 ASPECT = 1.6
 LEAST_HEIGHT = 16
 
+_MOST_COMPARED = 8
 _CLOSEST = 4  # times
-_ALWAYS_NEAR = 90  # whatever fits in a frame of this height is in it
+_ROOM_FOR_EACH = 12  # the height of frame that each ship is worth, however close the nearest enemy is
 _WORTH_SHOWING_WHOLE = 1.3  # times as large, rather than leave a few ships just outside
 
 
@@ -99,7 +101,7 @@ def that_matter(units: Sequence[UnitView], focus: Collection[str], zones: Sequen
     others: list[Placed] = [*fighting, *(Pose(zone.x, zone.y, 0) for zone in zones if zone.source == "goal")]
     chosen: list[Placed] = [*ours, *enemies]
     lens = Lens.for_crowd(fighting)
-    most = max(_ALWAYS_NEAR, 2 * framed(chosen, lens).height)
+    most = max(_ROOM_FOR_EACH * max(4, len(ships)), 2 * framed(chosen, lens).height)
     if not ours or framed(others, lens).height <= most * _WORTH_SHOWING_WHOLE:
         return others
     for other in sorted(others, key=lambda other: distance(ours[0], other)):
@@ -112,10 +114,13 @@ def sizes(units: Collection[UnitView], frame: Frame, lens: Lens) -> dict[str, fl
     """Half the length at which each is drawn. True to scale, a corvette beside a battleship would be a speck."""
     longest = max((unit.design.length_m for unit in units), default=1)
     largest = frame.height * lens.largest * min(1, longest / 1500) ** 0.07
+    shares = {unit.name: 0.1 + 0.9 * (unit.design.length_m / longest) ** 0.6 for unit in units}
+    ships = [unit for unit in units if unit.kind != "squadron" and unit.status == "fighting"]
+    foes = ((unit, foe) for unit in ships[:_MOST_COMPARED] if (foe := nearest_enemy(unit, ships)))
+    if gaps := [distance(unit, foe) / (shares[unit.name] + shares[foe.name]) for unit, foe in foes]:
+        largest = min(largest, max(largest * 0.65, median(gaps) / 1.8))  # which leaves room for their fire
     least = min(frame.scale * 0.9, largest * 0.4)
     return {
-        unit.name: least * 1.25
-        if unit.kind == "squadron"
-        else max(least, largest * (0.1 + 0.9 * (unit.design.length_m / longest) ** 0.6))
+        unit.name: least * 1.25 if unit.kind == "squadron" else max(least, largest * shares[unit.name])
         for unit in units
     }

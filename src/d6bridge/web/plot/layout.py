@@ -12,6 +12,8 @@ from d6bridge.web.plot.marks import Mark, parted
 
 ON_A_PHONE = 1.6  # how much larger its labels are drawn
 
+_MOST_ON_RIM = 4
+
 
 class Plot(NamedTuple):
     """A narrow screen shows `phone_labels`, which are larger, in place of `labels`, if it has any."""
@@ -94,7 +96,7 @@ def close_up(units: Sequence[UnitView], ship: str, reach: float, zones: Sequence
 
 
 def marked(units: Sequence[UnitView], frame: Frame, size: dict[str, float], focus: Collection[str] = ()) -> list[Mark]:
-    """The largest first, so that none hides a smaller. A ship that is fighting outside the frame sits on its rim."""
+    """The largest first, so that none hides a smaller. The nearest ships outside the frame sit on its rim."""
     centre = next((unit for unit in units if unit.name in focus), Pose(frame.box.centre[0], -frame.box.centre[1], 0))
     inside, outside = [], []
     for unit in sorted(units, key=lambda unit: -size[unit.name]):
@@ -103,7 +105,7 @@ def marked(units: Sequence[UnitView], frame: Frame, size: dict[str, float], focu
         elif unit.status == "fighting" and unit.kind != "squadron":
             beyond = round(distance(centre, unit))
             outside.append(Mark(unit, *frame.on_rim(unit.x, -unit.y), frame.scale, beyond=beyond))
-    return parted(inside + outside)
+    return parted(inside + sorted(outside, key=lambda mark: mark.beyond or 0)[:_MOST_ON_RIM])
 
 
 def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], taken: Sequence[Box] = ()) -> Plot:

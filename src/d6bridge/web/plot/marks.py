@@ -17,6 +17,7 @@ WINGMAN = 0.42  # the size of each fighter in a squadron's formation
 # In a drawing's own measure. The first scars are plain to see and the last are all over.
 _SCARS = ((0.3, -22), (-0.4, 44), (-0.2, -62), (0.5, 66), (-0.3, 8))
 _FORMATION = ((0, -56), (-58, 0), (58, 0), (0, 48))
+_ENEMIES_APART = 1.3  # times as far as friends
 _MOST_PARTED = 40  # in a larger crowd, ships are small enough to stand where they are
 
 
@@ -107,7 +108,7 @@ def parted(marks: list[Mark]) -> list[Mark]:
     for _ in range(8 if len(marks) <= _MOST_PARTED else 0):
         before = list(marks)
         for one, other in combinations(range(len(marks)), 2):
-            if abs(marks[one].x - marks[other].x) < 1.2 * (marks[one].size + marks[other].size):
+            if abs(marks[one].x - marks[other].x) < 1.2 * _ENEMIES_APART * (marks[one].size + marks[other].size):
                 marks[one], marks[other] = _eased(marks[one], marks[other])
         if marks == before:
             break
@@ -117,7 +118,8 @@ def parted(marks: list[Mark]) -> list[Mark]:
 def _eased(one: Mark, other: Mark) -> Iterator[Mark]:
     gap = hypot(other.x - one.x, other.y - one.y)
     east, south = ((other.x - one.x) / gap, (other.y - one.y) / gap) if gap else turned((1, 0), one.unit.heading)
-    overlap = one.reach(east, south) + other.reach(east, south) - gap
+    apart = 1 if one.unit.side == other.unit.side else _ENEMIES_APART
+    overlap = (one.reach(east, south) + other.reach(east, south)) * apart - gap
     for mark, share in ((one, -(other.size**2)), (other, one.size**2)):
         push = overlap * share / (one.size**2 + other.size**2)
         yield mark._replace(x=mark.x + east * push, y=mark.y + south * push) if overlap > mark.size / 50 else mark
