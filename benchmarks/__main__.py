@@ -16,6 +16,7 @@ PARTS = (
     "rulings",
     "scenarios",
     "scenes",
+    "preparing",
     "craft",
     "effects",
     "rule_sets",

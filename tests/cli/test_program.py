@@ -11,7 +11,7 @@ from tests.cli.running import refusal, shown
 
 COMMANDS = [
     "serve", "roll", "odds", "attack", "combine", "orders", "battle", "advise", "simulate", "import", "library",
-    "export",
+    "export", "backup", "restore",
 ]  # fmt: skip
 WEB_STACK = {"starlette", "uvicorn", "jinja2", "sse_starlette", "segno", "d6bridge.web"}
 

@@ -344,3 +344,35 @@ def export(**options: Any) -> None:
     from d6bridge.cli import library
 
     library.export(**options)
+
+
+@app.command()
+@argument("file", type=click.Path(path_type=Path))
+@data_option
+@json_option
+def backup(**options: Any) -> None:
+    """Save the library, the campaigns and every battle as one new FILE, even while the table is open.
+
+    \b
+    Example:
+      d6bridge backup evening-12.sqlite3
+    """
+    from d6bridge.cli import backups
+
+    backups.back_up(**options)
+
+
+@app.command()
+@argument("file", type=click.Path(path_type=Path))
+@data_option
+@json_option
+def restore(**options: Any) -> None:
+    """Go back to a backup. Stop the table first. What was stored until now is kept beside it.
+
+    \b
+    Example:
+      d6bridge restore evening-12.sqlite3
+    """
+    from d6bridge.cli import backups
+
+    backups.bring_back(**options)

@@ -77,6 +77,27 @@ def data_folder(given: Path | None = None) -> Path:
     return given or Path(os.environ.get("D6BRIDGE_DATA") or user_data_path("d6bridge", appauthor=False))
 
 
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """One table at a time can use a folder."""
+    from filelock import FileLock, Timeout  # which is slow to load, and most commands only read
+
+    lock = FileLock(folder / "table.lock", blocking=False)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise StoreError(
+            f"Another table is already open on {folder}. Use that one, or give another --data folder."
+        ) from None
+    except OSError as error:
+        raise StoreError(f"Cannot use the data folder {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class Database:
     """Opens the store, or makes it. A file that is damaged, foreign or newer is refused before anything is written.
 

@@ -29,7 +29,7 @@ from d6bridge.rules.setup.adventure import MAX_SHIPS
 from d6bridge.rules.setup.entries import MAX_FIGHTERS
 from d6bridge.rules.stations import Station
 from d6bridge.table.battle.seating import SlotChoice
-from d6bridge.table.campaign.commands import CampaignCommand, LeadersCommand
+from d6bridge.table.campaign.commands import CampaignCommand, PlayerCampaignCommand
 from d6bridge.table.combined.task_commands import PlayerTaskCommand, TaskCommand
 from d6bridge.table.drafts.edits import Edit, SetOrders
 from d6bridge.table.ideas.commands import IdeaCommand, PlayerIdeaCommand
@@ -165,7 +165,7 @@ Ruling = (
 Overriding = Ruling | Reinforce
 Running = Ruling | Proceed | Pause | Undo | Redo | SetCaptain | Configure
 GameCommand = Playing | Running
-PlayerCommand = Playing | PlayerIdeaCommand | BridgeCommand | PlayerTaskCommand | LeadersCommand
+PlayerCommand = Playing | PlayerIdeaCommand | BridgeCommand | PlayerTaskCommand | PlayerCampaignCommand
 Command = (
     GameCommand | TaskCommand | CampaignCommand | BridgeCommand | IdeaCommand
     | StartBattle | StartBridge | AddEnemyBridge | Resume | Reinforce | MovePlayer | Dismiss

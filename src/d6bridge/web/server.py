@@ -11,11 +11,10 @@ from types import FrameType
 from typing import NamedTuple
 
 import uvicorn
-from filelock import FileLock, Timeout
 from starlette.applications import Starlette
 
 from d6bridge.errors import Unreadable, quoted
-from d6bridge.store.database import Database, StoreError
+from d6bridge.store.database import Database, alone_in
 from d6bridge.table.table import Table
 from d6bridge.web.app import create_app
 from d6bridge.web.network.addresses import home_addresses, url_of
@@ -42,7 +41,7 @@ def run(
 ) -> None:
     with (
         _until_stopped(),
-        _alone_in(folder),
+        alone_in(folder),
         closing(Database(folder)) as database,
         _listening(host, port) as listener,
     ):
@@ -90,24 +89,6 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     if handler is _interrupt or not callable(handler):
         raise KeyboardInterrupt
     handler(signal.SIGTERM, frame)
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    lock = FileLock(folder / "table.lock", blocking=False)
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise StoreError(
-            f"Another table is already open on {folder}. Use that one, or give another --data folder."
-        ) from None
-    except OSError as error:
-        raise StoreError(f"Cannot use the data folder {folder}: {error.strerror}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -10,6 +10,7 @@ from d6bridge.rules.schema import to_plain
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
+from d6bridge.table.people import Unsure
 from tests.table.campaign.test_file import upload
 from tests.table.campaign.voyage import ROAD, Voyage
 from tests.table.rig import Rig, sheet, ship
@@ -261,3 +262,10 @@ def test_undoing_a_rename_never_makes_two_people_one(voyage):
     voyage.do("undo_campaign")
     voyage.gm.job("revert", kind="character", name="Ines Rook")
     assert voyage.now.people[0] == "Ines Varga" and voyage.rig.table.library.names(Scenario) == []
+
+
+def test_a_page_is_asked_before_a_name_gets_a_number(voyage):
+    with pytest.raises(Unsure, match="Call this one Lantern 2"):
+        voyage.do("add_vessel", sure=False, name="Lantern", **{"class": "Wren corvette"})
+    with pytest.raises(Unsure, match=f"Call this one {ROAD} 2"):
+        voyage.gm.do("new_campaign", sure=False, name=ROAD)

@@ -34,13 +34,13 @@ def lesson_in(character: Character, written: str, attribute: str | None = None) 
     skill = _as_on_sheet(character, written)
     if skill in character.attributes:
         raise Forbidden(f"{skill.capitalize()} is an attribute, and only skills are raised here.")
-    now = character.skills.get(skill)
-    if _ADVANCED in skill and now is None and ":" not in skill:  # it does not stand on an attribute
+    now, is_special = character.skills.get(skill), bool(skill_name(skill).speciality) or ":" in skill
+    if _ADVANCED in skill and now is None and not is_special:  # it does not stand on an attribute
         return Lesson(skill, Code(0), ONE_DIE, 2, True)
     now = _starting_point(character, skill, attribute) if now is None else now
     now = Code.rating(now.in_pips)
     cost = max(1, now.dice) * (2 if _ADVANCED in skill else 1)
-    cost = ceil(cost / 2) if ":" in skill else cost
+    cost = ceil(cost / 2) if is_special and not skill.endswith(_ADVANCED) else cost
     return Lesson(skill, now, Code.rating(now.in_pips + 1), cost, skill not in character.skills)
 
 

@@ -223,7 +223,7 @@ class DeleteCampaign(_InCampaign, frozen=True, tag="delete_campaign"):
 
 
 RepairCommand = ForceRepair | PushRepair | RollRepair | CloseRepair
-LeadersCommand = ForceRepair | PushRepair | Improve | PlayAs
+PlayerCampaignCommand = ForceRepair | PushRepair | Improve | PlayAs
 Refit = Resupply | MakeWhole | DamageVessel | FitUpgrade | RemoveUpgrade
 ShipChange = Refit | ChangeVessel | SellVessel | PostOfficer | AddFlight | RemoveFlight
 PlanChange = PlanBattle | ChangePlan | DropPlan

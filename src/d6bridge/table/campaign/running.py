@@ -40,9 +40,11 @@ def carry_out(table: Table, actor: Actor, command: commands.CampaignCommand, sur
             name = campaigns.library.revert(Campaign, campaigns.find(command.campaign).name)
         case commands.NewCampaign(from_battle=False):
             name = campaigns.library.free_name(Campaign, command.name or "New campaign")
+            _ask_if_numbered(command.name, name, sure)
             campaigns.save(name, Campaign(name, credits=0), "Begin")
         case commands.NewCampaign():
             founded = battles.founded(campaigns, _open_game(table, sure), command.name)
+            _ask_if_numbered(command.name, founded.name, sure)
             campaigns.save(founded.name, founded, "Begin")
             name = _record(table, founded, _open_game(table, sure))
         case commands.RecordBattle():
@@ -57,9 +59,16 @@ def carry_out(table: Table, actor: Actor, command: commands.CampaignCommand, sur
             campaigns.save(name := campaign.name, campaign, "Open the battle from the file")
         case _:
             campaign, words = changed(campaigns, campaigns.find(command.campaign), command)
+            if isinstance(command, commands.AddVessel):
+                _ask_if_numbered(command.name, campaign.ship[-1].name, sure)
             campaigns.save(command.campaign, campaign, words)
             name = campaign.name
     return mending.make_way(table, campaigns.find(name))
+
+
+def _ask_if_numbered(wanted: str | None, given: str, sure: bool | None) -> None:
+    if sure is False and wanted and wanted != given:
+        raise Unsure(f"There is a {wanted} already. Call this one {given}?")
 
 
 def _open_game(table: Table, sure: bool | None) -> Game:

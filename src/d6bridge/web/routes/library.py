@@ -1,6 +1,7 @@
 """The library: its shelves, the review of a paste, and the form for one entry."""
 
 from contextlib import suppress
+from datetime import date
 from secrets import token_hex
 from typing import Any, NamedTuple, get_args
 
@@ -118,7 +119,13 @@ async def export(hub: Hub, actor: Actor, request: Request) -> Response:
     return download(toml.dumps(entry), entry.name, ".toml", "application/toml")
 
 
+async def backup(hub: Hub, actor: Actor, request: Request) -> Response:
+    whole = await run_in_threadpool(backup_of, hub.table.database.path.parent)
+    return download(whole, f"d6bridge backup {date.today()}", ".sqlite3", "application/vnd.sqlite3")
+
+
 ROUTES = [
+    route("/gm/backup", backup),
     route("/gm/library", library),
     route("/gm/review", review, "POST"),
     route("/gm/edit", edit),
