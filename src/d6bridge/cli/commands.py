@@ -351,7 +351,9 @@ def export(**options: Any) -> None:
 @data_option
 @json_option
 def backup(**options: Any) -> None:
-    """Save the library, the campaigns and every battle as one new FILE, even while the table is open.
+    """Save everything as one file.
+
+    The new FILE gets the library, the campaigns and every battle. The table may be open meanwhile.
 
     \b
     Example:
