@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from d6bridge.advice.captains import Captain
-from d6bridge.advice.captains.book import book_plan
+from d6bridge.advice.captains.book import book_plan, fleet_targets
 from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.captains.intent import AllyRequest, intent_of
 from d6bridge.advice.captains.regular import regular_plan
@@ -69,7 +69,7 @@ def _steps(
         if battle.phase in DECISIONS:
             due = battle.ships[battle.waiting[0]]
             if battle.phase == "declare" and charted != battle.turn and len(battle.ships) >= FLEET:
-                nearest, charted = battle.nearest_enemy_ships(), battle.turn  # nothing moves until all have declared
+                nearest, charted = fleet_targets(battle), battle.turn
             action = decide(battle, captains.get(due.side, "best"), nearest=nearest.get(due.name))
         elif battle.phase == "records" and battle.turn >= last_turn and not _is_deadline(battle):
             action = End()

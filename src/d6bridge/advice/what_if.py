@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
 def more_command(scenario: Scenario, side: str) -> Change | None:
     """Each of the side's captains has one more die. Officers whose Command is not stated follow their captain's."""
-    bridges = [ship for ship in _ships(deploy(scenario), side) if not ship.cockpit]
+    bridges = [ship for ship in _ships(deploy(scenario), side) if ship.has_station("captain")]
     codes = {ship.name: ship.bridge.command("captain") + ONE_DIE for ship in bridges}
     if not codes:
         return None

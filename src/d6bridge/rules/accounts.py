@@ -20,7 +20,7 @@ from d6bridge.rules.knowledge import heard_by
 from d6bridge.rules.legality import objections
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import ESSENTIAL, Station, spoken
+from d6bridge.rules.stations import Station, spoken
 from d6bridge.rules.units import Ship, can_target
 
 
@@ -127,12 +127,11 @@ def _gone(turn: Hindsight, name: str | None) -> str | None:
 
 def _unsent(turn: Hindsight, unsent: Unsent) -> Iterator[_Line]:
     ship, plan = turn.ship, turn.ship.plan
-    free = (ship.crew.in_command, *ESSENTIAL, *command_budget(ship.crew, plan.orders).commanded)
 
     def why(station: Station, **fuller: tuple[object, ...]) -> Outcome:
         if station in ship.crew.disabled:
             return Outcome(False, f"{spoken(station)} was disabled")
-        if not ship.cockpit and station not in free:
+        if station in command_budget(ship.crew, plan.orders).awaiting:
             return Outcome(False, f"{spoken(station)} was not commanded")
         already = objections(turn.battle, ship, plan)
         new = (fault.reason for fault in objections(turn.battle, ship, replace(plan, **fuller)) if fault not in already)
@@ -143,7 +142,14 @@ def _unsent(turn: Hindsight, unsent: Unsent) -> Iterator[_Line]:
             why(order.by, orders=(*plan.orders, order)),
             _gone(turn, order.target) or _gone(turn, order.ally),
         )
-        yield _Line(order.by, str(order), Outcome(False, gone) if gone and order.by in free else outcome, order)
+        yield _Line(
+            order.by,
+            str(order),
+            Outcome(False, gone)
+            if gone and order.by not in command_budget(ship.crew, plan.orders).awaiting
+            else outcome,
+            order,
+        )
     for team in unsent.teams:
         yield _Line(team.station, _team_words(team), why(team.station, teams=(*plan.teams, team)))
     if unsent.speed:
@@ -163,7 +169,7 @@ def _rest_of_plan(turn: Hindsight, unsent: Unsent) -> Iterator[_Line]:
         course = course_text(plan.turn, plan.speed).replace("s ", " ")
         yield _Line("pilot", course, Outcome(False, cause))
     target = unsent.target or plan.target
-    seats: list[Station] = [*dict.fromkeys(each.seat for each in ship.cockpit.mounts)] if ship.cockpit else ["gunnery"]
+    seats: list[Station] = [*dict.fromkeys(each.seat for each in ship.mounts)] or ["gunnery"]
     if not (shots or held or ship.fighting):
         cause = cause or f"{ship.name} was out of the fight first"
     if not any(shot.target == target for shot in shots) and not any(fact.target == target for fact in held):
@@ -174,7 +180,7 @@ def _rest_of_plan(turn: Hindsight, unsent: Unsent) -> Iterator[_Line]:
         yield from (_Line(seat, what, Outcome(False, cause)) for seat in seats if seat not in ordered)
     team = plan.team_for("repair")
     if (team or plan.repair) and not turn.facts(Repaired):
-        idle = "there was nothing to repair" if ship.cockpit or "engineering" in ship.budget.commanded else None
+        idle = "there was nothing to repair" if "engineering" not in ship.budget.awaiting else None
         cause = _cut_short(turn, Order("engineering", "repair")) or idle or "engineering was not commanded"
         yield _Line("engineering", _team_words(team) if team else f"repair {plan.repair} first", Outcome(False, cause))
 

@@ -11,12 +11,8 @@ from d6bridge.rules.units import Ship
 
 def kinds_open_to(ship: Ship, budget: CommandBudget, station: Station) -> list[OrderKind]:
     """What a station could ever do as the crew now stands, beyond commanding and boosting."""
-    if ship.cockpit:
-        return [kind for kind, rule in ORDER_RULES.items() if station in rule.seats]
-    role = "captain" if station == ship.bridge.in_command else station
-    return [
-        kind for kind, rule in ORDER_RULES.items() if "to" not in rule.fields and rule.is_open_to(role, budget.charge)
-    ]
+    rules = (rule for rule in ORDER_RULES.values() if "to" not in rule.fields)
+    return [rule.kind for rule in rules if ship.crew.may_give(rule, station, budget.charge)]
 
 
 def is_relevant(battle: Battle, ship: Ship, kind: OrderKind) -> bool:

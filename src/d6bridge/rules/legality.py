@@ -136,7 +136,7 @@ def _check_team(check: PlanCheck, team: Team) -> str | None:
     except D6Error as error:
         return str(error)
     if not team.battery:
-        if team.job == "repair" and not (ship.cockpit or "engineering" in check.budget.commanded):
+        if team.job == "repair" and "engineering" in check.budget.awaiting:
             return "There is no repair roll unless engineering is commanded (rule 3.3)."
         if team.job != "repair" and not check.budget.given[team.job]:
             return f"First give the order to {spoken(team.job)} (rule 2.7)."
@@ -146,5 +146,5 @@ def _check_team(check: PlanCheck, team: Team) -> str | None:
     return (
         check_battery(ship, team.battery)
         or check.once(("team", team.battery), "A battery takes one gun team (rule 5.6).")
-        or check.take_guns(ship.sheet.batteries[team.battery], 1 if ship.cockpit else len(team.members))
+        or check.take_guns(ship.sheet.batteries[team.battery], 1 if ship.mounts else len(team.members))
     )

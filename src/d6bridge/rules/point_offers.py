@@ -40,11 +40,15 @@ def offer_points(
     """
     if any(reason == FORCE_POINT for reason, _ in rolled.pool.modifiers):
         return rolled
-    seated = ship.cockpit.person(station) if ship.cockpit else ""
-    if (officer := ship.officers.get(station)) and not ship.cockpit and context.battle.settings.officer_skills:
+    seated = ship.crew.person(station)
+    if (
+        (officer := ship.officers.get(station))
+        and not ship.crew.person(station)
+        and context.battle.settings.officer_skills
+    ):
         is_own = any(reason.startswith(f"{officer}'s ") for reason, _ in rolled.pool.ratings)
         backers = dict.fromkeys([*[officer] * is_own, *backers])
-    most = MOST_CRAFT_POINTS if ship.cockpit and not dodge else MAX_CHARACTER_POINTS
+    most = MOST_CRAFT_POINTS if seated and not dodge else MAX_CHARACTER_POINTS
     posts = {name: post for post, name in ship.officers.items()} | {seated: station}
     for name in backers or (seated,):
         post = posts.get(name, station)

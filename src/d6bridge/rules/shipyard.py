@@ -19,7 +19,7 @@ from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import STATIONS, Station
+from d6bridge.rules.stations import GUN_SEATS, STATIONS, Station
 from d6bridge.rules.units import Ship, Squadron, Unit, names
 
 _ABEAM = 2  # how far apart a ship's squadrons and small craft start
@@ -36,7 +36,8 @@ class Shipyard:
     def add_ship(self, battle: Battle, entry: ShipEntry) -> Ship:
         ship = battle.ships[entry.name] = self._crewed(battle, entry)
         _apply_wear(ship, entry)
-        recount(ship, battle.settings.capital_damage)
+        if not ship.cockpit:
+            recount(ship, battle.settings.capital_damage)
         fit(battle, ship, entry.effect)
         for place, flight in enumerate(entry.squadron):
             at = ship.pose if flight.docked else _abeam(ship, place)
@@ -129,6 +130,18 @@ class Shipyard:
 def is_small_craft(sheet: Sheet, entry: ShipEntry) -> bool:
     """Anything below capital scale has a cockpit, unless it is given a bridge, or squadrons that need one."""
     return sheet.scale != "capital" and not (entry.bridge or entry.squadron)
+
+
+def has_unusual_bridge(ship: Ship) -> bool:
+    """Whether its entry would have to ask for one."""
+    return ship.sheet.scale != "capital" and not ship.cockpit
+
+
+def suited_to(ship: Ship, entry: ShipEntry) -> ShipEntry:
+    """Without the posts, or the carrier, that such a ship cannot have."""
+    posts = ship.crew.stations + GUN_SEATS * bool(ship.cockpit)
+    officers = {post: name for post, name in entry.officers.items() if post in posts}
+    return replace(entry, officers=officers, carrier=entry.carrier if ship.cockpit else None)
 
 
 def _bridge(ship: Ship, entry: ShipEntry, settings: Settings) -> Bridge:

@@ -168,11 +168,6 @@ class Battle(Struct, kw_only=True, omit_defaults=True):
                     nearest[ship.name] = enemies[gaps.index(min(gaps))].name
         return nearest
 
-    def has_enemy_ship(self, unit: Unit) -> bool:
-        # Sides are mostly listed together, so one end of the list or the other soon settles it.
-        ships = self.glance().values()
-        return any(can_target(unit, a) or can_target(unit, b) for a, b in zip(ships, reversed(ships), strict=True))
-
     def nearest_enemy(self, unit: Unit) -> Unit | None:
         """A ship if there is one, and otherwise a squadron."""
         if ship := self.nearest_enemy_ship(unit):

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from d6bridge.rules.actions import Advance
 from d6bridge.rules.context import StepContext
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.boarding import fight_aboard
 from d6bridge.rules.departments.command import relieve
 from d6bridge.rules.departments.comms import punch_through
@@ -20,6 +21,7 @@ from d6bridge.rules.lone_bridge.rolling import CALLED_ROLL, make_roll
 from d6bridge.rules.objectives import check_end
 from d6bridge.rules.orders import NO_PLAN, SLOT_STEPS, OrderKind, Step
 from d6bridge.rules.pending import Task
+from d6bridge.rules.pools.points import lapse_efforts
 from d6bridge.rules.procedures.attempts import ATTEMPT, roll_attempt
 from d6bridge.rules.procedures.effects import run_down_effects
 from d6bridge.rules.procedures.firing import fire
@@ -61,7 +63,7 @@ def slot_tasks(ship: Ship, steps: tuple[Step, ...] = SLOT_STEPS) -> list[Task]:
 def _begin_slot(_: StepContext, ship: Ship) -> None:
     """What lasts until a ship's next slot runs out."""
     ship.jamming, ship.jammed = None, False
-    if not ship.cockpit:
+    if ship.braced and not model_of(ship).shares_shields:
         ship.braced = ()
 
 
@@ -141,7 +143,7 @@ def next_phase(context: StepContext) -> None:
 
 
 def _fighting(battle: Battle, names: tuple[str, ...]) -> tuple[str, ...]:
-    ships = battle.ships
+    ships = battle.glance()
     return tuple([name for name in names if ships[name].status == "fighting"])
 
 
@@ -154,8 +156,7 @@ def _end_turn(context: StepContext) -> None:
         squadron.has_fired = False
     for ship in battle.ships.values():
         ship.plan, ship.declared, ship.link, ship.came_from = NO_PLAN, False, None, None
-        if ship.cockpit:
-            ship.efforts, ship.dodge_points = {}, 0
+        lapse_efforts(ship)
         if ship.attempts:
             ship.forget_tries()
         if ship.deciphered:

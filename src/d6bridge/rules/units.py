@@ -12,7 +12,7 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import NO_EFFORT, Effort
 from d6bridge.rules.crews.bridge import NO_BRIDGE, Bridge
 from d6bridge.rules.crews.budget import CommandBudget, in_force
-from d6bridge.rules.crews.cockpit import Cockpit
+from d6bridge.rules.crews.cockpit import Cockpit, Mount
 from d6bridge.rules.facts.turn import Status
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import NO_PLAN, Plan
@@ -76,6 +76,14 @@ class Unit(Struct, kw_only=True, omit_defaults=True, gc=False):
     @property
     def hull_points(self) -> int:
         return CRAFT_HULL if self.by_bands else self.sheet.hull_points
+
+    @property
+    def mounts(self) -> tuple[Mount, ...]:
+        """The guns that one person fires, shot by shot, and not a crew in volleys."""
+        return self.cockpit.mounts if self.cockpit else ()
+
+    def has_station(self, station: Station) -> bool:
+        return False
 
     def hold(self) -> None:
         """It can neither move in its next slot nor evade until then."""
@@ -165,6 +173,25 @@ class Ship(Unit, kw_only=True):
     @property
     def crew(self) -> Bridge | Cockpit:
         return self.cockpit or self.bridge
+
+    def set_crew(self, crew: Bridge | Cockpit) -> None:
+        if isinstance(crew, Bridge):
+            self.bridge = crew
+        else:
+            self.cockpit = crew
+
+    def has_station(self, station: Station) -> bool:
+        return station in self.crew.stations
+
+    def person_at(self, station: Station) -> str:
+        """Whoever is in the seat, or else the named officer, if any."""
+        return self.crew.person(station) or self.officers.get(station, "")
+
+    def command_at(self, station: Station) -> Code:
+        if not self.cockpit:
+            return self.bridge.command(station)
+        character = self.aboard.get(self.person_at(station))
+        return character.command if character else self.sheet.crew.grade
 
     @property
     def budget(self) -> CommandBudget:

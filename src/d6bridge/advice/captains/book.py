@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from d6bridge.advice.captains.command import leaders_orders
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
-from d6bridge.advice.captains.intent import JUST_FIGHT, AllyRequest, Intent, intent_of
+from d6bridge.advice.captains.intent import JUST_FIGHT, AllyRequest, Intent, intent_of, is_plain_fight
 from d6bridge.advice.captains.prizes import sparing
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import speed_of
@@ -27,14 +27,20 @@ CLOSING_BROADSIDE = FREE_TURN + 15  # degrees off the bow at which a side batter
 def book_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None, nearest: str | None = None) -> Plan:
     """In a plain fight it reads only where the enemy is. Naming no repair sends the roll to the worst damage.
 
-    `nearest` is the nearest enemy ship, if that has been found already.
+    `nearest` is its entry in `fleet_targets`, if it has one.
     """
-    intent = intent_of(battle, ship, request)
+    intent = intent_of(battle, ship, request, no_mercy=nearest is not None)
     target = battle.find(intent.target or nearest) or battle.nearest_enemy(ship)
     shots = book_shots(ship)
     course = course_for(battle, ship, intent, target)
     plan = Plan(book_orders(ship.bridge, intent.orders), *course, target.name if target else None, shots, intent.repair)
     return plan if intent is JUST_FIGHT and battle.phase != "redeclare" else finished(battle, ship, plan, intent)
+
+
+def fleet_targets(battle: Battle) -> dict[str, str]:
+    """The nearest enemy of each ship whose side is in a plain fight. It holds for a whole round of declaring."""
+    plain = {side for side, ship in {s.side: s for s in battle.ships.values()}.items() if is_plain_fight(battle, ship)}
+    return {name: enemy for name, enemy in battle.nearest_enemy_ships().items() if battle.ships[name].side in plain}
 
 
 def book_shots(ship: Ship) -> dict[str, int]:

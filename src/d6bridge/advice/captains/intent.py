@@ -14,10 +14,17 @@ from d6bridge.advice.captains.prizes import at_our_mercy, can_spare, is_boarder,
 from d6bridge.advice.captains.rough import DIE, average
 from d6bridge.advice.captains.stakes import Stakes, stakes_for
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
-from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.departments.boarding import BOARDING_RANGE
 from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
-from d6bridge.rules.departments.parley import fighting_power, hail_pools, is_beaten, is_shaken, odds_against
+from d6bridge.rules.departments.parley import (
+    BREAKING_POINT,
+    fighting_power,
+    hail_pools,
+    is_beaten,
+    is_shaken,
+    odds_against,
+)
 from d6bridge.rules.departments.struggling import struggle_pools
 from d6bridge.rules.geometry import Pose, bearing, distance, moved, within
 from d6bridge.rules.knowledge import seen_by
@@ -66,24 +73,38 @@ class Intent(Struct, frozen=True):
 JUST_FIGHT = Intent()
 
 
-def intent_of(battle: Battle, ship: Ship, request: AllyRequest | None = None) -> Intent:
-    """The battle may be the true one, or the side's view of it."""
-    intent = _purpose(battle, ship, request)
+def intent_of(battle: Battle, ship: Ship, request: AllyRequest | None = None, no_mercy: bool = False) -> Intent:
+    """The battle may be the true one, or the side's view of it. `no_mercy` is `is_plain_fight`, if it is known."""
+    intent = _purpose(battle, ship, request, no_mercy)
     if ship.damage_in == "bands" and ship.doom and ship.doom[0] == "generator" and ship.doom[1] <= battle.turn + 1:
         return replace(intent, orders=(Order("engineering", "stop_generator"), *intent.orders))
     return intent
 
 
-def _purpose(battle: Battle, ship: Ship, request: AllyRequest | None) -> Intent:
+def is_plain_fight(battle: Battle, ship: Ship) -> bool:
+    """Whether its side has enemy ships to fight, and sees none that might be beaten and so be spared."""
+    enemies = battle.enemy_ships(ship)
+    hurt = [enemy for enemy in enemies if _looks_hurt(enemy, ship.side)]
+    if not hurt or battle.boardings:
+        return bool(enemies) and not hurt
+    known, of_each_side = seen_by(battle, ship.side), {enemy.side: enemy.name for enemy in hurt}.values()
+    return all(odds_against(known, known.ships[name]) < BREAKING_POINT["steady"][1] for name in of_each_side)
+
+
+def _looks_hurt(enemy: Ship, side: str) -> bool:
+    is_seen = side in enemy.scanned_by or model_of(enemy).in_plain_sight
+    return bool(enemy.damage and is_seen) or is_crippled(enemy) or not enemy.sheet.batteries
+
+
+def _purpose(battle: Battle, ship: Ship, request: AllyRequest | None, no_mercy: bool) -> Intent:
     armed = _is_armed(battle, ship)
     plain = armed and not (battle.objectives or battle.terrain or request or ship.jump_plot or is_shaken(ship))
-    plain = plain and bool(enemies := [other for other in battle.ships.values() if can_target(ship, other)])
-    if plain and not any(enemy.damage or is_crippled(enemy) or not enemy.sheet.batteries for enemy in enemies):
+    if plain and (no_mercy or is_plain_fight(battle, ship)):
         return JUST_FIGHT
     known = seen_by(battle, ship.side)
     ship = known.ships[ship.name]
     beaten = [enemy for enemy in at_our_mercy(known, ship) if not (request and request.attack == enemy.name)]
-    if plain and not beaten:
+    if plain and not beaten and known.enemy_ships(ship):
         return JUST_FIGHT
     stakes = stakes_for(known, ship)
     fight = _attack(known, ship, _with_mercy(known, ship, stakes, beaten), request)
@@ -165,7 +186,7 @@ def _approach(known: Battle, ship: Ship, target: Unit | None, chased: bool) -> P
 def _demand(known: Battle, ship: Ship, stakes: Stakes) -> tuple[Order, ...]:
     """A surrender is the cheapest way to take a ship."""
     listening = (prize for prize in stakes.to_capture + stakes.to_disable if hail_pools(known, ship, prize))
-    return tuple(Order("sensors" if ship.cockpit else "comms", "hail", target=prize.name) for prize in listening)[:1]
+    return tuple(Order(ship.crew.seat_for("comms"), "hail", target=prize.name) for prize in listening)[:1]
 
 
 def _errand(known: Battle, ship: Ship, stakes: Stakes, fight: Intent, armed: bool) -> Intent | None:
@@ -264,10 +285,8 @@ def _plot(ship: Ship) -> tuple[Order, ...]:
     if not ship.sheet.hyperdrive_multiplier or ship.jump_plot >= plot_needed(ship):
         return ()
     seats = [seat for seat in _NAVIGATORS if seat in ship.crew.stations]
-    if cockpit := ship.cockpit:
-        free = (seat for seat in seats if cockpit.person(seat) != cockpit.person("pilot"))
-        return (Order(next(free, "pilot"), "plot_jump"),)
-    return (Order("pilot", "plot_jump"),)
+    free = (seat for seat in seats if ship.crew.person(seat) != ship.crew.person("pilot"))
+    return (Order(next(free, "pilot"), "plot_jump"),)
 
 
 def _is_armed(battle: Battle, ship: Ship) -> bool:

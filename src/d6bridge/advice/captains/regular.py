@@ -16,7 +16,7 @@ from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import CommandBudget, command_budget
 from d6bridge.rules.damage.condition import shield_points
-from d6bridge.rules.damage.parts import working_guns
+from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.departments.comms import jam_is_stale
 from d6bridge.rules.departments.parley import hail_pools, to_hurry
 from d6bridge.rules.departments.power import MAX_EXTRA_POWER, transfer_objection
@@ -184,7 +184,7 @@ class _Watch:
         main = max((b for b in self.guns if b.weapon.kind == "gun"), key=lambda b: firepower(ship, b), default=None)
         if ship.routes and any(source == battery.name for source, _ in ship.routes for battery in self.guns):
             yield Order("engineering", "transfer")
-        elif main and not (ship.routes or self.swerving or (self.sparing and self.target.cockpit)):
+        elif main and not (ship.routes or self.swerving or (self.sparing and not model_of(self.target).has_systems)):
             dice, idle = MAX_EXTRA_POWER, (b.name for b in ship.sheet.batteries.values() if self.arc not in b.arcs)
             transfers = (
                 Order("engineering", "transfer", take=(part,) * dice, give=(main.name,) * dice) for part in idle

@@ -70,7 +70,9 @@ class RoughAim:
             self.crew += code
         self.dodge = NO_DICE if cannot_move(target) else usual_dodge(target)
         # A captain with no dice to spare cannot both plot a jump and evade.
-        self.is_full = is_running(battle, target) and bool(target.cockpit or target.sheet.command.dice > len(ESSENTIAL))
+        self.is_full = is_running(battle, target) and (
+            not target.has_station("captain") or target.sheet.command.dice > len(ESSENTIAL)
+        )
 
     def shots(self, battery: Battery, most: int, system: System | None = None) -> int:
         """As many as should land the most hits, or none if even one is hopeless."""

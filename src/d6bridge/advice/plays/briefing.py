@@ -69,14 +69,11 @@ class Briefing:
         self._suggestions: dict[Station, Suggestion] = {}
 
     def seats_at(self, station: Station) -> tuple[Station, ...]:
-        cockpit = self.ship.cockpit
-        return cockpit.seats_of(cockpit.person(station)) if cockpit else (station,)
+        return self.ship.crew.seats_with(station)
 
     def awaits(self, station: Station) -> bool:
         """Whether it can do next to nothing until it is commanded."""
-        crew = self.ship.crew
-        free = (crew.in_command, *ESSENTIAL, *command_budget(crew, self.draft.orders).commanded)
-        return not self.ship.cockpit and station not in free
+        return station in command_budget(self.ship.crew, self.draft.orders).awaiting
 
     @cached_property
     def unoccupied(self) -> frozenset[Station]:

@@ -36,9 +36,8 @@ def seat_plays(briefing: Briefing, seat: Station) -> list[Play]:
 def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
     """Best first. They are made only as they are needed."""
     known, ship, seats = briefing.known, briefing.ship, briefing.seats_at(seat)
-    assert ship.cockpit
     plan, fixed = briefing.suggestion(seat)
-    mounts = [mount for mount in ship.cockpit.mounts if mount.seat in seats and guns_at(ship, mount)]
+    mounts = [mount for mount in ship.mounts if mount.seat in seats and guns_at(ship, mount)]
 
     def part(plan: Plan) -> _Turn:
         fields: dict[str, Any] = {"turn": plan.turn, "speed": plan.speed} if "pilot" in seats else {}
@@ -103,8 +102,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     else:
         title = "stand by"
         card.effects.append("take no action this turn")
-    assert ship.cockpit
-    if (actions := actions_taken(ship, forecast.plan)[ship.cockpit.person(seat)]) > 1:
+    if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
         card.prices.insert(0, f"{actions} actions at once, so {Code(1 - actions).signed} on each")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     worth = sum(odds.mean for odds in forecast.results(card.fired).values())

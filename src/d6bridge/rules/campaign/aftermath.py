@@ -15,6 +15,7 @@ from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.scenario import Scenario
+from d6bridge.rules.shipyard import has_unusual_bridge
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
@@ -111,7 +112,7 @@ def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battl
     vessel = before or Vessel(
         ship.name,
         ship.sheet.name,
-        bridge=ship.sheet.scale != "capital" and not ship.cockpit,
+        bridge=has_unusual_bridge(ship),
         squadron=tuple(Flight(name, squadron.sheet.name, squadron.launched) for name, squadron in flown.items()),
         effect=entry.effect if entry else (),
         picture=entry.picture if entry else None,
@@ -133,7 +134,7 @@ def _vessel(ship: Ship, before: Vessel | None, scenario: Scenario, battle: Battl
 
 def _posted(ship: Ship, entry: ShipEntry | None) -> dict[Station, str]:
     """Without the seats that a small craft's pilot only covers, which go with the helm to whoever takes it next."""
-    given = {"pilot", *entry.posts} if entry and ship.cockpit else ship.officers
+    given = {"pilot", *entry.posts} if entry else ship.officers
     return {station: name for station, name in ship.officers.items() if station in given}
 
 

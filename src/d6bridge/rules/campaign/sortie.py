@@ -12,7 +12,7 @@ from d6bridge.rules.setup.entries import ShipEntry, SquadronEntry
 from d6bridge.rules.setup.renaming import following
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.stations import GUN_SEATS
+from d6bridge.rules.shipyard import suited_to
 
 FORMATION_GAP = 6
 
@@ -121,19 +121,17 @@ def _as_it_is(entry: ShipEntry, vessel: Vessel, sheets: dict[str, Sheet], campai
     people = {name.casefold() for name in campaign.people}
     keeps_posts = entry.sheet.casefold() == vessel.sheet.casefold() and not vessel.officers
     keeps_posts = keeps_posts and all(name.casefold() in people for name in entry.posts.values())
-    posts = ship.crew.stations + GUN_SEATS * bool(ship.cockpit)
+    suited = suited_to(ship, replace(entry, officers={**vessel.officers}))
     flights = (each for each in vessel.squadron if each.lost < each.fighters)
     return replace(
         entry,
         name=vessel.name,
         sheet=vessel.sheet,
         bridge=vessel.has_bridge,
-        officers=entry.officers
-        if keeps_posts
-        else {post: name for post, name in vessel.officers.items() if post in posts},
+        officers=entry.officers if keeps_posts else suited.officers,
         command=entry.command if keeps_posts else vessel.command,
         tactics=entry.tactics if keeps_posts else vessel.tactics,
-        carrier=entry.carrier if ship.cockpit else None,
+        carrier=suited.carrier,
         picture=vessel.picture or (entry.picture if entry.sheet.casefold() == vessel.sheet.casefold() else None),
         party=None,
         aboard=(),

@@ -1,9 +1,11 @@
 """A capital ship's officers, and their Command (section 3)."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
+from d6bridge.rules.crews.cockpit import Mount
+from d6bridge.rules.orders import OrderForm
 from d6bridge.rules.schema import Record
 from d6bridge.rules.setup.settings import Settings
 from d6bridge.rules.stations import OFFICERS, STATIONS, Station
@@ -32,6 +34,31 @@ class Bridge(Record, frozen=True, cache_hash=True):
     def in_command(self) -> Station:
         """Who has a captain's powers (3.8)."""
         return "first_officer" if "captain" in self.disabled else "captain"
+
+    # What a cockpit answers otherwise. Here the crew does the work, and nobody works two stations.
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def mounts(self) -> tuple[Mount, ...]:
+        return ()
+
+    def person(self, seat: Station) -> str:
+        return ""
+
+    def seats_of(self, person: str) -> tuple[Station, ...]:
+        return ()
+
+    def seats_with(self, seat: Station) -> tuple[Station, ...]:
+        return (seat,)
+
+    def seat_for(self, duty: Station, ordered_by: Station | None = None) -> Station:
+        return duty
+
+    def may_give(self, form: OrderForm, station: Station, charge: Collection[Station]) -> bool:
+        return form.is_open_to("captain" if station == self.in_command else station, charge)
 
     def keeps(self, station: Station) -> int:
         """The dice that a station must leave unspent (3.4)."""

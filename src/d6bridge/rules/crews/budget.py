@@ -30,6 +30,8 @@ class CommandBudget(Struct, frozen=True):
     given: dict[OrderKind, tuple[Order, ...]]
     kinds: tuple[OrderKind, ...]
     commanded: tuple[Station, ...]
+    awaiting: tuple[Station, ...]  # those that can do next to nothing until they are commanded
+    spent: tuple[Station, ...]  # those with no Command die left to spend
     charge: tuple[Station, ...]
     dice: dict[Station, int]
     left: dict[Station, int]
@@ -94,6 +96,8 @@ def _bridge_budget(ledger: Ledger) -> CommandBudget:
         warnings=tuple(dict.fromkeys(ledger.warnings())),
         refused=tuple(ledger.refused),
         commanded=tuple(ledger.commanded),
+        awaiting=tuple(s for s in STATIONS if s not in (bridge.in_command, *ESSENTIAL, *ledger.commanded)),
+        spent=tuple(s for s in STATIONS if left[s] <= bridge.keeps(s)),
         charge=tuple(ledger.charge),
         dice=ledger.dice,
         left=left,
@@ -128,6 +132,8 @@ def _cockpit_budget(cockpit: Cockpit, orders: tuple[Order, ...]) -> CommandBudge
         warnings=(),
         refused=refused,
         commanded=(),
+        awaiting=(),
+        spent=(),
         charge=(),
         dice=none,
         left=none,

@@ -1,9 +1,10 @@
 """A small craft's crew: its seats, who sits in each, and which guns each fires (15.1)."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from d6bridge.rules.orders import OrderForm
 from d6bridge.rules.schema import Record
 from d6bridge.rules.setup.settings import USUAL, Settings
 from d6bridge.rules.setup.sheets import Battery, Sheet
@@ -37,6 +38,22 @@ class Cockpit(Record, frozen=True, cache_hash=True):
     @property
     def in_command(self) -> Station:
         return "pilot"
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those who roll their own skill."""
+        return tuple(dict.fromkeys(name for _, name in self.seats))
+
+    def seats_with(self, seat: Station) -> tuple[Station, ...]:
+        """All those of the person in it."""
+        return self.seats_of(self.person(seat))
+
+    def seat_for(self, duty: Station, ordered_by: Station | None = None) -> Station:
+        """Whoever gives an order carries it out. Else the sensors work the comms, and the pilot what has no seat."""
+        return ordered_by or ("sensors" if duty == "comms" else duty if duty in self.stations else "pilot")
+
+    def may_give(self, form: OrderForm, station: Station, charge: Collection[Station]) -> bool:
+        return station in form.seats
 
     def person(self, seat: Station) -> str:
         """The pilot does whatever has no seat."""

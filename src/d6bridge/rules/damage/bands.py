@@ -232,6 +232,8 @@ class CraftBands(Bands):
     """A small craft has one pool of shields, and ion fire weakens its machinery."""
 
     in_plain_sight = True
+    has_systems = False
+    shares_shields = True
 
     def strike(self, battle: Battle, blow: Blow, beaten_by: int, draw: Draw) -> Fact:
         hit, band = _CraftHit(self, battle, blow, draw), band_number(beaten_by)
@@ -252,6 +254,9 @@ class CraftBands(Bands):
         pips = self.ionized(unit, Code.rating(unit.sheet.shield_points - unit.damage.get("shields", 0))).in_pips
         each, over = divmod(pips, len(unit.braced))
         return Code.rating(each * unit.braced.count(arc) + unit.braced[:over].count(arc))
+
+    def ion_penalty(self, unit: Unit) -> int:
+        return sum(unit.ion)
 
     def ionized(self, unit: Unit, rating: Code) -> Code:
         return Code.rating(rating.in_pips - Code(sum(unit.ion)).in_pips) if any(unit.ion) else rating

@@ -6,6 +6,7 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.damage.condition import shield_code
 from d6bridge.rules.damage.model import Blow
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.pools.modifiers import modifiers_on
 from d6bridge.rules.setup.sheets import SCALE_DICE
 from d6bridge.rules.state import Battle
@@ -16,9 +17,7 @@ BRACE = Code(2)
 
 
 def resisting_station(target: Unit) -> Station:
-    if not isinstance(target, Ship):
-        return "wing"
-    return "shields" if not target.cockpit or "shields" in target.cockpit.stations else "pilot"
+    return target.crew.seat_for("shields") if isinstance(target, Ship) else "wing"
 
 
 def resistance(battle: Battle, blow: Blow, stripped: int = 0) -> Pool:
@@ -26,11 +25,16 @@ def resistance(battle: Battle, blow: Blow, stripped: int = 0) -> Pool:
     target, arc = blow.target, blow.arc
     hull, larger_by = target.sheet.hull, SCALE_DICE[target.sheet.scale] - SCALE_DICE[blow.scale]
     assert hull is not None
-    more = modifiers_on(battle, target, "resistance", resisting_station(target))
+    more = modifiers_on(battle, target, "resistance", resisting_station(target)) if battle.effects else ()
     if blow.kind != "gun":
         return _pool(hull.dice, hull.pips, None, False, larger_by, more)
     shields = shield_code(target, arc, stripped)
-    braced = isinstance(target, Ship) and arc in target.braced and arc not in target.down and not target.cockpit
+    braced = (
+        isinstance(target, Ship)
+        and arc in target.braced
+        and arc not in target.down
+        and model_of(target).is_braced(target, arc)
+    )
     return _pool(hull.dice, hull.pips, (shields.dice, shields.pips), braced, larger_by, more)
 
 

@@ -19,6 +19,7 @@ from d6bridge.rules.stations import System
 from d6bridge.rules.units import Ship, Unit
 
 ION_TO_STALL = 5  # points, in this turn and the last
+MAX_ION_PENALTY = 3
 CONTROLS_DEAD = 1_000_000  # frozen until a turn that never comes
 HITS_TO_SILENCE = 10  # of a battery, the sensors or the comms
 
@@ -64,6 +65,8 @@ class DamageModel(ABC):
     """One way of counting damage. Where the models differ, what is written here is for a ship with a bridge."""
 
     in_plain_sight = False  # so that nobody needs a scan to know its damage
+    has_systems = True  # large enough to aim at one by one
+    shares_shields = False  # among the arcs that they are angled over, from one pool
     fatal_parts: tuple[str, ...] = ("hull",)  # which destroy it when they have nothing left
 
     # What a margin does
@@ -158,6 +161,13 @@ class DamageModel(ABC):
             return NO_DICE
         points = unit.sheet.shield_points - unit.damage.get(SHIELD[arc], 0) - stripped
         return Code.rating(max(0, points) + PIPS_PER_DIE * power)
+
+    def is_braced(self, unit: Unit, arc: Arc) -> bool:
+        return isinstance(unit, Ship) and arc in unit.braced and not self.shares_shields
+
+    def ion_penalty(self, unit: Unit) -> int:
+        """In dice."""
+        return min(MAX_ION_PENALTY, sum(unit.ion))
 
     def ionized(self, unit: Unit, rating: Code) -> Code:
         """What ion fire leaves of its maneuverability, shields, fire control or weapon damage."""

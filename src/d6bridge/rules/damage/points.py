@@ -111,9 +111,10 @@ class SquadronPoints(ShipPoints):
     """It has only a hull, of three points for each fighter, and its shields never wear."""
 
     in_plain_sight = True
+    has_systems = False
 
     def measure(self, blow: Blow) -> Measure:
-        singled_out = blow.kind != "tractor" and blow.attacker and blow.attacker.cockpit
+        singled_out = blow.kind != "tractor" and blow.attacker and blow.attacker.mounts
         return singled_out_points if singled_out else super().measure(blow)
 
     def _lose(self, battle: Battle, blow: Blow, points: int, draw: Draw) -> Damage:

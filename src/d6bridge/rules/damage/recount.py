@@ -14,7 +14,7 @@ from d6bridge.rules.units import Ship
 
 
 def recount(ship: Ship, way: CapitalDamage) -> None:
-    if way == ship.damage_in or ship.cockpit:
+    if way == ship.damage_in:
         return
     before, convert = replace(ship), _in_bands if way == "bands" else _in_points
     ship.damage_in, ship.damage = way, {}

@@ -16,10 +16,7 @@ def set_disabled(ship: Ship, station: Station, disabled: bool) -> None:
     if station not in crew.stations:
         raise Unreadable(unknown(f"station on {ship.name}", station, crew.stations))
     out = tuple(other for other in crew.stations if (disabled if other == station else other in crew.disabled))
-    if ship.cockpit:
-        ship.cockpit = replace(ship.cockpit, disabled=out)
-    else:
-        ship.bridge = replace(ship.bridge, disabled=out)
+    ship.set_crew(replace(crew, disabled=out))
     ship.relief = {other: turn for other, turn in ship.relief.items() if other != station}
 
 

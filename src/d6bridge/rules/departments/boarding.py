@@ -38,7 +38,7 @@ def crew_heads(ship: Ship) -> int:
     sheet = ship.sheet
     if sheet.complement is not None:
         return sheet.complement
-    return len({name for _, name in ship.cockpit.seats}) if ship.cockpit else round(sheet.length_m or 100)
+    return len(ship.crew.people) or round(sheet.length_m or 100)
 
 
 def boarding_strength(ship: Ship, team: Team | None) -> float:

@@ -17,7 +17,7 @@ from d6bridge.rules.orders import Order
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.procedures.status import reveal
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import LEADERS, Station
+from d6bridge.rules.stations import LEADERS
 from d6bridge.rules.units import Ship, can_target
 
 DECIPHER_DIFFICULTY = MODERATE
@@ -39,7 +39,7 @@ def punch_through(context: StepContext, ship: Ship) -> None:
         return
     if (jamming := jamming_against(battle, ship)) is None:
         return
-    station: Station = "sensors" if ship.cockpit else "comms"
+    station = ship.crew.seat_for("comms")
     rolled = context.roll_assisted(
         Assists(ship, "punch_through"), "Punch through", station, signal_pool(battle, ship, "punch_through"), jamming
     )

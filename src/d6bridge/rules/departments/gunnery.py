@@ -29,16 +29,14 @@ def open_fire(context: StepContext, ship: Ship) -> None:
     if context.attended and any(name == ship.name for name, _ in context.step.hands):
         for seat, fact in unfired(context.battle, ship, aimed):
             context.emit_private(fact, seat, ship)
-    share_by_hand(aimed, None if ship.cockpit else context.step.shots_by_hand)
+    share_by_hand(aimed, None if ship.mounts else context.step.shots_by_hand)
     context.do_next(*aimed)
 
 
 def _ask_battery(giver: Giver) -> list[Question]:
     ship = giver.ship
-    if ship.cockpit:
-        working = [
-            mount.battery for mount in ship.cockpit.mounts if mount.seat == giver.station and guns_at(ship, mount)
-        ]
+    if ship.mounts:
+        working = [mount.battery for mount in ship.mounts if mount.seat == giver.station and guns_at(ship, mount)]
     else:
         working = [name for name, battery in ship.sheet.batteries.items() if working_guns(ship, battery)]
     return [Question("Battery", [Choice(name, {"battery": name}) for name in working])]
@@ -61,8 +59,7 @@ def _ask_guns(giver: Giver) -> list[Question]:
 
 
 def _check_fire(plan: PlanCheck, order: Order) -> str | None:
-    assert plan.ship.cockpit
-    if not any((mount.seat, mount.battery) == (order.by, order.battery) for mount in plan.ship.cockpit.mounts):
+    if not any((mount.seat, mount.battery) == (order.by, order.battery) for mount in plan.ship.mounts):
         return f"{order.battery} is fired from another seat (rule 15.1)."
     return plan.once((order.by, order.battery), "A weapon fires at one target a turn. Give it more shots instead.")
 
@@ -91,7 +88,7 @@ def _ask_ally(giver: Giver) -> list[Question]:
     theirs = [
         Choice(f"{ally.name}: {battery}", {"ally": ally.name, "ally_battery": battery})
         for ally in giver.battle.friends(giver.ship)
-        if not ally.cockpit
+        if ally.has_station("comms")
         for battery in ally.sheet.batteries
     ]
     return [Question("Ally's battery", theirs)]
@@ -99,7 +96,7 @@ def _ask_ally(giver: Giver) -> list[Question]:
 
 def _check_ally(plan: PlanCheck, order: Order) -> str | None:
     objection = not_among(
-        "ally", order.ally, [ally.name for ally in plan.battle.friends(plan.ship) if not ally.cockpit]
+        "ally", order.ally, [ally.name for ally in plan.battle.friends(plan.ship) if ally.has_station("comms")]
     )
     return objection or check_battery(plan.battle.ships[str(order.ally)], order.ally_battery)
 

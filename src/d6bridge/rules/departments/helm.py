@@ -64,8 +64,8 @@ def _check_evade(plan: PlanCheck, order: Order) -> str | None:
     """A combat evasion can stand in a routine's orders, since it costs the ship's own guns nothing."""
     if order.mode == "full" and not can_evade(plan.powered):
         return "A ship that cannot move cannot evade (rule 5.3)."
-    if order.mode == "full" and (cockpit := plan.ship.cockpit):
-        ship, pilot = plan.ship, cockpit.person("pilot")
+    if order.mode == "full":
+        ship, pilot = plan.ship, plan.ship.crew.person("pilot")
         if actions_taken(ship, plan.plan)[pilot] > 1 + is_an_action(ship, plan.plan.turn, plan.plan.speed):
             return "A pilot who evades fully can do nothing else but fly (rule 15.1)."
     return None

@@ -33,7 +33,7 @@ def plot_needed(ship: Ship) -> int:
 
 
 def astrogation_pool(battle: Battle, ship: Ship, by: Station = "pilot") -> Pool:
-    return crew_pool(battle, ship, by if ship.cockpit else "pilot", "astrogation")
+    return crew_pool(battle, ship, ship.crew.seat_for("pilot", by), "astrogation")
 
 
 def jump_obstacle(battle: Battle, ship: Ship) -> str | None:
@@ -49,7 +49,7 @@ def jump_obstacle(battle: Battle, ship: Ship) -> str | None:
 
 def _plot(context: StepContext, ship: Ship) -> None:
     [order], needed = ship.budget.given["plot_jump"], plot_needed(ship)
-    station = order.by if ship.cockpit else "pilot"
+    station = ship.crew.seat_for("pilot", order.by)
     pool, short = astrogation_pool(context.battle, ship, station), needed - ship.jump_plot
     if team := ship.plan.team_for("plot_jump"):
         rolled = roll_team(context, "astrogation", "Astrogation", ship, station, team, pool, short, ADDING_UP)

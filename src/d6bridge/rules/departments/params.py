@@ -32,7 +32,7 @@ def not_asked(*fields: str) -> Param:
 
 
 def has_fleet(battle: Battle, ship: Ship) -> bool:
-    return any(not friend.cockpit for friend in battle.friends(ship))
+    return any(friend.has_station("comms") for friend in battle.friends(ship))
 
 
 def _ask_aim(giver: Giver) -> list[Question]:

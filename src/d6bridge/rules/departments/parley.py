@@ -66,13 +66,9 @@ def is_shaken(ship: Ship) -> bool:
 def _command_pool(battle: Battle, ship: Ship, kind: SkillRoll, what: str) -> Pool:
     """The roll of whoever is in command, with any points that they have set aside for it."""
     station = ship.crew.in_command
-    if ship.cockpit:
-        person = ship.cockpit.person(station)
-        code = ship.aboard[person].command if person in ship.aboard else ship.sheet.crew.grade
-    else:
-        person, code = ship.officers.get(station, ""), ship.bridge.command(station)
+    person, code = ship.person_at(station), ship.command_at(station)
     own = Pool.personal("command", code, effort_for(ship, person, what))
-    busy = action_penalty(ship, person) if ship.cockpit else ()
+    busy = action_penalty(ship, person)
     return Pool.of(own.ratings, own.modifiers + busy + modifiers_on(battle, ship, kind, station), own.character_points)
 
 
@@ -126,7 +122,7 @@ def _call_for_help(context: StepContext, ship: Ship) -> None:
     if ship.jammed:
         context.emit_private(Attempted(ship.name, order, False, "It is jammed."), order.by, ship)
         return
-    station = order.by if ship.cockpit else "comms"
+    station = ship.crew.seat_for("comms", order.by)
     heard = context.test("distress", "Distress call", ship, station, pool, DISTRESS_DIFFICULTY)
     context.emit_private(Attempted(ship.name, order, heard), station, ship)
     for friend in to_hurry(context.battle, ship) if heard else ():

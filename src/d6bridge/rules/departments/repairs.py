@@ -41,10 +41,11 @@ def worst_damage(ship: Ship) -> str | None:
 def _repair_rolls(ship: Ship, holding_power: bool) -> list[tuple[str | None, Team | None]]:
     """The part that each roll names, and the team that makes it. Only a bridge has a free roll."""
     team, ordered = ship.plan.team_for("repair"), [(order.part, None) for order in ship.budget.given["repair"]]
-    if ship.cockpit:
-        return [(ordered[0][0] if ordered else ship.plan.repair, team)] if team else [*ordered]
-    extra = [] if holding_power else ordered
-    return [(ship.plan.repair, team), *extra] if "engineering" in ship.budget.commanded else []
+    if "engineering" in ship.budget.commanded:
+        return [(ship.plan.repair, team), *([] if holding_power else ordered)]
+    if "engineering" in ship.budget.awaiting:
+        return []
+    return [(ordered[0][0] if ordered else ship.plan.repair, team)] if team else [*ordered]
 
 
 def damage_control(context: StepContext, ship: Ship) -> None:

@@ -41,7 +41,7 @@ RUNNING_SILENT, BEHIND_PLANET, AMONG_ASTEROIDS, IN_NEBULA = 15, 10, 20, 5
 def signal_pool(battle: Battle, ship: Ship, kind: SkillRoll) -> Pool:
     """A roll of the sensors or the comms, whose equipment has the name of its station."""
     station: Station = "sensors" if kind == "scan" else "comms"
-    pool = crew_pool(battle, ship, "sensors" if ship.cockpit else station, kind)
+    pool = crew_pool(battle, ship, ship.crew.seat_for(station), kind)
     return pool.plus("power", Code(extra_power(ship, station))).plus("damage", Code(-ship.damage.get(station, 0)))
 
 
@@ -119,13 +119,10 @@ def _found(battle: Battle, ship: Ship, rolled: Roll) -> list[Ship]:
 
 def update_locks(battle: Battle) -> None:
     """Drop each lock whose target now shows another arc, and keep the readings of the rest current."""
-    for ship in battle.ships.values():
-        if ship.locks:
-            ship.locks = {
-                name: arc for name, arc in ship.locks.items() if _keeps(battle, ship, battle.ships[name], arc)
-            }
-            for name in ship.locks:
-                _read_out(battle, ship, battle.ships[name])
+    for ship in [battle.ships[ship.name] for ship in battle.glance().values() if ship.locks]:
+        ship.locks = {name: arc for name, arc in ship.locks.items() if _keeps(battle, ship, battle.ships[name], arc)}
+        for name in ship.locks:
+            _read_out(battle, ship, battle.ships[name])
 
 
 def _keeps(battle: Battle, ship: Ship, target: Ship, arc: Arc) -> bool:

@@ -10,7 +10,7 @@ from d6bridge.rules.crews.ledger import Ledger, needless_second
 from d6bridge.rules.damage.blow import BRACE
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.part_names import SHIELD
-from d6bridge.rules.damage.parts import change_damage, strip_shield
+from d6bridge.rules.damage.parts import change_damage, model_of, strip_shield
 from d6bridge.rules.facts.departments import BackupMoved, Braced, OverloadRolled, Recharged, ShieldSwitched
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.hindsight import failed, told_by
@@ -152,7 +152,7 @@ _ARC = Param(("arc",), _ask_arc, _check_arc)
 def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     sides = listed(dict.fromkeys(order.arcs))
     title = f"angle shields {'all round' if set(order.arcs) == set(ARCS) else sides}"
-    if ship.cockpit:
+    if model_of(ship).shares_shields:
         bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
         return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
     harder = "each more side makes the roll harder" * bool(order.arcs[1:])

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from d6bridge.rules.context import StepContext
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.params import SQUADRON, check_aim
 from d6bridge.rules.facts.departments import Harried, MissionGiven
 from d6bridge.rules.facts.fire import Shot
@@ -42,7 +43,7 @@ def _ask_mission(giver: Giver) -> list[Question]:
     choices += [
         Choice(f"Harry {e.name}", {"mode": "harry", "target": e.name})
         for e in battle.enemy_ships(ship)
-        if not e.cockpit
+        if model_of(e).has_systems
     ]
     choices.append(Choice("Screen the ship", {"mode": "screen"}))
     choices += [Choice(f"Escort {name}", {"mode": "escort", "ally": name}) for name in names(battle.friends(ship))]

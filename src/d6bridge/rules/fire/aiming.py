@@ -57,7 +57,7 @@ def volleys(battle: Battle, ship: Ship) -> list[Volley]:
     target = main_target(battle, ship)
     if target is None or ship.frozen_until:
         return []
-    if ship.cockpit:
+    if ship.mounts:
         return _sharing_ammunition(_craft_volleys(battle, ship, target))
     free = {name: working_guns(ship, battery) for name, battery in ship.sheet.batteries.items()}
     aimed = list(_special_volleys(battle, ship, target, free))
@@ -87,11 +87,10 @@ def _sharing_ammunition(aimed: Iterable[Volley | None]) -> list[Volley]:
 
 def _craft_volleys(battle: Battle, craft: Ship, main: Unit) -> Iterator[Volley | None]:
     """Gunners who combine fire make one attack with one gun, and their margin is their reward (2.6)."""
-    assert craft.cockpit
     batteries = craft.sheet.batteries
     for team in craft.plan.teams:
         if team.battery and working_guns(craft, batteries[team.battery]):
-            seat = next(mount.seat for mount in craft.cockpit.mounts if mount.battery == team.battery)
+            seat = next(mount.seat for mount in craft.mounts if mount.battery == team.battery)
             yield aim(battle, craft, batteries[team.battery], 1, main, 1, None, team, seat)
     for mount, shots, name, system in bursts(craft, craft.plan):
         target = named if (named := battle.find(name)) and can_target(craft, named) else main

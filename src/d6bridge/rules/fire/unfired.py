@@ -17,7 +17,7 @@ from d6bridge.rules.units import Ship, Unit, can_target
 def unfired(battle: Battle, ship: Ship, aimed: Sequence[Volley]) -> list[tuple[Station, Unfired]]:
     """By seat, the guns that have no part in the volleys that a ship has `aimed` from where it now stands."""
     own, main = [volley for volley in aimed if volley.attacker is ship], main_target(battle, ship)
-    found = list(_seats(battle, ship, own, main) if ship.cockpit else _batteries(battle, ship, own, main))
+    found = list(_seats(battle, ship, own, main) if ship.mounts else _batteries(battle, ship, own, main))
     for team in ship.plan.teams:
         if team.battery and not any(volley.team == team for volley in own):
             reason = _obstacle(battle, ship, ship.sheet.batteries[team.battery], main) or "too_few"
@@ -69,8 +69,7 @@ def _batteries(battle: Battle, ship: Ship, own: list[Volley], main: Unit | None)
 
 def _seats(battle: Battle, craft: Ship, own: list[Volley], main: Unit | None) -> Iterator[tuple[Station, Unfired]]:
     """A small craft's shots that were ordered, and the guns of anyone who ordered none."""
-    cockpit = craft.cockpit
-    assert cockpit
+    cockpit = craft.crew
     batteries, ordered = craft.sheet.batteries, bursts(craft, craft.plan)
     for mount, _, name, _ in ordered:
         if not any((volley.seat, volley.battery.name) == (mount.seat, mount.battery) for volley in own):

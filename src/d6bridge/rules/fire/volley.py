@@ -210,7 +210,7 @@ def resist_pool(battle: Battle, volley: Volley, stripped: int = 0) -> Pool:
 def can_be_aimed_at(target: Unit, system: System | None) -> bool:
     """Only a ship with a bridge is large enough for a shot to pick one system of."""
     has_it = system != "hyperdrive" or target.sheet.hyperdrive_multiplier > 0
-    return isinstance(target, Ship) and not target.cockpit and has_it
+    return model_of(target).has_systems and has_it
 
 
 def dodge_pool(volley: Volley) -> Pool:

@@ -33,8 +33,7 @@ def guns_at(ship: Ship, mount: Mount) -> int:
 
 def bursts(ship: Ship, plan: Plan) -> list[Burst]:
     """A seat fires as its `fire` orders say. With none, and a main target named, it fires the plan's `shots`."""
-    assert ship.cockpit
-    cockpit, given = ship.cockpit, in_force(ship.cockpit, plan.orders).given
+    cockpit, given = ship.crew, in_force(ship.crew, plan.orders).given
     orders = given["fire"]
     declared = [
         Burst(mount, order.shots, order.target, order.system)
@@ -72,8 +71,9 @@ def is_an_action(ship: Ship, turn: float, speed: float) -> bool:
 
 def actions_taken(ship: Ship, plan: Plan) -> Counter[str]:
     """By person. Flying hard is an action. So is each shot, each order, and joining a team."""
-    assert ship.cockpit
-    cockpit, given = ship.cockpit, in_force(ship.cockpit, plan.orders).given
+    if not (cockpit := ship.cockpit):  # a bridge's crew pays nothing for doing many things
+        return Counter()
+    given = in_force(cockpit, plan.orders).given
     taken: Counter[str] = Counter(name for team in plan.teams for name in team.members)
     taken[cockpit.person("pilot")] += bool(given["ram"]) or is_an_action(ship, plan.turn, plan.speed)
     taken.update(map(cockpit.person, cockpit.tried))

@@ -25,3 +25,9 @@ def pay_effort(ship: Ship, name: str, what: str | None = None) -> None:
     if not ship.cockpit and (effort := effort_for(ship, name, what)) != NO_EFFORT:
         ship.pay(name, effort)
         ship.efforts = {other: promised for other, promised in ship.efforts.items() if other != name}
+
+
+def lapse_efforts(ship: Ship) -> None:
+    """At the end of a turn."""
+    if ship.cockpit:
+        ship.efforts, ship.dodge_points = {}, 0

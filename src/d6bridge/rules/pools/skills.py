@@ -3,6 +3,7 @@
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.crews.budget import in_force
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.pools.craft_actions import action_penalty
 from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.points import own_pool
@@ -11,7 +12,6 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import SkillRoll, Station
 from d6bridge.rules.units import Ship, Unit
 
-MAX_ION_PENALTY = 3
 HARRIED: Term = ("harried", Code(-2))
 AWAY: Term = ("officer away on a team", Code(-1))
 
@@ -92,7 +92,7 @@ def _duty(ship: Ship, station: Station) -> tuple[Term, ...]:
 
 
 def ion_penalty(unit: Unit) -> int:
-    return sum(unit.ion) if unit.cockpit else min(MAX_ION_PENALTY, sum(unit.ion))
+    return model_of(unit).ion_penalty(unit)
 
 
 def quarters_lost(ship: Ship, more: int = 0) -> int:

@@ -27,7 +27,7 @@ def team_pools(
     pools = {name: own_pool(ship, name, skill, TEAM_ROLL, battery) for name in team.members}
     own = pools.pop(leader)
     # What another person's turn costs them, or what the team costs a post, is not the leader's to bear.
-    shared = tuple(term for term in crew.modifiers if term != AWAY and not (ship.cockpit and _is_personal(term)))
+    shared = tuple(term for term in crew.modifiers if term != AWAY and not _is_personal(term))
     pool = Pool.of(own.ratings + crew.ratings[1:], own.modifiers + shared, own.character_points)
     return pools, leader, pool
 

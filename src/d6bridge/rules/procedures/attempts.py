@@ -37,7 +37,7 @@ class Pools(NamedTuple):
 
 def character_at(ship: Ship, station: Station) -> str | None:
     """The one with a sheet, if there is one."""
-    name = ship.cockpit.person(station) if ship.cockpit else ship.officers.get(station)
+    name = ship.person_at(station)
     return name if name in ship.aboard else None
 
 

@@ -26,7 +26,7 @@ def evasion_total(context: StepContext, unit: Unit) -> int:
 def better_dodge(context: StepContext, craft: Ship, at_least: int) -> Rolled | None:
     """A small craft's pilot has seen the shot, and may spend points on the dodge until it reaches a total (15.2)."""
     evasion = evasion_of(context.battle, craft)
-    if not (evasion and craft.evasion and craft.cockpit):
+    if not (evasion and craft.evasion and craft.crew.person("pilot")):
         return None
     pool = replace(evasion.pool, character_points=craft.dodge_points)
     rolled = Roll(pool, context.battle.settings.wild, (), craft.evasion)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from d6bridge.dice.code import Code
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import margin_dice
+from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.events import Reasons
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot, Unfired
 from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
@@ -53,7 +54,7 @@ def _open(context: StepContext, volley: Volley) -> None:
         if unit.hidden:
             reveal(context, unit)
         _use_up(context.battle, unit, battery, volley.rounds or volley.shots)
-    if not volley.partner:
+    if not volley.partner and volley.target.evasion is None:
         evasion_total(context, volley.target)
     if swerving := swerving_firer(volley):
         evasion_total(context, swerving)
@@ -79,6 +80,7 @@ def _shoot(context: StepContext, volley: Volley, shots: range) -> None:
     about = (target, attacker, ally[0]) if ally else (target, attacker)
     partner, kind, blow = (ally[0].name, ally[1].name) if ally else None, battery.weapon.kind, blow_of(volley)
     evasion, to_beat = target.evasion, _to_beat(context.battle, volley)
+    resist = None  # which only a hit that does something can change
     for shot in shots:
         if target.evasion != evasion:  # a hit has left it unable to evade
             evasion, to_beat = target.evasion, _to_beat(context.battle, volley)
@@ -95,10 +97,13 @@ def _shoot(context: StepContext, volley: Volley, shots: range) -> None:
         if (extra := margin_dice(margin)) and context.battle.settings.margin_damage:
             pool = pool.plus("margin", Code(extra))
         damage = context.roll("damage", "Damage", attacker, volley.seat, pool, note=note)
-        result, witnesses = land_blow(context, blow, damage, attacker.name)
+        resist = resist or resistance(context.battle, blow)
+        result, witnesses = land_blow(context, blow, damage, resist, attacker.name)
         context.emit(fact, *about, station=volley.seat, result=result, result_for=witnesses)
-        if result is not NO_DAMAGE and check_destroyed(context, target):
-            return
+        if result is not NO_DAMAGE:
+            resist = None
+            if check_destroyed(context, target):
+                return
 
 
 def _note(volley: Volley, shot: int) -> RollNote:
@@ -115,12 +120,13 @@ def _roll_to_hit(
     if volley.dodge:
         small = context.roll("size", "Scale", target, helm_of(target), dodge_pool(volley)).total
         needed, because = needed + small, (*because, ("its small size", small))
-    pool, note = assisted(volley.attack, volley.assist) if shot == 1 else volley.attack, replace(note, because=because)
+    pool = assisted(volley.attack, volley.assist) if volley.assist and shot == 1 else volley.attack
+    note = replace(note, because=because)
     if volley.team and isinstance(attacker, Ship):
         attack = roll_team(context, "to_hit", "To hit", attacker, volley.seat, volley.team, pool, needed, note)
     else:
         attack = context.roll("to_hit", "To hit", attacker, volley.seat, pool, needed, note=note)
-    if target.cockpit and context.step.offer_points and attack.reaches(needed):
+    if context.step.offer_points and attack.reaches(needed):
         needed += _dodge_further(context, volley, attack.total - needed)
     return attack.total - needed if attack.reaches(needed) else None
 

@@ -16,13 +16,13 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship
 
 
-def land_blow(context: StepContext, blow: Blow, damage: Roll, hit_by: str) -> tuple[Fact, tuple[str, ...]]:
+def land_blow(
+    context: StepContext, blow: Blow, damage: Roll, resist: Pool, hit_by: str
+) -> tuple[Fact, tuple[str, ...]]:
     """Roll the target's resistance and apply the difference. Returns what it did, and the sides that learn of it."""
     target = blow.target
     note = RollNote(f"Hit by {hit_by}") if context.attended else NO_NOTE
-    resisted = context.roll(
-        "resistance", "Resistance", target, resisting_station(target), resistance(context.battle, blow), note=note
-    )
+    resisted = context.roll("resistance", "Resistance", target, resisting_station(target), resist, note=note)
     beaten_by = damage.total - resisted.total if damage.pool.dice > 0 else -1
     result = model_of(target).strike(context.battle, blow, beaten_by, context.random_below)
     if target.evasion and result is not NO_DAMAGE and cannot_move(target):
@@ -35,7 +35,7 @@ def collide(context: StepContext, blow: Blow, damage: Pool, fact: Collided) -> N
     rolled = context.roll(
         "impact", "Impact", blow.attacker or blow.target, "pilot", damage, note=RollNote(by_hand=False)
     )
-    result, witnesses = land_blow(context, blow, rolled, fact.by)
+    result, witnesses = land_blow(context, blow, rolled, resistance(context.battle, blow), fact.by)
     context.emit(
         fact, blow.target, *filter(None, [blow.attacker]), station="pilot", result=result, result_for=witnesses
     )

@@ -2,6 +2,7 @@
 
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.fire.volley import RANGE_DIFFICULTY, Volley, build_volley
 from d6bridge.rules.geometry import distance, within
 from d6bridge.rules.procedures.status import reveal
@@ -27,7 +28,7 @@ def can_be_harried(battle: Battle, target: Unit) -> bool:
         battle.settings.has("harrying")
         and isinstance(target, Ship)
         and target.last_harried != battle.turn - 1
-        and not target.cockpit
+        and model_of(target).has_systems
         and not screens(battle, target)
     )
 

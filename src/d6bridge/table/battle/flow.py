@@ -92,7 +92,7 @@ def slot_choice(game: Game, name: str) -> SlotChoice | None:
     holder = game.crew(name).get(ship.crew.in_command)
     if not holder or ship.crew.in_command in ship.crew.disabled:
         return None
-    return game.seating.preferences_of(holder).slot or ("first" if ship.cockpit else "ask")
+    return game.seating.preferences_of(holder).slot or ("ask" if ship.has_station("captain") else "first")
 
 
 def _crewed_ship_due(game: Game) -> str | None:

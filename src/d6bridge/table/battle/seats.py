@@ -100,8 +100,7 @@ def _named(game: Game, command: Sit | Stand) -> list[Station]:
     for station in named:
         if station not in ship.crew.stations:
             raise Unreadable(unknown(f"station on {ship.name}", station, ship.crew.stations))
-    if ship.cockpit:
-        named = [seat for station in named for seat in ship.cockpit.seats_of(ship.cockpit.person(station))]
+    named = [seat for station in named for seat in ship.crew.seats_with(station)]
     return [station for station in ship.crew.stations if station in named or not named]
 
 

@@ -15,7 +15,7 @@ from d6bridge.rules.legality import legal_plan, problems, spent_already
 from d6bridge.rules.orders import NO_PLAN, Order, Plan, Team
 from d6bridge.rules.space.paths import top_speed
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import ESSENTIAL, Station
+from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship, can_target
 from d6bridge.table.battle.game import Draft, Game
 
@@ -69,7 +69,7 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
     players, known = set(game.crew(ship)), game.known(ship)
     fixed = players - set(rethink)
     shots = draft.shots if "gunnery" in fixed else {}
-    if (own := known.ships[ship]).cockpit:  # each shot is an action, so nobody fires without having chosen to
+    if (own := known.ships[ship]).mounts:  # each shot is an action, so nobody fires without having chosen to
         shots = {weapon.name: 0 for weapon in own.sheet.weapon}
     teams = tuple(team for team in draft.plan.teams if seat_for(own, team.station) in players)
     plan = complete(known, ship, replace(draft.plan, shots=shots, teams=teams), fixed, players, draft.asks)
@@ -87,7 +87,7 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
         held=without(orders, plan.orders),
         held_teams=tuple(team for team in teams if team not in plan.teams),
         held_speed=draft.held_speed if "pilot" in fixed else None,
-        held_target=draft.held_target if "gunnery" in fixed or (own.cockpit and fixed) else None,
+        held_target=draft.held_target if "gunnery" in fixed or (own.mounts and fixed) else None,
     )
     return game.with_draft(ship, draft)
 
@@ -121,12 +121,12 @@ def _holding(draft: Draft, plan: Plan, editors: Collection[Station] = ()) -> Dra
 
 def seats_with(own: Ship, station: Station) -> tuple[Station, ...]:
     """A station and, on a small craft, the other seats of the person in it."""
-    return own.cockpit.seats_of(own.cockpit.person(station)) if own.cockpit else (station,)
+    return own.crew.seats_with(station)
 
 
 def seat_for(own: Ship, station: Station) -> Station:
     """A small craft's pilot does whatever has no seat."""
-    return "pilot" if own.cockpit and station not in own.cockpit.stations else station
+    return own.crew.seat_for(station)
 
 
 def stations_playing(own: Ship, character: str) -> list[Station]:
@@ -136,11 +136,7 @@ def stations_playing(own: Ship, character: str) -> list[Station]:
 
 def awaits_command(own: Ship, plan: Plan, station: Station) -> bool:
     """Whether a station can do next to nothing until the captain commands it."""
-    return not own.cockpit and station not in (
-        own.bridge.in_command,
-        *ESSENTIAL,
-        *command_budget(own.bridge, plan.orders).commanded,
-    )
+    return station in command_budget(own.crew, plan.orders).awaiting
 
 
 def plan_at(known: Battle, own: Ship, draft: Draft, station: Station) -> Plan:

@@ -135,7 +135,7 @@ def _require_own_part(own: Ship, edit: edits.SetOrders) -> None:
     seats = set(seats_with(own, edit.station))
     owners = {order.by for order in edit.orders} | {seat_for(own, team.station) for team in edit.teams or ()}
     setters = {edits.SET_BY[field] for field in edit.fields}
-    if own.cockpit and any(mount.seat in seats for mount in own.cockpit.mounts):
+    if any(mount.seat in seats for mount in own.mounts):
         setters.discard("gunnery")
     if others := (owners | setters) - seats:
         raise NotYours(f"Part of that is for {spoken(min(others))} to decide, and not {spoken(edit.station)}.")
@@ -176,7 +176,7 @@ def _with_power_moved(own: Ship, plan: Plan, edit: edits.MovePower) -> Plan:
 def _asked(game: Game, edit: edits.Ask) -> Game:
     draft, own = draft_of(game, edit.ship), game.battle.ships[edit.ship]
     order = edit.order_by(own.crew.in_command)
-    if own.cockpit or edit.station == order.by:
+    if not own.has_station("captain") or edit.station == order.by:
         raise Forbidden("There is no captain over you to ask.")
     is_news = edit.asking and order not in (*draft.asks, *draft.plan.orders)  # a captain who was ready must hear it
     ready = tuple(station for station in draft.ready if not (is_news and station == order.by))

@@ -155,9 +155,9 @@ def _yet_to_move(seen: Battle) -> tuple[str, ...]:
 
 def shield_views(ship: Ship) -> dict[Arc, ShieldView]:
     """A small craft's arcs have the points that they are given from its one pool."""
-    most, views = ship.sheet.shield_points, {}
+    most, model, views = ship.sheet.shield_points, model_of(ship), {}
     for arc in ARCS if most else ():
         code = shield_code(ship, arc)
-        points = code.in_pips if ship.cockpit else most - ship.damage.get(SHIELD[arc], 0)
-        views[arc] = ShieldView(points, most, code, arc in ship.down, arc in ship.braced and not ship.cockpit)
+        points = code.in_pips if model.shares_shields else most - ship.damage.get(SHIELD[arc], 0)
+        views[arc] = ShieldView(points, most, code, arc in ship.down, model.is_braced(ship, arc))
     return views

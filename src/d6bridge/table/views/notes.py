@@ -45,7 +45,7 @@ def notes(seen: Battle, unit: Unit, open_to_us: bool) -> Iterator[str]:
     if hurt := list(_damaged_parts(unit)):
         yield f"Damaged: {', '.join(hurt)}"
     if any(unit.ion):
-        yield f"Ionized: -{sum(unit.ion) if unit.cockpit else ion_penalty(unit)}D"
+        yield f"Ionized: -{ion_penalty(unit)}D"
     if isinstance(unit, Squadron) and open_to_us:
         yield f"Mission: {unit.mission} {unit.mark or ''}".strip()
     if isinstance(unit, Ship):

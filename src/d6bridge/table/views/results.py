@@ -23,7 +23,7 @@ def own_results(game: Game, ship: str, station: Station) -> list[str]:
     own = game.battle.ships[ship]
     events, seats = last_turn(game, Viewpoint(own.side)), dict.fromkeys((station, *seats_with(own, station)))
     lines = (line for seat in seats for line in station_results(events, [ship, *own.squadrons], seat))
-    return [*map(str, dict.fromkeys(lines) if own.cockpit else lines)]
+    return [*map(str, dict.fromkeys(lines) if own.mounts else lines)]
 
 
 def station_results(events: list[Event], units: list[str], station: Station) -> list[Line]:

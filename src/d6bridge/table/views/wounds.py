@@ -7,7 +7,7 @@ from d6bridge.table.battle.game import Game
 def recent_wounds(game: Game) -> list[str]:
     """In this turn and the last, on craft that have named characters or players aboard."""
     battle = game.battle
-    manned = {name for name, ship in battle.ships.items() if ship.cockpit and (ship.aboard or game.crew(name))}
+    manned = {name for name, ship in battle.ships.items() if ship.crew.people and (ship.aboard or game.crew(name))}
     turns = (battle.turn - 1, battle.turn) if manned else ()
     events = (event for turn in turns for _, step in game.journal.events(1, game.position, turn) for event in step)
     return [

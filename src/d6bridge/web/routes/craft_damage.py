@@ -83,7 +83,7 @@ def _struck(sheet: Sheet, kind: WeaponKind, margin: int, face: int = 1) -> tuple
     battle = _battle(sheet)
     craft = battle.ship(_NAME)
     craft.hull_before = (battle.turn, SEVERE)  # so that the turn holds nothing back
-    if kind == "tractor" and craft.cockpit:
+    if kind == "tractor" and craft.sheet.scale != "capital":
         return dragged(battle, craft, craft, band_number(margin)), craft
     damage = model_of(craft).strike(
         battle, Blow(craft, "front", kind, sheet.scale), margin, lambda count: (face - 1) % count

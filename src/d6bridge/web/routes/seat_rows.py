@@ -22,9 +22,10 @@ class SeatRow(NamedTuple):
 def seat_rows(ship: Ship) -> list[SeatRow]:
     """A small craft's. A ship with a bridge has none."""
     rows = []
-    for seat, person in ship.cockpit.seats if ship.cockpit else ():
+    for seat in filter(ship.crew.person, ship.crew.stations):
+        person = ship.crew.person(seat)
         skill = SKILL_OF[seat]
-        guns = [mount.battery for mount in ship.cockpit.mounts if mount.seat == seat] if ship.cockpit else []
+        guns = [mount.battery for mount in ship.mounts if mount.seat == seat]
         if character := ship.aboard.get(person):
             code, source, _ = character.rating(
                 skill, ship.sheet, ship.sheet.batteries[guns[0]] if guns and seat != "pilot" else None

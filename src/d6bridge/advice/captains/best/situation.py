@@ -108,7 +108,7 @@ class Situation:
         attention = 1.0 if prey is ship else 0.0 if leader and leader.declared else STRAY_FIRE
         sights = (
             LineOfFire(battle, ship, unit),
-            LineOfFire(battle, unit, ship, self.evasion, UNSEEN_FORCE * (isinstance(unit, Ship) and not unit.cockpit)),
+            LineOfFire(battle, unit, ship, self.evasion, UNSEEN_FORCE * unit.has_station("captain")),
         )
         return Foe(unit, later if first else unit.pose, later, first, attention, *sights)
 

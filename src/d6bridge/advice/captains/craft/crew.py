@@ -58,9 +58,8 @@ class Hand:
 
     def __init__(self, fight: Dogfight, person: str, course: Course, end: Pose, target: Unit | None) -> None:
         ship = fight.ship
-        assert ship.cockpit
         self.fight, self.ship, self.course, self.end, self.target = fight, ship, course, end, target
-        self.seats = [seat for seat in ship.cockpit.seats_of(person) if seat not in ship.cockpit.disabled]
+        self.seats = [seat for seat in ship.crew.seats_of(person) if seat not in ship.crew.disabled]
         self.flies = "pilot" in self.seats
         self.duties = [order for order in (*fight.intent.orders, *self._emergency()) if order.by in self.seats]
         self._scan = self._possible_scan()
@@ -68,7 +67,7 @@ class Hand:
             signal_pool(fight.known, ship, "scan") if self._scan and target and fight.needs_weak_point(target) else None
         )
         self.chores = list(self._chores())[:MOST_CHORES]
-        self.guns = [] if ship.frozen_until else self._guns([m for m in ship.cockpit.mounts if m.seat in self.seats])
+        self.guns = [] if ship.frozen_until else self._guns([m for m in ship.mounts if m.seat in self.seats])
         self.threats = fight.threats(end) if self.flies and can_evade(ship) else []
         self._harm: dict[object, float] = {}
         self._hurry = IMPATIENCE * fight.known.turn
@@ -139,7 +138,7 @@ class Hand:
         best, chosen, shots = 0.0, None, choice.shots
         for gun in self.guns if shots else ():
             each = self.fight.worth(gun.mount, gun.foe, gun.shot.paying(self._price(choice)))
-            dealt = 1 - (1 - each) ** shots if gun.foe.cockpit else each * shots  # it can be destroyed only once
+            dealt = 1 - (1 - each) ** shots if gun.foe.by_bands else each * shots  # it can be destroyed only once
             dealt *= THRIFT if self.ship.sheet.batteries[gun.mount.battery].weapon.has_rounds else 1
             if shots <= gun.ready and dealt > best:
                 best, chosen = dealt, gun
@@ -152,7 +151,7 @@ class Hand:
 
     def _outflies(self) -> bool:
         target = self.target
-        rival = target.sheet.crew.skill("piloting") + maneuverability(target) if target and target.cockpit else None
+        rival = target.sheet.crew.skill("piloting") + maneuverability(target) if target and target.mounts else None
         return self.flies and rival is not None and average(self.fight.steering) > average(rival) + DIE
 
     def _guns(self, mounts: list[Mount]) -> list[Gun]:

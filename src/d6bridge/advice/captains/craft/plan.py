@@ -11,6 +11,7 @@ from d6bridge.advice.captains.craft.harm import Judge, rough_harm
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
 from d6bridge.advice.captains.intent import Intent
 from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.geometry import ARC_BEARING, arc_towards, bearing, distance, moved, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.legality import legal_plan
@@ -48,11 +49,10 @@ def craft_plans(
     fixed: Collection[Station] = (),
 ) -> list[tuple[float, Plan]]:
     """A plan for each course that the captain tries, with its worth, best first."""
-    cockpit, known = ship.cockpit, seen_by(battle, ship.side)
-    assert cockpit
+    cockpit, known = ship.crew, seen_by(battle, ship.side)
     fight = Dogfight(known, known.ships[ship.name], intent, _judge(captain))
     players = {cockpit.person(seat) for seat in fixed if seat in cockpit.stations}
-    people = [person for person in dict.fromkeys(name for _, name in cockpit.seats) if person not in players]
+    people = [person for person in cockpit.people if person not in players]
     target, stand_off = _prey(fight)
     base = _players_part(ship, draft, players, target)
     plans = []
@@ -70,8 +70,7 @@ def craft_plans(
 
 def _players_part(ship: Ship, draft: Plan, players: set[str], target: Unit | None) -> Plan:
     """Other weapons are set to hold, or a gunner with no order to fire would fire anyway, and pay for it."""
-    cockpit = ship.cockpit
-    assert cockpit
+    cockpit = ship.crew
     theirs = {ship.sheet.batteries[m.battery].weapon.name for m in cockpit.mounts if cockpit.person(m.seat) in players}
     held = {weapon.name: 0 for weapon in ship.sheet.weapon if weapon.name not in theirs}
     return replace(
@@ -93,12 +92,11 @@ def _judge(captain: Captain) -> Judge:
 def _prey(fight: Dogfight) -> tuple[Unit | None, float]:
     """The foe that is most worth a run, and the short range of the weapon to use on it."""
     ship = fight.ship
-    assert ship.cockpit
     best: tuple[tuple[bool, float], Unit | None, float] = ((False, -1), next(iter(fight.foes), None), 0)
     for foe in sorted(fight.foes, key=lambda foe: foe.name != fight.intent.target):
         if best[0][0]:  # it can hurt the one that is wanted
             break
-        for mount in ship.cockpit.mounts:
+        for mount in ship.mounts:
             if shot := fight.shot(mount, foe, None):
                 worth = fight.worth(mount, foe, shot.paying(1))
                 wanted = foe.name == fight.intent.target and worth > CHORE
@@ -149,7 +147,12 @@ def _attack_run(fight: Dogfight, target: Unit, turn: float, run: float, thorough
 def _flanking(fight: Dogfight, target: Unit, stand_off: float) -> list[Course]:
     """The easiest course to an arc of the target that its shields do not cover."""
     ship, foe, there = fight.ship, fight.as_shielded(target), fight.places[target.name]
-    if not (fight.has_turret and isinstance(foe, Ship) and foe.cockpit and arc_towards(there, ship) in foe.braced):
+    if not (
+        fight.has_turret
+        and isinstance(foe, Ship)
+        and model_of(foe).shares_shields
+        and arc_towards(there, ship) in foe.braced
+    ):
         return []
     spots = (moved(there, ARC_BEARING[arc], stand_off) for arc in ARCS if arc not in foe.braced)
     courses = [course_to(ship, spot) for spot in spots if within(distance(ship, spot), top_speed(ship))]

@@ -64,7 +64,7 @@ class Console:
     @cached_property
     def coach(self) -> Coach:
         draft, name = self.draft, self.ship.name
-        plan = draft.plan if self.ship.cockpit else replace(draft.plan, shots=draft.shots)
+        plan = draft.plan if self.ship.mounts else replace(draft.plan, shots=draft.shots)
         decided = {*draft.decided, *draft.ready}
         crew = self.game.crew(name)
         return Coach(self.known, name, plan, crew, draft.asks, decided=decided, held=draft.held, planner=self.planner)

@@ -117,10 +117,7 @@ def _with_chance(console: Console, one: Pick) -> Pick:
 
 
 def _lacks_die(console: Console, order: Order) -> str | None:
-    bridge = console.ship.bridge
-    if console.ship.cockpit or not order.rule.cost:
-        return None
-    is_spent = console.budget.left[order.by] <= bridge.keeps(order.by) and order.by not in bridge.disabled
+    is_spent = order.rule.cost and order.by in console.budget.spent and order.by not in console.ship.crew.disabled
     return "No Command die is left to spend. Take back an order first." if is_spent else None
 
 

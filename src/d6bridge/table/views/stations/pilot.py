@@ -46,7 +46,7 @@ def panel(console: Console, station: Station) -> Helm:
         speed_of(ship),
         planned_top_speed(ship, plan),
         console.forecast.ship.pose,
-        None if ship.cockpit else plan.auto_evade,
+        plan.auto_evade if ship.has_station("captain") else None,
         [*_hyperspace(console), *(_evasion(console, mode, label) for mode, label in modes.items())],
         list(_warnings(console)),
         guns,

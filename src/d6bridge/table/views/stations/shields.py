@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.dice.odds import pool_chance
+from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.shields import BRACE_DIFFICULTY, backup_reserve
 from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order
@@ -48,9 +49,9 @@ def panel(console: Console, station: Station) -> Shields:
 
     arcs = [
         ArcView(arc, shield, ships_first(e for e in enemies if arc_towards(ahead.ship, e) == arc), brace(arc))
-        for arc, shield in shield_views(ahead.ship if ship.cockpit else ship).items()
+        for arc, shield in shield_views(ahead.ship if model_of(ship).shares_shields else ship).items()
     ]
-    return Shields(arcs, _chances(console), backup_reserve(ship), not ship.cockpit)
+    return Shields(arcs, _chances(console), backup_reserve(ship), not model_of(ship).shares_shields)
 
 
 def _chances(console: Console) -> list[float]:

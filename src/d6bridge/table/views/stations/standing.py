@@ -22,8 +22,8 @@ def standing_of(console: Console, station: Station) -> Standing:
     budget, bridge = console.budget, console.ship.bridge
     if station in console.ship.crew.disabled:
         return Standing("Out of action", True)
-    if cockpit := console.ship.cockpit:
-        actions = actions_taken(console.ship, console.plan)[cockpit.person(station)]
+    if person := console.ship.crew.person(station):
+        actions = actions_taken(console.ship, console.plan)[person]
         price = f"{1 - actions}D to every roll" if actions > 1 else "a second costs 1D on every roll"
         return Standing(f"{counted(actions, 'action')}: {price}" if actions else "One action is free", actions > 1)
     if station == bridge.in_command:

@@ -28,7 +28,7 @@ class Turret(Struct, frozen=True):
 
 def mounts_at(console: Console, station: Station) -> list[Mount]:
     ship, seats = console.ship, console.seats_at(station)
-    return [m for m in (ship.cockpit.mounts if ship.cockpit else ()) if m.seat in seats and guns_at(ship, m)]
+    return [m for m in ship.mounts if m.seat in seats and guns_at(ship, m)]
 
 
 def panel(console: Console, station: Station) -> Turret:

@@ -119,7 +119,9 @@ def _calling(situation: Situation, _: CourseOption) -> Job | None:
 
 
 def _linking(situation: Situation, course: CourseOption) -> Job | None:
-    yet_to_declare = [ally for ally in situation.battle.friends(situation.ship) if not (ally.declared or ally.cockpit)]
+    yet_to_declare = [
+        ally for ally in situation.battle.friends(situation.ship) if ally.has_station("comms") and not ally.declared
+    ]
     joint, hoped_for = joint_volley(situation, course), best_joint_volley(situation, course, yet_to_declare)
 
     def link(support: CommandSupport) -> list[Option]:
