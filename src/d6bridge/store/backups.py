@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from d6bridge.store.database import FILE_NAME, Database, StoreError, alone_in
+from d6bridge.store.connection import StoreError
+from d6bridge.store.database import FILE_NAME, Database, alone_in
 
 
 def backup_of(folder: Path) -> bytes:

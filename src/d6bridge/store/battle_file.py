@@ -22,7 +22,8 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.store.battles import Battles, Journal, StoredStep
 from d6bridge.store.changes import MISFITS, check_fits
-from d6bridge.store.database import Database, read_stored
+from d6bridge.store.connection import read_stored
+from d6bridge.store.database import Database
 from d6bridge.store.pictures import GALLERY_NOTE, Gallery, Pictures
 
 FORMAT = "d6bridge battle"

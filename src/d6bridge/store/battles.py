@@ -18,7 +18,7 @@ from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.store.changes import MISFITS, Change, change_between, changed
-from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.connection import Connection, Damaged, read_stored
 from d6bridge.store.format_1 import Pause, brought_forward, is_from_format_1
 from d6bridge.store.identities import Identities, packed
 
@@ -60,7 +60,7 @@ def standing(battle: Battle) -> str:
 
 
 class Battles:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
 
     def summaries(self) -> list[Summary]:
@@ -97,7 +97,7 @@ class Battles:
 class Journal:
     """One stored battle. Position 0 is its opening, and position n is after step n."""
 
-    def __init__(self, database: Database, number: int) -> None:
+    def __init__(self, database: Connection, number: int) -> None:
         self._database = database
         self.id = number
         self.notes_prefix = f"battle/{number}/"

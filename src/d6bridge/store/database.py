@@ -1,31 +1,24 @@
-"""The SQLite file in the data folder."""
+"""The SQLite file in the data folder: its tables, and opening it safely."""
 
 import os
 import shutil
 import sqlite3
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any, TypeVar
 
-import msgspec
 from platformdirs import user_data_path
 
-from d6bridge.errors import D6Error
-from d6bridge.rules.schema import restore
-
-T = TypeVar("T")
-D = TypeVar("D")
+from d6bridge.store.connection import Connection, StoreError
 
 FORMAT_VERSION = 3
 FILE_NAME = "d6bridge.sqlite3"
 
 _APPLICATION_ID = int.from_bytes(b"d6br")
 _TABLES = {"notes", "library", "battles", "setups", "steps"}
-_SET_ASIDE = "damaged/"
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS library (
@@ -55,24 +48,6 @@ PRAGMA user_version = {FORMAT_VERSION}
 """
 
 
-class StoreError(D6Error):
-    """The data folder could not be read or written. Nothing was changed."""
-
-
-class Damaged(StoreError):
-    """One record cannot be read. It is kept, and the others are unharmed."""
-
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what} is damaged, and was left untouched.")
-
-
-def read_stored(body: bytes, kind: type[T], what: str = "A stored record") -> T:
-    try:
-        return restore(msgspec.json.decode(body), kind)
-    except (msgspec.MsgspecError, TypeError, UnicodeError) as error:
-        raise Damaged(what) from error
-
-
 def data_folder(given: Path | None = None) -> Path:
     return given or Path(os.environ.get("D6BRIDGE_DATA") or user_data_path("d6bridge", appauthor=False))
 
@@ -98,15 +73,14 @@ def alone_in(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-class Database:
+class Database(Connection):
     """Opens the store, or makes it. A file that is damaged, foreign or newer is refused before anything is written.
 
     An older store is brought up to date or, if it is opened `read_only`, a temporary copy of it is.
     """
 
     def __init__(self, folder: Path, *, read_only: bool = False) -> None:
-        self.path = folder / FILE_NAME
-        self.before_commit: Callable[[], None] = lambda: None
+        super().__init__(folder / FILE_NAME)
         with self._explaining():
             if not read_only and not self.path.exists():
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -138,13 +112,13 @@ class Database:
         self._upgrade()
 
     def _upgrade(self) -> None:
-        from d6bridge.store.migrations import migrate  # which works through the library, and so through this module
+        from d6bridge.store.migrations import migrate  # which few runs need
 
         with self.transaction():
-            migrate(self, self.version)
+            migrate(self, self.version, self._make_tables)
         self.version = FORMAT_VERSION
 
-    def make_tables(self) -> None:
+    def _make_tables(self) -> None:
         """Those that are missing."""
         for statement in _SCHEMA.split(";"):
             self.rows(statement)
@@ -198,59 +172,3 @@ class Database:
         with suppress(sqlite3.Error):
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self._connection.close()
-
-    def rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._explaining():
-            return self._connection.execute(query, parameters).fetchall()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing, and on disk when it ends. One inside another joins it."""
-        if self._connection.in_transaction:
-            yield
-            return
-        with self._explaining(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield
-            self.before_commit()
-
-    def note(self, key: str) -> bytes | None:
-        """One of the small documents that the table keeps, such as its seats."""
-        return next((body for (body,) in self.rows("SELECT body FROM notes WHERE key = ?", key)), None)
-
-    def notes(self, prefix: str) -> dict[str, bytes]:
-        found = self.rows("SELECT key, body FROM notes WHERE key >= ?1 AND key < ?1 || char(1114111)", prefix)
-        return {key.removeprefix(prefix): body for key, body in found}
-
-    def put_note(self, key: str, body: bytes) -> None:
-        self.rows("INSERT OR REPLACE INTO notes VALUES (?, ?)", key, body)
-
-    def drop_notes(self, prefix: str) -> None:
-        self.rows("DELETE FROM notes WHERE key >= ?1 AND key < ?1 || char(1114111)", prefix)
-
-    def read_note(self, key: str, kind: type[T], default: D) -> T | D:
-        """A note that is damaged is set aside, so that the table can open without it."""
-        body = self.note(key)
-        try:
-            return default if body is None else read_stored(body, kind)
-        except Damaged:
-            self.rows("UPDATE OR REPLACE notes SET key = ?1 || key WHERE key = ?2", _SET_ASIDE, key)
-            return default
-
-    def notes_set_aside(self) -> list[str]:
-        return list(self.notes(_SET_ASIDE))
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise StoreError(f"Cannot use the data folder {self.path.parent}: {error.strerror}.") from error
-        except sqlite3.OperationalError as error:
-            full = error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
-            advice = "The disk is full or failing. Free some space and try again." if full else f"{error}."
-            raise StoreError(f"Nothing was saved to {self.path.name}. {advice}") from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(
-                f"{self.path} is damaged ({error}), and was left untouched. Restore a copy, or use another folder."
-            ) from error

@@ -11,13 +11,13 @@ import msgspec
 
 from d6bridge.formats.kinds import KINDS, kind_of
 from d6bridge.formats.references import Key, Rename, key_of
-from d6bridge.store.database import Database
+from d6bridge.store.connection import Connection
 
 Links = dict[int, str]
 
 
 class Identities:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
 
     def find(self, kind: type, name: str) -> int | None:

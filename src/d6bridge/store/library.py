@@ -15,7 +15,7 @@ from d6bridge.formats.upkeep import adapted, rearmed, weapons_renamed
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.people import Character
 from d6bridge.rules.setup.rule_set import FULL_GAME, RuleSet
-from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.connection import Connection, Damaged, read_stored
 from d6bridge.store.filing import Filing, candidate_names
 from d6bridge.store.identities import Identities
 from d6bridge.store.pictures import Pictures
@@ -39,7 +39,7 @@ class Library:
     A bundled entry is stored only once it has been edited. Edits and deletions can be undone.
     """
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
         self._identities = Identities(database)
         self.pictures = Pictures(database)

@@ -1,5 +1,6 @@
 """Bringing what an older version stored up to date."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -17,21 +18,21 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import STATIONS, Station
 from d6bridge.store.battles import Battles
-from d6bridge.store.database import Damaged, Database, read_stored
+from d6bridge.store.connection import Connection, Damaged, read_stored
 from d6bridge.store.identities import Identities, packed
 from d6bridge.store.library import Library
 
 
-def migrate(database: Database, version: int) -> None:
+def migrate(database: Connection, version: int, make_tables: Callable[[], None]) -> None:
     if version:
-        _numbered_records(database)
-    database.make_tables()
+        _numbered_records(database, make_tables)
+    make_tables()
     if version == 1:
         _one_record_each(Library(database))
         _same_meaning(Library(database))
 
 
-def _numbered_records(database: Database) -> None:
+def _numbered_records(database: Connection, make_tables: Callable[[], None]) -> None:
     """Until format 3, a record was known only by its name."""
     rows, identities = database.rows, Identities(database)
     has_history = rows("SELECT 1 FROM sqlite_master WHERE name = 'revisions'")
@@ -39,7 +40,7 @@ def _numbered_records(database: Database) -> None:
     history = rows("SELECT kind, key, change, body FROM revisions ORDER BY id") if has_history else []
     for table in ("library", "revisions"):
         rows(f"DROP TABLE IF EXISTS {table}")
-    database.make_tables()
+    make_tables()
     for entry in entries:
         rows("INSERT INTO library (kind, key, name, body, deleted) VALUES (?, ?, ?, ?, ?)", *entry)
     gone = rows("SELECT kind, key, id, name FROM library WHERE deleted > 0 ORDER BY deleted")

@@ -15,7 +15,7 @@ from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.pictures import Picture
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.store.database import Database
+from d6bridge.store.connection import Connection
 
 R = TypeVar("R", bound=Struct)
 
@@ -70,7 +70,7 @@ def without_images(record: R) -> R:
 
 
 class Pictures:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Connection) -> None:
         self._database = database
 
     def image(self, id: str) -> bytes | None:

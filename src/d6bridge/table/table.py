@@ -15,7 +15,8 @@ from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.store.battles import Battles, Journal
-from d6bridge.store.database import Damaged, Database
+from d6bridge.store.connection import Damaged
+from d6bridge.store.database import Database
 from d6bridge.store.library import Library
 from d6bridge.table import commands
 from d6bridge.table.battle import seats

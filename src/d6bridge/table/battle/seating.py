@@ -11,7 +11,7 @@ from d6bridge.advice.captains.intent import AllyRequest
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import RollKind, Station
-from d6bridge.store.database import read_stored
+from d6bridge.store.connection import read_stored
 from d6bridge.table.ideas.commands import Idea
 from d6bridge.table.people import GAMEMASTER_ID
 

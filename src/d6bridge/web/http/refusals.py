@@ -5,7 +5,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from d6bridge.errors import D6Error, Forbidden
-from d6bridge.store.database import StoreError
+from d6bridge.store.connection import StoreError
 from d6bridge.table.people import WATCHER, NotYours, Stale, Unsure
 from d6bridge.web.render import render
 from d6bridge.web.security.access import NeedsCode

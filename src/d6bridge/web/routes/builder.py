@@ -22,7 +22,7 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.settings import SomeSettings
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.rules.stations import spoken
-from d6bridge.store.database import Damaged
+from d6bridge.store.connection import Damaged
 from d6bridge.store.galleries import gallery_in
 from d6bridge.table.people import Actor
 from d6bridge.table.preparation.builder import stamp

@@ -13,7 +13,7 @@ from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.store.battle_file import export_battle
 from d6bridge.store.battles import Summary
-from d6bridge.store.database import Damaged
+from d6bridge.store.connection import Damaged
 from d6bridge.store.galleries import carried_gallery
 from d6bridge.table.people import Actor
 from d6bridge.table.table import Table

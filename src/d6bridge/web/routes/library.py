@@ -18,7 +18,7 @@ from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.sheets import SCALE_DICE, Sheet, Skill, WeaponKind
 from d6bridge.store.backups import backup_of
-from d6bridge.store.database import Damaged
+from d6bridge.store.connection import Damaged
 from d6bridge.store.exports import packed_for_export
 from d6bridge.store.library import Library
 from d6bridge.store.pictures import without_images
