@@ -19,6 +19,7 @@ from d6bridge.rules.pools.modifiers import modifiers_on
 from d6bridge.rules.pools.skills import SKILL_OF, crew_pool
 from d6bridge.rules.pools.teams import team_leader
 from d6bridge.rules.procedures.initiative import tactics_pool
+from d6bridge.rules.setup.settings import Addition
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import ASSISTS, Station, spoken, title
 from d6bridge.rules.units import Ship
@@ -59,6 +60,7 @@ DUTIES: dict[Station, dict[RollName, Duty]] = {
     "wing": {"to_hit": Duty("Fighter attack"), "evasion": Duty("Fighter evasion")},
 }
 _ALL_TURN = ("evade", "take_over_overload")  # one such order serves any number of rolls
+_ADDITION_OF: dict[RollName, Addition] = {"punch_through": "jamming", "decipher": "ciphers"}
 _IDLE_UNLESS_COMMANDED: tuple[Station, ...] = ("engineering", "wing")
 
 
@@ -82,6 +84,8 @@ def duties_of(ship: Ship, station: Station) -> dict[RollName, Duty]:
     bridge = ship.bridge
     if station in ("captain", "first_officer"):
         return DUTIES["captain"] if station == bridge.in_command else {}
+    if station == "comms":
+        return {name: duty for name, duty in DUTIES[station].items() if bridge.settings.has(_ADDITION_OF[name])}
     if station == "engineering" and "shields" not in bridge.disabled:
         return {name: duty for name, duty in DUTIES[station].items() if name != "overload"}
     return DUTIES.get(station, {})

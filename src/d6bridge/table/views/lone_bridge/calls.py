@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from d6bridge.advice.odds.teams import best_under_anyone, team_distribution
 from d6bridge.dice.odds import Distribution, distribution
-from d6bridge.dice.pool import DIFFICULTIES, MODERATE, Pool, Wild
+from d6bridge.dice.pool import DIFFICULTIES, MODERATE, NO_EFFORT, Effort, Pool, Wild
+from d6bridge.rules.actions import Spend
 from d6bridge.rules.calls import Call
 from d6bridge.rules.crews.combined import leader_pool
 from d6bridge.rules.lone_bridge.rolling import opposition
@@ -21,6 +22,7 @@ class CallView(Struct, frozen=True):
     """`pool` is the first shot's and `later` the others'. With a team it is the `leader`'s, before the helpers' dice.
 
     `chances` are those of each named difficulty. `people` could make it a combined action, and `best_team` is the best.
+    `force_point` spends one on a character's own roll, or takes it back.
     """
 
     call: Call
@@ -38,6 +40,7 @@ class CallView(Struct, frozen=True):
     people: dict[str, str]
     best_team: list[str]
     batteries: list[str]
+    force_point: Spend | None
 
 
 def call_view(battle: Battle, ship: Ship, call: Call) -> CallView:
@@ -70,7 +73,14 @@ def call_view(battle: Battle, ship: Ship, call: Call) -> CallView:
         people={member.name: str(member.skill) for member in members},
         best_team=[member.name for member in (best.leader, *best.helpers)] if best else [],
         batteries=list(ship.sheet.batteries) if call.station == "gunnery" else [],
+        force_point=_force_point(ship, leader or (ship.officers.get(call.station) if call.roll == "tactics" else None)),
     )
+
+
+def _force_point(ship: Ship, name: str | None) -> Spend | None:
+    if not name or name not in ship.aboard or not ship.aboard[name].force_points:
+        return None
+    return Spend(ship.name, name, Effort(force_point=not ship.efforts.get(name, NO_EFFORT).force_point))
 
 
 def _chance(call: Call, wild: Wild, totals: Distribution) -> float | None:
