@@ -16,6 +16,7 @@ from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.departments.repairs import damage_control
 from d6bridge.rules.departments.sensors import update_locks
 from d6bridge.rules.departments.shields import check_overloads, recharge
+from d6bridge.rules.departments.struggling import holding_beam
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.lone_bridge.rolling import CALLED_ROLL, make_roll
 from d6bridge.rules.objectives import check_end
@@ -68,9 +69,11 @@ def _begin_slot(_: StepContext, ship: Ship) -> None:
 
 
 def _end_slot(context: StepContext, ship: Ship) -> None:
-    """A tractor beam's hold runs out, but not the boarders' grapples."""
-    ship.held, ship.harried = ship.held and context.battle.boarding_aboard(ship.name) is not None, False
-    ship.held_by = None
+    """A tractor beam's hold on a ship with a bridge runs out, but not the boarders' grapples."""
+    if ship.held:
+        ship.held_by = ship.held_by if holding_beam(context.battle, ship) else None
+        ship.held = bool(ship.held_by or context.battle.boarding_aboard(ship.name))
+    ship.harried = False
 
 
 @lru_cache(maxsize=1024)

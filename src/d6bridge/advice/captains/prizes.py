@@ -48,13 +48,9 @@ def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
         is_spent = ship.resolve != "fanatic" and (is_shaken(enemy) or is_prey)
     else:
         boarders = boarding_strength(ship, None) * can_board(known, ship)
-        is_spent = is_crippled(enemy) and boarders > defending_strength(enemy, known.boardings)
+        may_yield = not enemy.cockpit and speed_of(enemy) > 0  # one that fights on when it is adrift never will
+        is_spent = is_crippled(enemy) and (may_yield or boarders > defending_strength(enemy, known.boardings))
     return is_spent and odds_against(known, enemy) >= BREAKING_POINT["steady"][1]
-
-
-def stays_stopped(known: Battle, ship: Ship, prize: Ship) -> bool:
-    """Whether boarders can count on it."""
-    return cannot_move(prize) or is_crippled(prize)
 
 
 def is_boarder(known: Battle, ship: Ship, prize: Ship) -> bool:

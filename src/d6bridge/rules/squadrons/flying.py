@@ -10,6 +10,7 @@ from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, within
 from d6bridge.rules.procedures.hazards import run_hazards
 from d6bridge.rules.procedures.status import reveal
+from d6bridge.rules.space.paths import SPRINT
 from d6bridge.rules.space.terrain import bearing_round, clear_run, in_sight
 from d6bridge.rules.squadrons.missions import (
     SCREEN_DISTANCE,
@@ -60,8 +61,10 @@ def _fly_one(context: StepContext, squadron: Squadron, led: bool) -> Volley | No
         squadron.x, squadron.y, squadron.heading = approach(battle, squadron, ward, 0 if docking else SCREEN_DISTANCE)
     elif target := squadron_target(battle, squadron, led):
         if led and squadron.mission == "harry" and can_be_harried(battle, target):
-            squadron.x, squadron.y, squadron.heading = approach(battle, squadron, target, SCREEN_DISTANCE)
-            harried = battle.ships[target.name]
+            is_near = within(distance(squadron, target), HARRYING_DISTANCE + speed_of(squadron))
+            end = approach(battle, squadron, target, SCREEN_DISTANCE, 1 if is_near else SPRINT)
+            squadron.x, squadron.y, squadron.heading = end
+            harried = battle.ships[target.name] if is_near else None
         else:
             volley = attack_run(battle, squadron, target, led)
             if led and volley:  # one that could not harry has gone over to attack
@@ -84,11 +87,11 @@ def _fly_one(context: StepContext, squadron: Squadron, led: bool) -> Volley | No
     return volley
 
 
-def approach(battle: Battle, squadron: Squadron, goal: Placed, stand_off: float) -> Pose:
+def approach(battle: Battle, squadron: Squadron, goal: Placed, stand_off: float, pace: int = 1) -> Pose:
     """Fighters turn freely, keep out of planets and mines, and fly at their Space until they are close enough."""
     if battle.terrain and not in_sight(battle.terrain, squadron, goal):
         stand_off = 0
-    run = 0 if squadron.held else min(speed_of(squadron), max(0, distance(squadron, goal) - stand_off))
+    run = 0 if squadron.held else min(pace * speed_of(squadron), max(0, distance(squadron, goal) - stand_off))
     if not battle.terrain:
         return moved(squadron, bearing(squadron, goal), run)
     turn = bearing_round(battle.terrain, ("planet", "mines"), squadron, goal)
@@ -96,13 +99,18 @@ def approach(battle: Battle, squadron: Squadron, goal: Placed, stand_off: float)
 
 
 def attack_run(battle: Battle, squadron: Squadron, target: Unit, led: bool) -> Volley | None:
-    """Fly a squadron at its target, and return what it can fire from there."""
+    """Fly a squadron at its target, and return what it can fire from there. If nothing, it sprints instead."""
     weapons = best_weapons(battle, squadron, target)
     stand_off = weapons[0].weapon.ranges[0] if weapons else SCREEN_DISTANCE
+    start = squadron.pose
     squadron.x, squadron.y, squadron.heading = approach(battle, squadron, target, stand_off)
     guns = squadron.fighters if led or not squadron.carrier else min(squadron.fighters, UNCOORDINATED_FIGHTERS)
     system = squadron.system if led and target.name == squadron.mark else None
-    return next(filter(None, (aim(battle, squadron, battery, guns, target, 1, system) for battery in weapons)), None)
+    volley = next(filter(None, (aim(battle, squadron, battery, guns, target, 1, system) for battery in weapons)), None)
+    if volley is None:
+        squadron.x, squadron.y, squadron.heading = start
+        squadron.x, squadron.y, squadron.heading = approach(battle, squadron, target, stand_off, SPRINT)
+    return volley
 
 
 def _dock(context: StepContext, squadron: Squadron, docked: bool) -> None:
