@@ -206,12 +206,13 @@ class _Watch:
             yield Order("comms", "decipher", target=target.name)
 
     def _wing(self) -> Iterator[Order]:
-        """Fighters that cannot hurt the main target harry it, one squadron at a time, or go after the enemy's."""
+        """Fighters that cannot hurt the main target go after the enemy's. After a first pass, one squadron harries."""
         battle, ship, target = self.battle, self.ship, self.target
         wing = battle.wing(ship) if ship.squadrons else []
         idle = [flight for flight in wing if not _can_hurt(battle, flight, target)]
-        if idle and battle.settings.has("harrying") and can_be_harried(battle, target):
-            harrier = min(idle, key=lambda flight: (flight.mission != "harry", round(distance(flight, target), 3)))
+        tried = [flight for flight in idle if flight.last_fired]
+        if tried and battle.settings.has("harrying") and can_be_harried(battle, target):
+            harrier = min(tried, key=lambda flight: (flight.mission != "harry", round(distance(flight, target), 3)))
             idle.remove(harrier)
             if (harrier.mission, harrier.mark) != ("harry", target.name):
                 yield Order("wing", "mission", squadron=harrier.name, mode="harry", target=target.name)
