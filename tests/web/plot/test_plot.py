@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from PIL import Image
 
-from d6bridge.rules.geometry import Pose
+from d6bridge.rules.geometry import Pose, bearing, signed_angle
 from d6bridge.table.views.designs import Design
 from d6bridge.table.views.field import UnitView, ZoneView, side_colours
 from d6bridge.web.plot.layout import action, close_up, overview, scene
@@ -77,9 +77,19 @@ def test_a_battleship_dwarfs_a_corvette_and_neither_lies_on_the_other():
 def test_a_scene_has_the_ships_that_it_is_about_and_keeps_a_course_in_frame():
     units = [unit("Io", 0, 0), unit("Near", 9, 0, side_number=1), unit("Far", -200, 0, side_number=1)]
     assert {mark.unit.name for mark in scene(units, "Io").marks} == {"Io", "Near"}
-    plot = scene(units, "Io", about=["Far"], places=[Pose(0, 300, 0)])
+    plot = scene(units, "Io", about=["Far"], course=Pose(0, 300, 0))
     assert "Far" in {label.wish.unit for label in plot.labels}
     assert plot.frame.shows(0, -300)
+
+
+@pytest.mark.parametrize(("x", "y"), [(0, 30), (-20, 25), (7, -40)])
+def test_a_scene_is_turned_to_lie_along_its_strip_and_keeps_its_bearings(x, y):
+    units = [unit("Io", 5, 5), unit("Foe", x, y, side_number=1)]
+    plot = scene(units, "Io")
+    own, foe = (mark.unit for mark in plot.marks)
+    assert own.y == pytest.approx(foe.y)
+    assert abs(own.x - foe.x) > 0.55 * plot.frame.width
+    assert signed_angle(bearing(own, foe) - bearing(*units)) == pytest.approx(0, abs=1e-6)
 
 
 def test_a_side_keeps_its_colour_whoever_else_is_in_sight():

@@ -51,6 +51,10 @@ class Frame(NamedTuple):
         power: int = 10 ** (len(str(int(self.width / 6))) - 1)
         return max(step * power for step in (1, 2, 5) if step * power <= max(1, self.width / 6))
 
+    @property
+    def ruler_box(self) -> Box:
+        return self.box._replace(top=self.box.bottom - 1.6 * self.scale, right=self.left + self.width / 5)
+
     def shows(self, x: float, y: float) -> bool:
         return self.box.holds(Box.around(x, y, self.scale, self.scale))
 
@@ -65,8 +69,8 @@ class Frame(NamedTuple):
 def framed(places: Collection[Placed], lens: Lens, least: float = LEAST_HEIGHT) -> Frame:
     """The smallest frame that has these places in it, with room for a ship and its name at each."""
     xs, ys = [place.x for place in places] or [0], [-place.y for place in places] or [0]
-    across, down = lens.aspect - 2 * (lens.largest + 3 * lens.letters), 1 - 2 * (lens.largest + lens.letters)
-    height = max(least, (max(xs) - min(xs)) / across, (max(ys) - min(ys)) / down)
+    across, down = lens.aspect - 2 * (lens.largest + min(0.2, 3 * lens.letters)), 1 - 2 * (lens.largest + lens.letters)
+    height = max(least, (max(xs) - min(xs)) / across, (max(ys) - min(ys)) / max(0.3, down))
     width = height * lens.aspect
     return Frame(
         (max(xs) + min(xs) - width) / 2, (max(ys) + min(ys) - height) / 2, width, height, height * lens.letters

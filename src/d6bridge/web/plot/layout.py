@@ -1,12 +1,16 @@
 """Laying out the plot: a frame, the ships in it, and their names."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import hypot
-from typing import NamedTuple
+from functools import partial
+from math import atan2, degrees, hypot
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from d6bridge.rules.geometry import Placed, Pose, distance
 from d6bridge.table.views.field import UnitView, ZoneView
 from d6bridge.web.plot.camera import Frame, Lens, framed, nearest_enemy, sizes, that_matter
+from d6bridge.web.plot.drawing import turned
 from d6bridge.web.plot.labels import Box, Label, Wish, placed
 from d6bridge.web.plot.marks import Mark, parted
 
@@ -14,16 +18,21 @@ ON_A_PHONE = 1.6  # how much larger its labels are drawn
 
 _MOST_ON_RIM = 4
 
+_Seen = TypeVar("_Seen", UnitView, ZoneView)
+
 
 class Plot(NamedTuple):
-    """A narrow screen shows `phone_labels`, which are larger, in place of `labels`, if it has any."""
+    """A narrow screen shows `phone_labels`, which are larger, in place of `labels`, if it has any.
+
+    A chart has north at the top, range rings and a scale.
+    """
 
     frame: Frame
     marks: list[Mark]
     zones: Sequence[ZoneView]
     labels: list[Label]
     phone_labels: list[Label]
-    rings: bool = False
+    is_chart: bool = True
 
 
 def is_present(unit: UnitView) -> bool:
@@ -41,7 +50,7 @@ def overview(units: Sequence[UnitView], focus: Sequence[str], zones: Sequence[Zo
         Pose(zone.x + edge * zone.radius, zone.y + edge * zone.radius, 0) for zone in zones for edge in (-0.5, 0.5)
     ]
     frame = framed([*shown, *edges], lens, least=36)
-    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)._replace(rings=True)
+    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)
 
 
 def action(units: Sequence[UnitView], focus: Sequence[str], zones: Sequence[ZoneView] = ()) -> Plot:
@@ -49,7 +58,7 @@ def action(units: Sequence[UnitView], focus: Sequence[str], zones: Sequence[Zone
     shown = _shown(units)
     lens = Lens.for_crowd(shown)
     frame = framed(that_matter(shown, focus, zones), lens)
-    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)._replace(rings=True)
+    return laid_out(frame, marked(shown, frame, sizes(shown, frame, lens), focus[:1]), zones)
 
 
 def scene(
@@ -58,19 +67,39 @@ def scene(
     zones: Sequence[ZoneView] = (),
     *,
     about: Collection[str] = (),
-    places: Collection[Placed] = (),
-    aspect: float = 2,
+    course: Pose | None = None,
 ) -> Plot:
-    """For a small screen: one ship, those that it is `about` or else its nearest enemy, and some `places`."""
+    """For a strip across a phone: one ship with its `course`, and those that it is `about` or else its nearest enemy.
+
+    The picture is turned so that they lie along the strip.
+    """
     own = next(unit for unit in units if unit.name == ship)
     shown = [unit for unit in units if is_present(unit) and unit is not own]
     others = [unit for unit in shown if unit.name in about] or [*filter(None, [nearest_enemy(own, shown)])]
-    lens = Lens(1 / 13, 0.27 / max(1, len(others)) ** 0.3, aspect)
-    frame = framed([own, *others, *places], lens, least=12)
-    near = [unit for unit in shown if unit not in others and unit.kind != "squadron" and frame.shows(unit.x, -unit.y)]
-    cast = [own, *others, *sorted(near, key=lambda unit: distance(own, unit))[:3]]
-    marks = marked(cast, frame, sizes(cast, frame, lens), [ship])
-    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale), [])
+    farthest = max(others, key=lambda unit: distance(own, unit), default=course or own)
+    tilt = degrees(atan2(farthest.y - own.y, farthest.x - own.x))
+    level = partial(_levelled, angle=(tilt + 90) % 180 - 90)
+    own, *others = map(level, (replace(own, course=course or own.course), *others))
+    lens = Lens(1 / 9, 0.36 / max(1, len(others)) ** 0.3, aspect=3)
+    frame = framed([own, *others, *filter(None, [own.course])], lens, least=6)
+    frame = frame._replace(top=frame.top + frame.scale)  # the names go beneath
+    cast, named = [own, *others], {unit.name for unit in others}
+    near = (level(unit) for unit in shown if unit.name not in named and unit.kind != "squadron")
+    cast += sorted((unit for unit in near if frame.shows(unit.x, -unit.y)), key=partial(distance, own))[:2]
+    marks, zones = marked(cast, frame, sizes(cast, frame, lens), [ship]), list(map(level, zones))
+    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale), [], is_chart=False)
+
+
+def _levelled(view: _Seen, angle: float) -> _Seen:
+    """Turned clockwise about the origin."""
+
+    def turn(place: Placed) -> Pose:
+        return Pose(*turned((place.x, place.y), -angle), place.heading + angle)
+
+    if isinstance(view, ZoneView):
+        x, y, _ = turn(Pose(view.x, view.y, 0))
+        return replace(view, x=x, y=y)
+    return replace(view, **turn(view)._asdict(), course=view.course and turn(view.course))
 
 
 def close_up(units: Sequence[UnitView], ship: str, reach: float, zones: Sequence[ZoneView] = ()) -> Plot:
@@ -90,7 +119,7 @@ def close_up(units: Sequence[UnitView], ship: str, reach: float, zones: Sequence
         x, y = centre.x + east * shrink, -centre.y - north * shrink
         marks.append(Mark(unit, x, y, size[unit.name], unit is centre, round(gap) if shrink < 1 else None))
     course = [Box.around(centre.x, -centre.y, *[frame.height / 3.4] * 2)] * all(mark.beyond for mark in marks[1:])
-    taken = [marks[0].box, *course]
+    taken = [marks[0].box, frame.ruler_box, *course]
     wide_labels, narrow = (_labels(frame, marks[1:], zones, frame.scale * each, taken) for each in (1, ON_A_PHONE))
     return Plot(frame, marks, zones, wide_labels, narrow)
 
@@ -109,7 +138,9 @@ def marked(units: Sequence[UnitView], frame: Frame, size: dict[str, float], focu
 
 
 def laid_out(frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], taken: Sequence[Box] = ()) -> Plot:
-    wide, narrow = (_labels(frame, marks, zones, frame.scale * each, taken) for each in (1, ON_A_PHONE))
+    wide, narrow = (
+        _labels(frame, marks, zones, frame.scale * each, [frame.ruler_box, *taken]) for each in (1, ON_A_PHONE)
+    )
     return Plot(frame, marks, zones, wide, narrow)
 
 
@@ -121,10 +152,7 @@ def _labels(
     frame: Frame, marks: list[Mark], zones: Sequence[ZoneView], size: float, taken: Sequence[Box] = ()
 ) -> list[Label]:
     """Names have their classes beneath them, unless that would leave some ship with no name at all."""
-    ruler = Box(
-        frame.left, frame.top + frame.height - 1.6 * frame.scale, frame.left + frame.width / 5, frame.box.bottom
-    )
-    boxes = (*(mark.box for mark in marks), ruler, *taken)
+    boxes = (*(mark.box for mark in marks), *taken)
     names, notes = list(_names(marks, size)), list(_notes(frame, zones, size * 0.72))
     if len(marks) < 30:
         labels = placed((*names, *notes), boxes, frame.box)

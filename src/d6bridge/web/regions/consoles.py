@@ -106,9 +106,8 @@ class Consoles:
         units, zones = self.views.plotted(game, viewpoint), zone_views(game.battle, viewpoint)
 
         def draw() -> str:
-            plot = scene(units, ship, zones, about=screen.about, places=[screen.course] if screen.course else [])
-            course = screen.course and (ship, screen.course)
-            return render("parts/plot", plot=plot, helm=None, drag=None, course=course, picked=screen.target)
+            plot = scene(units, ship, zones, about=screen.about, course=screen.course)
+            return render("parts/plot", plot=plot, helm=None, drag=None, picked=screen.target)
 
         inputs = (units, zones, screen.course, screen.target, screen.about)
         return self._memo.get(("picture", _id_of(screen.main)), inputs, draw)
