@@ -101,3 +101,10 @@ def test_a_scan_finds_a_silent_ship_against_range_and_terrain(terrain, y, needed
 def test_a_moving_ship_is_easier_to_find_and_a_sweep_does_not_say_what_it_needs():
     turn = Turn(Turn(ambush(), Elm=quiet(speed=1)).battle, {"Sweep": 10}, Ash=SWEEP)
     assert (turn["Elm"].hidden, turn.needed("Sweep")) == (False, [None])
+
+
+@pytest.mark.parametrize(("ion", "seen"), [((1, 3), (0, 0)), ((2, 3), (2, 3))])
+def test_an_enemys_ion_damage_shows_only_once_it_stalls(ion, seen):
+    battle = duel()
+    battle.ships["Birch"].ion = ion
+    assert seen_by(battle, "blue").ships["Birch"].ion == seen

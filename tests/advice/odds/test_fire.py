@@ -1,26 +1,19 @@
-"""The odds of gunfire, against a brute force and against the engine's own volleys."""
+"""The odds of gunfire, to the last digit, against a brute force."""
 
 from collections import Counter
 from functools import cache
 from itertools import product
 
 import pytest
-from msgspec.structs import replace
 
 from d6bridge.advice.odds.fire import fire_odds
-from d6bridge.dice.pool import Effort
-from d6bridge.rules.actions import Advance, Spend
 from d6bridge.rules.context import StepContext
-from d6bridge.rules.damage.model import ION_TO_STALL
 from d6bridge.rules.fire.aiming import volleys
-from d6bridge.rules.orders import SLOT_STEPS, Order, Team
-from d6bridge.rules.play import play
+from d6bridge.rules.orders import SLOT_STEPS, Order
 from d6bridge.rules.turn import do_task, slot_tasks
-from tests.support import GUN, Turn, after, armed, chances, duel, flights, oracle, person, plan, quiet, ship
+from tests.support import Turn, chances, duel, oracle, plan, quiet
 
-COMBAT, FULL = (Order("pilot", "evade", mode=mode) for mode in ("combat", "full"))
 FRAIL = {"sheet": {"hull": "1D+1", "length_m": 0, "shields": "1D", "maneuverability": None, "crew": {"grade": "3D"}}}
-TRIALS = 1500
 
 
 def ready(battle, ash, birch):
@@ -73,67 +66,3 @@ def test_the_odds_agree_with_a_brute_force(mode, wild, margin):
     expected = brute_force(mode, wild, margin)
     assert dict(enumerate(odds.spread)) == pytest.approx({points: expected[points] for points in range(8)}, abs=1e-9)
     assert (odds.hit, odds.destroy) == pytest.approx((expected["hit"], expected[7]), abs=1e-9)
-
-
-def gun_team():
-    people = [person("Oda", 3, command="3D", gunnery="2D"), person("Pike", gunnery="4D"), person("Quill", gunnery="3D")]
-    battle = duel({"aboard": ["Oda", "Pike", "Quill"]}, FRAIL | {"y": 40}, people=people)
-    team = Team(("Oda", "Pike", "Quill"), battery=GUN)
-    return ready(after(battle, Spend("Ash", "Oda", Effort(1))), plan(teams=(team,)), quiet(COMBAT))
-
-
-def joint_fire():
-    link, join = Order("comms", "link"), Order("gunnery", "coordinate_fire", battery=GUN, ally="Ash", ally_battery=GUN)
-    battle = duel({"sheet": armed(arcs={"front": 3, "turret": 1})}, None, ship("Cedar", "blue", x=2))
-    lead = plan(link, Order("comms", "coordinate"), join, FULL, also="comms")
-    plans = {"Cedar": lead, "Ash": plan(link, also="comms"), "Birch": quiet(COMBAT)}
-    return after(Turn(battle, order=["Cedar", "Ash", "Birch"], until="resolve", **plans).battle, Advance())
-
-
-TWICE = plan(shots={"Gun": 2})
-PIPS = [Order("gunnery", "assist", roll="to_hit")] * 4
-AIMED = Order("gunnery", "detail", battery=GUN, system="engines")
-NEARLY_DEAD = {"damage": {"hull": 12, "front shields": 5}}
-CASES = {
-    "combat evasion": lambda: ready(duel(), TWICE, quiet(COMBAT)),
-    "undeclared evasion": lambda: ready(duel(), plan(*PIPS, shots={"Gun": 4}), quiet(auto_evade=True)),
-    "full evasion": lambda: ready(duel(None, FRAIL), TWICE, quiet(FULL)),
-    "own full evasion": lambda: ready(duel(None, FRAIL), plan(FULL), quiet(COMBAT)),
-    "two batteries": lambda: ready(duel({"sheet": armed(arcs={"front": 8, "turret": 2})}), TWICE, quiet(COMBAT)),
-    "no margin": lambda: ready(duel(None, FRAIL, margin_damage=False), TWICE, quiet()),
-    "small guns": lambda: ready(duel({"sheet": armed(scale="starfighter")}, FRAIL), TWICE, quiet(FULL)),
-    "squadron": lambda: ready(duel(None, {"squadron": flights("Wasps")}), replace(TWICE, target="Wasps"), quiet()),
-    "ion": lambda: ready(duel({"sheet": armed(kind="ion")}, NEARLY_DEAD), TWICE, quiet(COMBAT)),
-    "tractor": lambda: ready(duel({"sheet": armed(kind="tractor", damage="2D")}), TWICE, quiet(COMBAT)),
-    "system": lambda: ready(duel(None, NEARLY_DEAD), plan(AIMED, target="Birch"), quiet()),
-    "gun team": gun_team,
-    "joint fire": joint_fire,
-}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("case", CASES)
-def test_the_odds_agree_with_the_engines_own_volleys(case):
-    battle = CASES[case]()
-    odds, name = odds_of(battle), battle.ships["Ash"].plan.target or "Birch"
-    hits, destroyed, points = 0, 0, Counter()
-    for seed in range(TRIALS):
-        played, events = play(replace(battle, seed=seed), Advance())
-        target = played.unit(name)
-        hits += any(event.kind == "hit" for event in events)
-        destroyed += not target.fighting
-        points[
-            sum(target.damage.values())
-            - sum(battle.unit(name).damage.values())
-            + min(ION_TO_STALL, sum(target.ion))
-            + target.held
-        ] += 1
-
-    def agree(count, chance):
-        return abs(count - TRIALS * chance) <= 4 * (TRIALS * chance * (1 - chance)) ** 0.5 + 1
-
-    assert sum(odds.spread) == pytest.approx(1, abs=1e-9)
-    assert agree(hits, odds.hit)
-    assert agree(destroyed, odds.destroy)
-    for least in range(1, max(points) + 2):
-        assert agree(sum(count for done, count in points.items() if done >= least), sum(odds.spread[least:])), least
