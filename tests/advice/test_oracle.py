@@ -236,7 +236,7 @@ def test_the_fire_of_an_enemy_that_goes_by_the_book(order, rules):
     plays = list(plays_of(battle, lambda now: now.phase == "records"))
     shots = [[event for event in events if isinstance(event.fact, Shot)] for _, events in plays]
     assert_fire(forecast.danger, battle.ships["Ash"], [end.ships["Ash"] for end, _ in plays], shots, "taken")
-    assert forecast.taken == forecast.danger.mean > 0.3
+    assert forecast.taken == forecast.danger.mean > 0.2
 
 
 # Every other roll
@@ -266,7 +266,14 @@ def test_each_roll_and_what_the_guns_count_on():
     battle = busy_ship()
     forecast = forecast_of(battle)
     [volley], counted_on = forecast.volleys, forecast.counts_on(["gunnery"])
-    assert [roll.kind for roll in counted_on] == ["transfer", "maneuver", "scan", "punch_through"]
+    assert [roll.kind for roll in counted_on] == [
+        "transfer",
+        "maneuver",
+        "asteroids",
+        "resistance",
+        "scan",
+        "punch_through",
+    ]
     made, as_shown = {roll.what: [] for roll in forecast.rolls}, []
     for end, events in plays_of(battle, lambda now: "Ash" not in now.waiting):
         rolls = [rolled for event in events for rolled in event.rolls if rolled.side == "blue"]
@@ -275,15 +282,16 @@ def test_each_roll_and_what_the_guns_count_on():
             made[shown.what] += [(shown, rolled) for rolled in alike]
         shots = [(r.roll.pool, r.because[0][1]) for r in rolls if r.kind == "to_hit"]
         worked = {r.what for r in rolls if r.needed is not None and r.roll.reaches(r.needed)}
-        if worked >= {roll.what for roll in counted_on} and end.ships["Ash"].hull_left == forecast.ship.hull_left:
+        is_unhurt = end.ships["Ash"].hull_left == forecast.ship.hull_left
+        if is_unhurt and worked >= {roll.what for roll in counted_on if roll.needed}:
             assert shots == [(volley.attack, volley.difficulty)]
-        as_shown.append("Scan" in worked)
+        as_shown += ["Scan" in worked] * is_unhurt
     for shown in (roll for roll in forecast.rolls if roll.needed is not None and roll.kind != "repair"):
         rolled = [rolled.roll for each, rolled in made[shown.what] if each is shown]
         assert len(rolled) > PLAYS / 10, shown.what
         assert_chance(shown.chance, (roll.reaches(shown.needed) for roll in rolled), shown.what)
         assert_mean(shown.mean, [roll.total for roll in rolled], shown.what)
-    assert_chance(counted_on[2].chance, as_shown, "either scan")
+    assert_chance(counted_on[-2].chance, as_shown, "either scan")
 
 
 def mending(*orders, people=(), **fields):

@@ -167,7 +167,7 @@ class Forecast:
         """Found by failing each roll in turn. Where any of several would do, they are given as one."""
         namesakes: dict[str, list[PlannedRoll]] = {}
         for roll in (*self._rehearsal.allied, *self._rehearsed):
-            if roll.needed is not None and roll.task not in ("damage control", "overloads"):
+            if roll.chance is not None and roll.task not in ("damage control", "overloads"):
                 namesakes.setdefault(roll.what, []).append(roll)
         hoped, found = figure(self._rehearsal), []
         for what, rolls in namesakes.items():

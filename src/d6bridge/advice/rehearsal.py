@@ -34,6 +34,7 @@ BEFORE_THE_GUNS = SLOT_STEPS[: SLOT_STEPS.index("guns")]
 # These would take a ship out of the battle and leave nothing to forecast, or are contests with odds of their own.
 _UNREHEARSED = ("surrender", "ram", "hail", "struggle", "timers")
 _UNBEATABLE = 1 << 30
+_HARD_KNOCK = 10  # how much worse than its mean a collision is taken to go, if it is to fail
 
 
 class PlannedRoll(Struct, frozen=True):
@@ -69,7 +70,7 @@ def acts_before(battle: Battle, other: Ship, ship: Ship) -> bool:
 class Rehearsal(StepContext):
     """Every roll just succeeds, but for those that are `failing`, by their names and their places among namesakes.
 
-    Nobody is hurt. `rolls` has the ship's own, and `allied` those of a ship that it fires together with.
+    Nobody is hurt but by those. `rolls` has the ship's own, and `allied` those of a ship that it fires together with.
     """
 
     def __init__(self, known: Battle, name: str, plan: Plan, failing: Collection[tuple[str, int]] = ()) -> None:
@@ -142,15 +143,26 @@ class Rehearsal(StepContext):
         elif kind == "resistance":  # to a collision, since no other harm is rehearsed
             measure = model_of(unit).measure(Blow(unit, "front", "impact", unit.sheet.scale))
             harm = hit_points(self._impact.dice, self._impact.pips, pool.dice, pool.pips, wild, measure)
-            chance, total = 1 - harm.at_least(1), _UNBEATABLE
-            self._note(kind, "Unhurt by mines", station, pool, None, chance, distribution(pool, wild).mean)
+            mean = distribution(pool, wild).mean
+            noted = self._note(kind, "Unhurt by mines", "pilot", pool, None, 1 - harm.at_least(1), mean)
+            is_hurt = self._fails(noted) or any(
+                r.kind == "asteroids" and (r.what, 0) in self._failing for r in self.rolls
+            )
+            total = (
+                min(0, round(mean - distribution(self._impact, wild).mean)) - _HARD_KNOCK if is_hurt else _UNBEATABLE
+            )
         else:
             noted = self._test(kind, what, station, pool, needed, team, note.adds_up)
-            if self._failing and (noted, sum(r.what == noted for r in self.rolls + self.allied) - 1) in self._failing:
-                total -= 1
+            total -= self._fails(noted)
             if kind == "repair":  # it mends nothing, so that the next roll is seen to go to the same part
                 total = 0
         return Roll(replace(pool, dice=max(1, pool.dice)), wild, (), total)
+
+    def _fails(self, what: str) -> bool:
+        """Of the roll that was noted last."""
+        return (
+            bool(self._failing) and (what, sum(r.what == what for r in self.rolls + self.allied) - 1) in self._failing
+        )
 
     def _test(
         self, kind: RollKind, what: str, station: Station, pool: Pool, needed: int | None, team: bool, adds_up: bool

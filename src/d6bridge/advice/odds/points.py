@@ -68,36 +68,53 @@ def _room(target: Unit, aim: Aim) -> int:
     return _NO_LIMIT if aim in ("weapons", "bridge") else capacity(target, aim) - target.damage.get(aim, 0)
 
 
+class _Tallies(NamedTuple):
+    """All by row. `done` has each lane's chance of each number of points, and `past` that of those past the shields."""
+
+    done: list[Chances]
+    past: Chances
+    unhit: Chances
+    stripped: Chances
+
+
 @lru_cache(maxsize=2048)
 def _odds(dodge: Dodge, volleys: tuple[_Fire, ...], aim: Aim) -> FireOdds:
     numbers, weights = _with_stops(numbers_needed(dodge, [volley.attack for volley in volleys]), volleys, aim)
-    room = next(volley.room for volley in volleys if volley.aim == aim)
-    tallies: dict[str, Chances] = {}  # by row, then by the points done
+    first = [volley.aim for volley in volleys].index(aim)
+    if aim in _STOPPING and (guns := [volley for volley in volleys[:first] if volley.aim == "hull"]):
+        weights = weights * _followed(volleys[:first], numbers[:first], "hull").past[:, : guns[0].room].sum(axis=1)
+    done, past, unhit, stripped = _followed(volleys, numbers, aim)
+    through = Distribution(0, weights @ past)
+    return FireOdds(
+        aim,
+        hit=max(0.0, float(weights @ (1 - unhit))),
+        harm=max(0.0, float(weights @ (1 - np.prod([lane[:, 0] for lane in done], axis=0)))),
+        finish=through.at_least(volleys[first].room),
+        mean=float(weights @ stripped) + through.mean,
+        past=through,
+        spread=(weights @ done[0]).tolist() if len(done) == 1 else [],
+    )
+
+
+def _followed(volleys: Sequence[_Fire], numbers: Totals, aim: Aim) -> _Tallies:
+    room, rows = next(volley.room for volley in volleys if volley.aim == aim), numbers.shape[1]
+    tallies: dict[str, Chances] = {}
     past: dict[str, Chances] = {}
-    unhit, stripped = np.ones(len(weights)), 0.0
+    unhit, stripped = np.ones(rows), np.zeros(rows)
     for volley, needed in zip(volleys, numbers, strict=True):
         if volley.aim != aim and (volley.aim in _STOPPING or aim in _STOPPING):
             continue
         margins, shields = volley.attack.margins(needed), volley.shields
-        before = tallies.get(volley.lane, np.ones((len(weights), 1)))
+        before = tallies.get(volley.lane, np.ones((rows, 1)))
         tallies[volley.lane] = done = _after(before, volley, margins, room if volley.aim == aim else 0)
         # A shot strips shields only while its own arc has let nothing through, so only the others can have ended it.
         others = [through for lane, through in past.items() if lane != volley.lane]
         standing = _summed(others, room)[:, :room].sum(axis=1) if others and aim == "hull" else 1
-        stripped += float(weights @ (standing * (_mean_up_to(done, shields) - _mean_up_to(before, shields))))
+        stripped += standing * (_mean_up_to(done, shields) - _mean_up_to(before, shields))
         past[volley.lane] = np.hstack((done[:, : shields + 1].sum(axis=1, keepdims=True), done[:, shields + 1 :]))
         for shot in margins if volley.aim == aim else ():
-            unhit = unhit * shot[:, 0]
-    through = Distribution(0, weights @ _summed(past.values(), room))
-    return FireOdds(
-        aim,
-        hit=max(0.0, float(weights @ (1 - unhit))),
-        harm=max(0.0, float(weights @ (1 - np.prod([done[:, 0] for done in tallies.values()], axis=0)))),
-        finish=through.at_least(room),
-        mean=stripped + through.mean,
-        past=through,
-        spread=(weights @ done).tolist() if len(tallies) == 1 else [],
-    )
+            unhit *= shot[:, 0]
+    return _Tallies(list(tallies.values()), _summed(past.values(), room), unhit, stripped)
 
 
 def _with_stops(numbers: Numbers, volleys: Sequence[_Fire], aim: Aim) -> tuple[Totals, Chances]:
@@ -117,7 +134,7 @@ def _with_stops(numbers: Numbers, volleys: Sequence[_Fire], aim: Aim) -> tuple[T
             free = still_free
     if not cases:
         return evading, weights
-    counted = [volley.aim == aim or volley.aim not in _STOPPING for volley in volleys]
+    counted = [volley.aim == aim or volley.aim not in _STOPPING for volley in volleys]  # the rest may as well agree
     return merged(np.hstack((*cases, evading)) * np.array(counted)[:, None], np.concatenate((*shares, weights * free)))
 
 
