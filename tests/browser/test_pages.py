@@ -99,15 +99,17 @@ def test_paper_takes_a_page_or_two(server, visit, path, pages, paper):
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages
 
 
-def test_the_bridge_tells_the_last_turn_without_naming_a_hidden_ship(server, visit, referee):
+def test_a_ship_that_is_hidden_leaves_the_screen_but_not_the_turn_that_was_seen(server, visit, referee):
     gunner = visit(server.url, phone=True).join("Bo", "Gunnery")
     referee.do("proceed")
     gunner.sees("orders are due")
     gunner.is_ready()
-    recap = gunner.page.locator("main")
-    expect(recap.locator("#recap")).to_contain_text("Thornback")
+    recap = gunner.page.locator("#recap")
+    expect(recap).to_contain_text("Thornback")
     referee.do("hide", ship="Thornback")
-    expect(recap).not_to_contain_text("Thornback")
+    for part in ("#plot", "#cards", ".picture", ".choices", ".head > .news"):
+        expect(gunner.page.locator(part)).not_to_contain_text("Thornback")
+    expect(recap).to_contain_text("Thornback")
 
 
 def test_no_control_is_offered_before_its_script_arrives(server, visit):

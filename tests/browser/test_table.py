@@ -20,11 +20,11 @@ def test_the_seats_stay_listed_until_the_player_is_done(visit, server):
     for _ in range(3):  # taken, left, and taken again
         ada.tap(re.compile("^Helm"))
         ada.at_rest()
-        expect(ada.button("Gunnery free")).to_be_visible()
+        expect(ada.button(re.compile("^Weapons"))).to_be_visible()
         expect(ada.page.locator("#seats").get_by_text("Tern", exact=True)).to_be_visible()
     expect(ada.page.locator("#seats")).not_to_contain_text("Cinder")
     ada.button("Done").click()
-    expect(ada.page.get_by_role("heading", name="Pilot", exact=True)).to_be_visible()
+    ada.sees("Helm on Lantern")
 
 
 def test_an_empty_enter_rolls_nothing_and_a_slip_is_corrected(visit, server):
@@ -32,7 +32,7 @@ def test_an_empty_enter_rolls_nothing_and_a_slip_is_corrected(visit, server):
     gamemaster.do("start_battle", scenario="Ambush", seed=1)
     gamemaster.do("configure", real_dice=True)
     ada = joined(visit, server)
-    ada.tap("Captain free")
+    ada.tap(re.compile("^Captain"))
     gamemaster.do("proceed")
     ada.tap("Enter")
     ada.sees("Type the faces or the total")

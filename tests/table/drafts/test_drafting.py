@@ -54,7 +54,7 @@ def test_a_lone_captain_sees_each_consequence_and_is_not_overruled(ambush):
     ada.clear("captain")
     ada.order("captain", "command", to="gunnery")
     chain = {link["station"]: link["consequence"] for link in ada.station("captain")["panel"]["chain"]}
-    assert (chain["gunnery"], chain["shields"]) == ("Commanded", "Not commanded: -1D")
+    assert (chain["gunnery"], chain["shields"]) == ("Commanded", "No die from the captain: -1D on every roll")
     plan = send_orders(ambush, ada)
     assert [order for order in plan.orders if order.by == "captain"] == [Order("captain", "command", "gunnery")]
     assert any(order.by == "gunnery" for order in plan.orders)
@@ -134,7 +134,7 @@ NEEDS = {"coordinate": ("link",), "coordinate_fire": ("link", "coordinate")}
 
 
 def offered(view, kind):
-    for holder in (*view["panel"].get("chain", ()), *view["offers"]):
+    for holder in (*view.get("panel", {}).get("chain", ()), *view["offers"]):
         yield from (pick["order"] for pick in holder["picks"] if pick["order"]["do"] == kind and not pick["closed"])
         if holder.get("kind") == kind and holder["questions"] and not holder["closed"]:
             for answers in product(*(choices for _, choices in holder["questions"])):

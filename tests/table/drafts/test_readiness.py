@@ -58,9 +58,9 @@ def test_a_gun_team_that_will_not_fire_is_flagged(ambush):
     ada.do("set_target", ship="Lantern", target="Cinder")
     battery = next(b.name for b in own.sheet.bearing["left"] if b not in own.sheet.bearing["front"])
     ada.do("add_team", ship="Lantern", team={"members": ["Pell Marrow"], "battery": battery})
-    assert "will not fire" in ada.get("/").text
+    assert "will not fire: on this course" in ada.streamed()
     ada.do("set_course", ship="Lantern", turn=90)
-    assert "will not fire" not in ada.get("/").text
+    assert "will not fire: on this course" not in ada.streamed()
 
 
 def test_ready_comes_off_when_the_gamemaster_moves_the_target_but_not_a_hidden_ship(escorted):

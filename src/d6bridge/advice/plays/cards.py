@@ -71,7 +71,9 @@ class Card:
         """With the first shot of the heaviest guns as the roll, or that of a squadron."""
         forecast = self.forecast
         if own := [volley for volley in self.fired if squadron in (None, volley.attacker.name)]:
-            self.show(forecast.to_hit(figures.heaviest(own)))
+            self.show(shot := forecast.to_hit(figures.heaviest(own)))
+            if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
+                self.chance_to = "that the first shot hits"
         self.effects += figures.gunfire(forecast, self.fired)
         self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
 
@@ -89,14 +91,19 @@ class Card:
             effect=sentences(self.effects),
             also=sentences([f"also: {also}"] if (also := "; ".join([*self.also, *self._other_orders()])) else []),
             price=sentences(prices),
-            roll=figures.dice_and_number(self.rolls) if self.rolls else "",
+            roll=self._roll(),
             chance=self.chance,
             chance_to=self.chance_to if self.chance is not None else "",
             details=[line for line in (*self._pools(), *self.details, supposing) if line],
             orders=self.orders,
             fields=fields,
             worth=worth,
+            commanded=self.forecast.ship.budget.commanded,
         )
+
+    def _roll(self) -> str:
+        own = self.briefing.ship.officers.get(self.seats[0])
+        return figures.dice_and_number(self.rolls).replace(f"{own}'s ", "your ") if self.rolls else ""
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""

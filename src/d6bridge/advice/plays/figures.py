@@ -8,7 +8,7 @@ from d6bridge.advice.odds.fire import FireOdds
 from d6bridge.advice.rehearsal import PlannedRoll, acts_before
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import clause, counted, listed, sentence
+from d6bridge.rules.facts.fact import clause, counted, listed
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.geometry import Pose, distance, lies
@@ -21,11 +21,11 @@ _WHOLE = 0.5  # the least mean that rounds to something
 
 
 def dice_and_number(rolls: list[PlannedRoll]) -> str:
-    """Such as `Piloting 5D, needs 15`. Several rolls are so many attempts at one thing."""
+    """Such as `piloting 5D, needs 15`. Several rolls are so many attempts at one thing."""
     roll = rolls[-1]
     if not roll.pool.ratings:
         return ""
-    dice = sentence(f"{roll.pool.ratings[0][0]} {rolls[0].pool.code}") + " and helpers" * (roll.alone is not None)
+    dice = f"{roll.pool.ratings[0][0]} {rolls[0].pool.code}" + " and helpers" * (roll.alone is not None)
     if roll.against:
         return f"{dice} against their {roll.against.code}"
     if roll.needed is None:
@@ -35,7 +35,7 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
             f"{dice}, {f'{len(rolls)} rolls need' if rolls[1:] else 'needs'} {roll.needed}{' in all' * bool(rolls[1:])}"
         )
     number = f"about {roll.needed}" if roll.is_rough else roll.needed
-    return f"{dice}, needs {number}" + f" on any of {len(rolls)} rolls" * bool(rolls[1:])
+    return f"{dice}, needs {number}" + f", with {len(rolls)} attempts" * bool(rolls[1:])
 
 
 def aim_of_roll(forecast: Forecast, roll: PlannedRoll) -> str:
@@ -52,7 +52,7 @@ def heaviest(volleys: Collection[Volley]) -> Volley:
 
 def harm(target: Unit, odds: FireOdds, whom: str = "it") -> str:
     if odds.aim == "tractor":
-        return f"{whole_percent(odds.finish)} to hold {whom} fast"
+        return f"{whole_percent(odds.finish)} that our tractor beam holds {whom}"
     if odds.aim not in ("hull", "ion"):
         return f"{whole_percent(odds.past.at_least(1))} to damage its {odds.aim}"
     is_ion = odds.aim == "ion"
@@ -61,8 +61,8 @@ def harm(target: Unit, odds: FireOdds, whom: str = "it") -> str:
     elif isinstance(target, Squadron) and not is_ion and odds.mean >= POINTS_PER_FIGHTER:
         told = f"about {counted(round(odds.mean / POINTS_PER_FIGHTER), 'fighter')} shot down"
     else:
-        told = f"about {odds.mean:.0f} {'ion ' * is_ion}damage"
-    finish = f", {whole_percent(odds.finish)} to {'stall' if is_ion else 'destroy'} {whom}"
+        told = f"about {odds.mean:.0f} {'ion ' * is_ion}damage" + f" to {whom}" * (whom != "it")
+    finish = f", {whole_percent(odds.finish)} to {'stall' if is_ion else 'destroy'} {'us' if whom == 'us' else 'it'}"
     return told + finish * (odds.finish >= _WORTH_SAYING)
 
 
@@ -128,7 +128,7 @@ def goal_of(forecast: Forecast) -> tuple[str, float, float] | None:
         well := around(known.terrain, "gravity_well", start)
     ):
         now, then = (max(0, well.radius - distance(at, Pose(well.x, well.y, 0))) for at in (start, ship))
-        return "the edge of the gravity well", now, then
+        return "the gravity well's edge", now, then
     if place := stakes_for(known, start).place:
         spot = Pose(place.x or 0, place.y or 0, 0)
         now, then = (max(0, distance(at, spot) - (place.radius or 0)) for at in (start, ship))
@@ -140,11 +140,12 @@ def whereabouts(forecast: Forecast) -> str:
     ship, start = forecast.ship, forecast.known.ships[forecast.ship.name]
     if goal := goal_of(forecast):
         name, now, then = goal
-        return f"{name} is {now:.0f} away now, and {f'{then:.0f}' if then else 'reached'} after the move"
+        return f"distance to {name}: {now:.0f} now, {f'{then:.0f}' if then else 'there'} after the move"
     if not (enemy := enemy_of(forecast)):
         return ""
-    now = distance(start, forecast.known.unit(enemy.name))
-    return f"{enemy.name} is {now:.0f} away now, and {distance(ship, enemy):.0f} {lies(ship, enemy)} after the move"
+    was = forecast.known.unit(enemy.name)
+    side = f", when it is {lies(ship, enemy)}" * (lies(ship, enemy) != lies(start, was))
+    return f"range to {enemy.name}: {distance(start, was):.0f} now, {distance(ship, enemy):.0f} after the move{side}"
 
 
 def threatened_sides(forecast: Forecast) -> str:
@@ -160,7 +161,7 @@ def threatened_sides(forecast: Forecast) -> str:
     if not (enemy := enemy_of(forecast)):
         return ""
     now, then = lies(known.ships[ship.name], known.unit(enemy.name)), lies(ship, enemy)
-    return f"{enemy.name} is {now} now, and {'still' if now == then else then} after the move"
+    return f"{enemy.name} is {now} now{' and' if now == then else f', and {then}'} after the move"
 
 
 def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:

@@ -94,12 +94,13 @@ def tell_course(card: Card) -> None:
     """Where it takes the ship, with its rolls, and what the enemy can then do."""
     forecast, ship = card.forecast, card.briefing.ship
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
-    card.effects.append(": ".join(filter(None, (figures.helm(*course), figures.whereabouts(forecast)))))
+    card.effects.append(figures.whereabouts(forecast) or figures.helm(*course))
+    card.details.append(figures.helm(*course))
     for roll in forecast.rolls:
         if roll.task == "move":
             card.show(roll)
     if not card.fired:
-        card.effects.append(figures.our_fire(forecast))
+        card.effects.append("" if _FULL in card.orders else figures.our_fire(forecast))  # its price says enough
         card.details += figures.means(forecast, forecast.own_volleys)
     dodges = [order for order in card.orders if order.do == "evade"]
     if dodges and (saved := figures.evading(forecast)):

@@ -144,9 +144,11 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
         card.effects.append("give no order this turn")
     standing = [order for order in card.untold if order.do == "command" and order.to in ESSENTIAL]
     card.told(*(standing if leader == briefing.ship.crew.in_command else ()))
-    if commands := [order for order in card.untold if order.do == "command"]:
-        card.also.append(f"command {listed(card.wording(order).title.removeprefix('command ') for order in commands)}")
-        card.told(*commands)
+    commands = [order for order in card.untold if order.do == "command"]
+    card.told(*commands)
+    is_told = {"first_officer"} if card.forecast.ship.budget.charge else set()  # by whom they cover
+    if officers := [spoken(str(order.to)) for order in commands if order.to not in is_told]:
+        card.also.append(f"a die {'each ' * bool(officers[1:])}for {listed(officers)}")
     first = briefing.suggestion(leader).plan.orders
     if lost := [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]:
         card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
@@ -156,7 +158,20 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     title = card.wording(lead).title if lead else "stand by"
     if lead and lead.do == "command" and lead.to in ESSENTIAL and leader == briefing.ship.crew.in_command:
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
+    if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
+        title = "grant every request" if lead in asked else f"grant all, and {title}"
     return Offer(card.play(title, worth), sorted(map(str, card.orders)))
+
+
+def _asked_for(briefing: Briefing, leader: Station) -> set[Order]:
+    """What the other players want of whoever is in command."""
+    people, asked = briefing.people, briefing.asked
+    return {order for order in asked if order.by == leader and order.to and people.get(order.to) != people.get(leader)}
+
+
+def _is_met(card: Card, order: Order) -> bool:
+    forecast = card.forecast
+    return order.to in forecast.ship.budget.commanded if order.do == "command" else order in forecast.plan.orders
 
 
 def _has(card: Card, order: Order) -> bool:
@@ -179,6 +194,8 @@ def _tell_lead(card: Card, lead: Order) -> None:
             card.rolls, card.chance, card.chance_to = forecast.rolls_for(allowed[0]), chance, words.aim
     else:
         card.show(roll)
+        if card.rolls == [roll] and "up from" in gain:  # said once, beside the dice
+            card.chance_to, gain = gain.partition(" ")[2], ""
     card.effects[0] += f": {gain}" if gain else ""
 
 
@@ -193,5 +210,5 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
     if passed_on := [spoken(officer) for officer in budget.charge]:
         must = "first_officer" in briefing.people and not set(budget.charge).isdisjoint(ESSENTIAL)
         (card.prices if must else card.effects).append(
-            f"the first officer {'must command' if must else 'takes'} {listed(passed_on)}"
+            f"{'the first officer must command' if must else 'one die to the first officer covers'} {listed(passed_on)}"
         )

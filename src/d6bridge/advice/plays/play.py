@@ -18,6 +18,7 @@ class Play(Struct, frozen=True, kw_only=True):
     `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
+    `commanded` are the officers who would then have a die.
     """
 
     title: str
@@ -31,6 +32,7 @@ class Play(Struct, frozen=True, kw_only=True):
     orders: tuple[Order, ...] = ()
     fields: dict[str, Any] = {}
     worth: float = 0
+    commanded: tuple[Station, ...] = ()
 
     def applied(self, plan: Plan, station: Station) -> Plan:
         return with_part(plan, (station, *(order.by for order in self.orders)), self.orders, self.fields)

@@ -97,7 +97,7 @@ def _unused_coordinate(ledger: Ledger) -> Iterator[str]:
 def _jam_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
     purpose = "each enemy must match our roll, or lose its locks and its squadrons' orders"
     stale = f"{STALE_JAM.signed} for jamming two turns running" * jam_is_stale(battle, ship)
-    return Wording("jam the enemy", purpose, stale, "that they fail")
+    return Wording("jam the enemy", purpose, stale, "to jam them")
 
 
 def _decipher_wording(_: Battle, __: Ship, order: Order) -> Wording:

@@ -154,7 +154,7 @@ def _detail_wording(_: Battle, __: Ship, order: Order) -> Wording:
         return Wording(
             f"aim at their {order.system}",
             "damage that passes the shields goes there",
-            "those guns do nothing to its hull",
+            "guns that aim there spare its hull",
         )
     return Wording(f"send guns at {order.target}", f"{order.battery} fires at it", "fewer guns on the main target")
 

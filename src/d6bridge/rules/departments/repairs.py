@@ -100,7 +100,9 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not (part := order.part if order.part in repairable(ship) else worst_damage(ship)):
         return Wording("stand ready to repair", "mends whatever is hit this turn")
     purpose = f"rolls add up: we have {ship.repairs.get(part, 0)} of the {repair_cost(part)} that a repair takes"
-    return Wording(f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to finish one now")
+    return Wording(
+        f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to finish the repair"
+    )
 
 
 ORDERS = (

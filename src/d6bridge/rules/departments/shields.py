@@ -155,7 +155,7 @@ def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if model_of(ship).shares_shields:
         bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
         return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
-    harder = "each more side makes the roll harder" * bool(order.arcs[1:])
+    harder = "each extra side makes the roll harder" * bool(order.arcs[1:])
     return Wording(title, f"{BRACE.signed} against hits on our {sides}, until we next act", harder, "to angle them")
 
 
@@ -166,7 +166,7 @@ def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     points = backup_points(ship, order.arc)
     purpose = f"restores {points} of the {ship.damage.get(SHIELD[order.arc], 0)} that our {order.arc} shields have lost"
     return Wording(
-        f"backup to the {order.arc}", purpose, f"leaves {backup_reserve(ship) - points} in reserve", "to bring it in"
+        f"backup to the {order.arc}", purpose, f"leaves {backup_reserve(ship) - points} in reserve", "to restore them"
     )
 
 

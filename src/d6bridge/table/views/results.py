@@ -3,7 +3,7 @@
 from d6bridge.formats.story import Line, actor_in, exchange, exchanges, has_failed, retold
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.departments import Accounted, Deciphered, Scanned
-from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station
+from d6bridge.rules.stations import LEADERS, Station
 from d6bridge.table.battle.game import Game
 from d6bridge.table.drafts.drafting import seats_with
 from d6bridge.table.views.turns import last_finished
@@ -43,8 +43,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
 
     def is_minor(event: Event) -> bool:
         order = event.fact.order if isinstance(event.fact, Accounted) and event.fact.success else None
-        is_standing = order is not None and order.do == "command" and order.to in ESSENTIAL
-        return event.kind in _ROUTINE or event.fact in made_good or is_standing
+        return event.kind in _ROUTINE or event.fact in made_good or (order is not None and order.do == "command")
 
     return [
         *(Line.of(event) for event in sorted(done, key=has_failed, reverse=True) if not is_minor(event)),

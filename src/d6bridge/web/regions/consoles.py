@@ -78,7 +78,7 @@ class Consoles:
             f"{id}-choices": render("stations/choices", screen=screen, names=names),
         }
         for view in views if screen.main.drafting else ():
-            plays = [play for play in view.plays if all(play is not card.play for card in screen.cards)]
+            plays = [play for play in view.plays if all(play.command != card.play.command for card in screen.cards)]
             page |= self._memo.get(("details", _id_of(view)), (view, plays), partial(self._details, game, view, plays))
         return page
 

@@ -121,6 +121,14 @@ def test_the_situation_is_of_the_ship_that_the_guns_are_on(ambush):
         )
 
 
+def test_what_every_card_would_say_is_said_once(rig):
+    shown = screen(rig.start("Blockade run").player("Ada", "pilot"))
+    assert "jump" in shown.shared and len(shown.cards) > 1
+    for card, whole in zip(shown.cards, shown.main.plays, strict=True):
+        assert shown.shared not in card.play.effect
+        assert set(whole.effect.split(". ")) <= {*shown.shared.split(". "), *card.play.effect.split(". ")}
+
+
 def test_ammunition_is_shown_to_whoever_fires_it(rig):
     ship = next(iter(rig.start("Torpedo run").battle.ships.values()))
     ada = rig.player("Ada", "pilot", ship=ship.name)

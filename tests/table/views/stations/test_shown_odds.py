@@ -51,7 +51,7 @@ def test_gunfire_names_the_earlier_rolls_that_it_counts_on(ambush):
     ada.do("move_power", ship="Lantern", take="engines", give="Heavy cannon (back)")
     ada.do("set_course", ship="Lantern", turn=120, speed=6)
     assert [roll["what"] for roll in ada.station("gunnery")["relies_on"]] == ["Power transfer", "Maneuver", "Scan"]
-    assert "Counting on maneuver" in ada.streamed()
+    assert "the maneuver works first" in ada.streamed()
 
 
 def test_only_the_first_shot_is_shown_with_the_assist(ambush):

@@ -33,7 +33,7 @@ def test_any_tap_is_answered_and_any_play_can_be_taken(rig, name):
     for _ in range(TURNS):
         rig.proceed_until(is_asked)
         for station in [view["station"] for view in ada.view()["stations"]]:
-            if taps := list(commands_in(ada.station(station)["panel"])):
+            if taps := list(commands_in(ada.station(station).get("panel"))):
                 command = dict(random.choice(taps))
                 assert ada.send(command.pop("type"), **command).status_code in (200, 422)
             if plays := ada.station(station).get("plays"):

@@ -27,6 +27,7 @@ class PlayView(Struct, frozen=True):
     chance_to: str = ""
     also: str = ""
     details: list[str] = []
+    commanded: tuple[Station, ...] = ()
 
 
 class FavourView(Struct, frozen=True):
@@ -85,4 +86,6 @@ def _view(console: Console, play: Play, command: SetOrders) -> PlayView:
         and command.teams == console.teams_of(station, plan.teams)
     )
     words = play.title, play.effect, play.price
-    return PlayView(*words, play.chance, taken, command, play.roll, play.chance_to, play.also, play.details)
+    return PlayView(
+        *words, play.chance, taken, command, play.roll, play.chance_to, play.also, play.details, play.commanded
+    )

@@ -1,5 +1,6 @@
 """A player's screen for one role: its main choice, what its other stations could ask for, and what Ready does."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from d6bridge.table.views.stations.news import situation
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
 from d6bridge.table.views.stations.view import StationView
+
+_FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. ")  # but not in a name such as St. Ives
 
 
 class Card(NamedTuple):
@@ -49,7 +52,8 @@ class Request(NamedTuple):
 class Screen(NamedTuple):
     """`course` and `target` are those of the card that is taken or suggested, and `about` the enemies that matter.
 
-    Ready first sends what is `suggested`, and names all that is `chosen`.
+    `shared` is what every card would say, and so none does. Ready first sends what is `suggested`, and names all that
+    is `chosen`.
     """
 
     role: str
@@ -57,6 +61,7 @@ class Screen(NamedTuple):
     points: int | None
     main: StationView
     others: list[StationView]
+    shared: str
     cards: list[Card]
     requests: list[Request]
     course: Pose | None
@@ -98,12 +103,14 @@ def _screen(
     if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
         cards = [card for card in cards if card.state or card is cards[0]]
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
-    requests = [request for view in others if (request := _request(view, leadership))]
+    shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
+    coming = shown.play.commanded if shown and shown.state == "suggested" and main is chief else ()
+    requests = [request for view in others if (request := _request(view, leadership, view.station in coming))]
     requests += _boosts(main, is_crowded=bool(requests)) if not leadership else ()
-    shown = next((card for card in cards if card.state), None)
     used = [request for request in requests if request.state == "spared"]
     suggested = shown.commands if shown and shown.state == "suggested" else []
     plan = replace(main.plan, **shown.play.command.fields) if shown else main.plan
+    is_steering = main.station == "pilot" and bool(plan.speed or plan.turn)
     aimed = [order.target for order in (shown.play.command.orders if shown else main.orders) if order.do == "fire"]
     target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
     enemies = {enemy.name: enemy for enemy in known.enemy_ships(ship)}
@@ -114,13 +121,14 @@ def _screen(
         points=character.character_points if character else None,
         main=main,
         others=others,
-        cards=cards,
+        shared=". ".join(shared),
+        cards=[card._replace(play=_without(card.play, shared)) for card in cards],
         requests=requests,
-        course=planned_end(known, replace(ship, plan=plan)) if plan.speed or plan.turn else None,
+        course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
         target=target,
         about=[name for name in (target, enemy and enemy.name) if name],
         situation=situation(ship, enemy),
-        suggested=[*suggested, *(command for request in used for command in request.commands)],
+        suggested=[*suggested, *(request.commands[0] for request in used)],
         chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
     )
 
@@ -134,6 +142,16 @@ def _cards(view: StationView) -> Iterator[Card]:
         yield Card(play, state, [play.command, *asking])
 
 
+def _shared(plays: list[PlayView]) -> list[str]:
+    said = [_FULL_STOP.split(f"{play.effect}. {play.also}. {play.price}") for play in plays]
+    return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
+
+
+def _without(play: PlayView, shared: list[str]) -> PlayView:
+    texts = {field: _FULL_STOP.split(getattr(play, field)) for field in ("effect", "also", "price")}
+    return replace(play, **{field: ". ".join(s for s in text if s not in shared) for field, text in texts.items()})
+
+
 def _has_only_granted(view: StationView) -> bool:
     """Whether a leader has answered a request, and the first card would keep their orders and spend the rest."""
     if not (isinstance(view.panel, Leadership) and view.spare and view.plays):
@@ -141,7 +159,8 @@ def _has_only_granted(view: StationView) -> bool:
     return any(plea.pick.given for plea in view.panel.asks) and not without(view.orders, view.plays[0].command.orders)
 
 
-def _request(view: StationView, own_captain: Leadership | None) -> Request | None:
+def _request(view: StationView, own_captain: Leadership | None, is_coming: bool) -> Request | None:
+    """A die `is_coming` from the card that the player's own Ready would take."""
     taken = next((play for play in view.plays if play.taken), None)
     favour = next((favour for favour in view.favours if favour.command.want == "command"), None)
     has_die, is_asking = not view.standing.awaits_die, bool(view.held or view.asking)
@@ -151,15 +170,16 @@ def _request(view: StationView, own_captain: Leadership | None) -> Request | Non
         undo += link.grant.commands if link and link.picks[0].given else ()
         words = (taken.title, taken.effect) if taken else (_listed(view.orders), "")
         return Request(view.station, *words, taken, "granted" if has_die else "asked", undo)
-    if not view.plays or not (has_die or (favour and favour.worthwhile)):
+    if not view.plays or not (has_die or is_coming or (favour and favour.worthwhile)):
         return None
     play = view.plays[0]
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
     if has_die:
         return request if view.decided else request._replace(state="spared")
-    if link:
-        return request._replace(commands=[play.command, ask, *link.grant.commands], grant=link.grant)
-    return request._replace(commands=[play.command, ask])
+    request = request._replace(commands=[play.command, ask, *(link.grant.commands if link else ())])
+    if is_coming and not view.decided:  # that card has the odds, with any boost
+        return request._replace(state="spared", play=None)
+    return request._replace(grant=link.grant) if link else request
 
 
 def _listed(orders: list[Order]) -> str:
