@@ -1,12 +1,14 @@
 """The template environment. Every value is escaped unless it is a drawing of our own."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from hashlib import blake2s
 from typing import Any, get_args
 
 import segno
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from d6bridge.dice.odds import percent, whole_percent
@@ -42,7 +44,22 @@ def qr_code(url: str) -> Markup:
     )
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling them all takes a second at every start. The table does without this if the disk is full."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled_templates() -> _CompiledTemplates | None:
+    with suppress(OSError, RuntimeError):  # there is no temporary folder that is this user's alone
+        return _CompiledTemplates()
+    return None
+
+
 _templates = Environment(
+    bytecode_cache=_compiled_templates(),
     loader=PackageLoader("d6bridge.web"),
     autoescape=True,
     undefined=StrictUndefined,
