@@ -68,3 +68,27 @@ def test_three_evenings_in_a_row(server, visit):
     expect(gm.page.locator("details.report summary", has_text="Victory")).to_have_count(3)
     for person in (gm, ada):
         person.forgive_lost_connection()
+
+
+def test_a_player_raises_a_skill_and_the_gamemaster_fits_an_upgrade(server, visit):
+    server.gamemaster().do("open_campaign", campaign="The road to Haven")
+    ada, gm = visit(f"{server.url}/campaign", phone=True), visit(server.gamemaster_link)
+    ada.page.get_by_label("Your name").fill("Ada")
+    ada.tap("Join")
+    ada.page.get_by_role("link", name="Pell Marrow").click()
+    ada.tap("That's me")
+    ada.button("Raise repair to 4D for 3 Character Points").click()
+    ada.tap("Yes")
+    ada.sees("2 Character Points")
+    assert ada.fits_screen()
+
+    gm.page.get_by_role("link", name="Campaign", exact=True).click()
+    gm.page.get_by_role("link", name="Change Lantern").click()
+    gm.page.get_by_text("Fit an upgrade").click()
+    for label, text in (("Name", "Tuned thrusters"), ("Dice", "+1"), ("Price", "50000")):
+        gm.page.locator("[data-key=upgrades]").get_by_label(label).fill(text)
+    gm.page.get_by_label("Evasion").check()
+    gm.tap("Fit it")
+    ada.page.get_by_role("link", name="The road to Haven").click()
+    ada.sees("Tuned thrusters: +1 to evasion")
+    ada.sees("350,000 credits")

@@ -50,6 +50,11 @@ SETTINGS = {
         "Whether a captain can put several dice behind one officer.",
         {False: "Counts once", True: "Adds up"},
     ),
+    "automatic_calls": Setting(
+        "Reinforcements",
+        "Whether a station that nobody plays may call them in a turn sooner than you set.",
+        {False: "Come when you say", True: "May be hurried"},
+    ),
 }
 
 ADDITIONS: dict[Addition, tuple[str, str]] = {

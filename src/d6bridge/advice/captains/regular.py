@@ -80,7 +80,7 @@ def _target(battle: Battle, ship: Ship) -> Unit | None:
 
 def _calls(battle: Battle, ship: Ship, target: Unit | None) -> list[Order]:
     """A call for help, and a demand that a ship which is known to be badly hurt should surrender."""
-    calls = [Order("comms", "distress")] if to_hurry(battle, ship) else []
+    calls = [Order("comms", "distress")] if battle.settings.automatic_calls and to_hurry(battle, ship) else []
     scan = target.scanned_by.get(ship.side) if isinstance(target, Ship) else None
     if target and scan and 2 * scan.damage.get("hull", 0) >= target.hull_points:
         known = seen_by(battle, ship.side)

@@ -27,6 +27,7 @@ class Settings(Record, frozen=True, cache_hash=True):
     jump_plot: Annotated[int, Meta(ge=1, le=500)] = 45  # which takes a 4D crew about four turns
     without: Annotated[tuple[Addition, ...], Meta(max_length=100)] = ()
     capital_damage: CapitalDamage = "points"
+    automatic_calls: bool = False  # for help, which would move a turn of arrival that the gamemaster chose
 
     def __post_init__(self) -> None:
         if self.without:

@@ -4,6 +4,7 @@ import pytest
 
 from d6bridge import Order, Plan, advise, fight, load_scenario, start
 from d6bridge.advice.advisor import best_plan, complete
+from d6bridge.advice.captains.regular import regular_plan
 from d6bridge.advice.forecast import with_assumed_orders
 from d6bridge.rules.actions import SetDamage
 from d6bridge.rules.legality import problems
@@ -45,8 +46,11 @@ def test_it_keeps_out_of_mines():
     assert hazards_on(battle.terrain, ash, end_of(battle, ash, made.turn, made.speed)) == []
 
 
-def test_it_calls_for_help_that_could_come_sooner():
-    assert "distress" in kinds(best_plan(duel(None, None, ship("Elm", "blue", x=9, arrives=5)), "Ash"))
+@pytest.mark.parametrize("allowed", [False, True])
+@pytest.mark.parametrize("captain", [best_plan, lambda battle, name: regular_plan(battle, battle.ships[name], None)])
+def test_it_calls_for_help_only_if_the_gamemaster_allows_that(captain, allowed):
+    battle = duel(None, None, ship("Elm", "blue", x=9, arrives=5), automatic_calls=allowed)
+    assert ("distress" in kinds(captain(battle, "Ash"))) == allowed
 
 
 def test_nobody_surrenders_with_a_player_aboard():

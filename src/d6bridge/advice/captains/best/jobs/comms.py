@@ -112,7 +112,7 @@ def _hailing(situation: Situation, course: CourseOption) -> Job | None:
 
 
 def _calling(situation: Situation, _: CourseOption) -> Job | None:
-    if not to_hurry(situation.known, situation.real):
+    if not (situation.known.settings.automatic_calls and to_hurry(situation.known, situation.real)):
         return None
     call, pool = (Order("comms", "distress"),), signal_pool(situation.battle, situation.ship, "distress")
     return lambda support: [NOTHING, Option(A_TURN_SOONER * odds(situation, pool, support, DISTRESS_DIFFICULTY), call)]
