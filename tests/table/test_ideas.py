@@ -105,7 +105,7 @@ def test_each_try_takes_a_die_until_the_turn_ends(table):
     for _ in range(2):
         ada.do("go_ahead", idea=propose(table, ada, difficulty=1000))
     number = propose(table, ada)
-    with pytest.raises(Forbidden, match="none to spare"):
+    with pytest.raises(Forbidden, match="none of their own"):
         ada.do("go_ahead", idea=number)
     table.play_turn()
     assert terms(ada)["closed"] is None

@@ -196,7 +196,7 @@ def test_an_enemy_bridge_is_the_gamemasters_secret(bridge):
     gm.do("make_roll", ship="Nightjar", station="gunnery", dice={"total": 14})
     assert [each["name"] for each in gm.view()["bridges"]] == ["Lantern", "Nightjar"]
     for _ in ("while its damage roll waits", "and afterwards"):
-        pages = ("/", "/tv", "/log", "/log.md", "/api/view", "/bridge-sheet")
+        pages = ("/", "/tv", "/log", "/log.md", "/api/view")
         assert "Nightjar" not in ada.streamed() + "".join(ada.get(page).raise_for_status().text for page in pages)
         gm.do("proceed")
     with pytest.raises(Unreadable):

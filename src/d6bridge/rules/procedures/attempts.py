@@ -57,7 +57,7 @@ def objection(battle: Battle, ship: Ship, station: Station) -> str | None:
         return "This turn's orders are in, so it must wait for the next (rule 17)."
     budget = ship.budget
     if not ship.cockpit and budget.left[station] <= ship.bridge.keeps(station):
-        return f"It takes a Command die, and {spoken(station)} has none to spare (rule 17)."
+        return f"It takes a Command die, and {spoken(station)} has none of their own to spare (rule 17)."
     return None
 
 

@@ -20,7 +20,7 @@ from d6bridge.table.battle.seats import require_ship
 from d6bridge.table.people import Actor
 from d6bridge.table.views.lone_bridge.officers import IDLE, OTHER_ORDERS
 from d6bridge.web.http.responses import page_response
-from d6bridge.web.http.routing import for_both
+from d6bridge.web.http.routing import route
 from d6bridge.web.hub import Hub
 
 MOST_BOXES = 12
@@ -74,4 +74,4 @@ def _buys(ship: Ship, station: Station) -> list[str]:
     return own + [ORDER_FORMS[kind].title.lower() for kind in OTHER_ORDERS if station in ORDER_FORMS[kind].who]
 
 
-ROUTES = for_both("/bridge-sheet", bridge_sheet)
+ROUTES = [route("/gm/bridge-sheet", bridge_sheet)]
