@@ -3,7 +3,7 @@ import pytest
 import d6bridge
 from d6bridge.errors import Forbidden, Unreadable
 from d6bridge.rules.orders import Order
-from d6bridge.table.people import NotYours, Stale
+from d6bridge.table.people import NotYours
 from tests.table.rig import ship
 
 LINE = "I overcharge the <b>guns</b>"
@@ -58,7 +58,7 @@ def test_from_a_line_to_a_reward_and_back_again(table):
     assert table.battle.ships["Lantern"].budget.dice["gunnery"] == 2
     assert "Gunnery 20 against 20, a success" in ada.get("/log.md").text
     assert "<b>guns" not in ada.streamed() + ada.get("/log").text
-    with pytest.raises(Stale):
+    with pytest.raises(NotYours, match="no such idea"):
         ada.do("go_ahead", idea=1)
 
     while table.battle.ships["Lantern"].attempts:

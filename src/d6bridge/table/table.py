@@ -195,7 +195,7 @@ class Table:
             case _ if self.game and self.game.battle.bridges:
                 self.game = bridge_after(self.game, actor, command, sure)
             case _ if isinstance(command, BridgeCommand | AddEnemyBridge):
-                raise Forbidden("No bridge by itself is on the table.")
+                raise (Forbidden if actor.is_gamemaster else NotYours)("No bridge by itself is on the table.")
             case commands.Reinforce() if self.game:
                 self.game = reinforced(self.game, command, self.catalog)
             case commands.MovePlayer() if self.game:

@@ -110,6 +110,8 @@ def test_a_player_works_only_their_own_station(bridge):
         ("add_order", {"order": {"by": "captain", "do": "tactics"}}),
         ("set_orders", {"station": "pilot", "orders": [{"by": "captain", "do": "tactics"}]}),
         ("call_roll", {"station": "gunnery", "roll": "to_hit"}),
+        ("make_roll", {"station": "gunnery"}),
+        ("drop_roll", {"station": "gunnery"}),
         ("call_roll", {"station": "pilot", "roll": "maneuver", "needed": 1}),
     ]:
         with pytest.raises(NotYours):

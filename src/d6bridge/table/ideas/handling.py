@@ -27,7 +27,7 @@ from d6bridge.table.ideas.commands import (
     TrySomething,
 )
 from d6bridge.table.ideas.ready_made import likely_skill, rewards
-from d6bridge.table.people import Actor, Stale
+from d6bridge.table.people import Actor, NotYours
 
 
 def open_ideas(game: Game) -> list[Idea]:
@@ -52,7 +52,7 @@ def after_idea(game: Game, actor: Actor, command: IdeaCommand) -> Game:
     visible = seats.visible_ships(game, actor)
     idea = next((i for i in open_ideas(game) if i.attempt.number == command.idea and i.ship in visible), None)
     if not idea:
-        raise Stale("That idea has been tried, changed or dropped.")
+        raise NotYours("You have no such idea now. It may have been tried, changed or dropped.")
     _require_station(game, actor, idea.ship, idea.station)
     others = tuple(other for other in game.seating.ideas if other is not idea)
     match command:
