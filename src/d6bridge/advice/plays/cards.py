@@ -103,7 +103,12 @@ class Card:
 
     def _roll(self) -> str:
         own = self.briefing.ship.officers.get(self.seats[0])
-        return figures.dice_and_number(self.rolls).replace(f"{own}'s ", "your ") if self.rolls else ""
+        evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
+        if self.rolls or self.chance is not None or not evasion:
+            told = figures.dice_and_number(self.rolls) if self.rolls else ""
+        else:
+            told = f"{figures.dice_and_number([evasion])} to evade. The move needs no roll"
+        return told.replace(f"{own}'s ", "your ")
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""

@@ -96,9 +96,8 @@ def tell_course(card: Card) -> None:
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
     card.effects.append(figures.whereabouts(forecast) or figures.helm(*course))
     card.details.append(figures.helm(*course))
-    for roll in forecast.rolls:
-        if roll.task == "move":
-            card.show(roll)
+    for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
+        card.show(roll)  # the riskiest is the card's own
     if not card.fired:
         card.effects.append("" if _FULL in card.orders else figures.our_fire(forecast))  # its price says enough
         card.details += figures.means(forecast, forecast.own_volleys)

@@ -56,7 +56,8 @@ def _request(briefing: Briefing, plan: Plan, worth: float, order: Order, new: Or
     if order.do == "boost" and order.skill == "duty":
         before = briefing.planner.forecast(plan)
         after = briefing.planner.forecast(legal_plan(known, ship, briefing.granting(plan, order)))
-        gain = _gain(before, after, officer)[1] or "no roll gains much by it this turn"
+        if not (gain := _gain(before, after, officer)[1]):
+            gain, worth = "no roll gains much by it this turn", 0
     else:
         gain = f"to {wording(known, ship, new).title}" if new else ""
     return Request(order, words.title, sentences([f"{words.purpose}: {gain}" if gain else words.purpose]), worth)
@@ -83,6 +84,8 @@ def _gain(before: Forecast, after: Forecast, officer: Station) -> tuple[PlannedR
         return None, ""
     if new.kind == "to_hit" and (more := after.dealt - before.dealt) >= 1:
         return new, f"about {more:.0f} more damage"
+    if old.chance is not None and old.chance > 1 - TRIFLE:
+        return None, ""
     if new.chance is None or old.chance is None or not LONG_SHOT <= new.chance > old.chance + 0.01:
         return None, f"{clause(new.what)} rolls {new.pool.code}, not {old.pool.code}"
     return new, f"{whole_percent(new.chance)} {figures.aim_of_roll(after, new)}, up from {whole_percent(old.chance)}"
@@ -207,7 +210,7 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
         card.prices.append(f"no die for {listed(left_out)}")
-    if passed_on := [spoken(officer) for officer in budget.charge]:
+    if passed_on := [spoken(officer) + " (which frees its die)" * (officer in ESSENTIAL) for officer in budget.charge]:
         must = "first_officer" in briefing.people and not set(budget.charge).isdisjoint(ESSENTIAL)
         (card.prices if must else card.effects).append(
             f"{'the first officer must command' if must else 'one die to the first officer covers'} {listed(passed_on)}"

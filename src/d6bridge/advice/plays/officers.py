@@ -14,6 +14,7 @@ from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
 from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, Play
 from d6bridge.advice.plays.teams import team_play
+from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
@@ -178,7 +179,9 @@ def _standing_by(card: Card) -> str:
         ]
         return "keep the missions"
     if "engineering" in card.seats and ship.routes:
-        card.effects.append("the power stays where it was moved to")
+        fed = dict.fromkeys(give for _, give in ship.routes if give)
+        extra = listed(f"{extra_power(ship, part):+}D on the {part}" for part in fed)
+        card.effects.append(f"keeps {extra or 'the power where it is'}, which lapses if engineering has no die")
         return "keep the power"
     card.effects.append("give no order this turn")
     return "stand by"

@@ -151,7 +151,7 @@ def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     if found := min(DEPTHS[mode].weak_points, can_find):
         purpose = f"finds a weak point: {Code(found).signed} damage whenever we have it locked"
         return Wording(
-            title, purpose + f", and a lock gives {lock}" * (order.target not in ship.locks), aim="to find it"
+            title, purpose + f", and a lock gives {lock}" * (order.target not in ship.locks), aim="to find one"
         )
     return Wording(
         title, f"a lock gives {lock}, and shows its damage", "finds no weak point" * bool(can_find), "to lock on"

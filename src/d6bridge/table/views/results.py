@@ -22,6 +22,7 @@ def own_results(game: Game, ship: str, station: Station) -> list[str]:
     """On a small craft, for all the seats of the person at that station."""
     own = game.battle.ships[ship]
     events, seats = last_turn(game, Viewpoint(own.side)), dict.fromkeys((station, *seats_with(own, station)))
+    events = [event for event in events if event.kind != "initiative"]  # which nobody chose
     lines = (line for seat in seats for line in station_results(events, [ship, *own.squadrons], seat))
     return [*map(str, dict.fromkeys(lines) if own.mounts else lines)]
 
@@ -42,8 +43,10 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
         fire = [shots for shots in fire if station in ("pilot", "shields") and shots[0].about[0] == ship]
 
     def is_minor(event: Event) -> bool:
-        order = event.fact.order if isinstance(event.fact, Accounted) and event.fact.success else None
-        return event.kind in _ROUTINE or event.fact in made_good or (order is not None and order.do == "command")
+        fact = event.fact
+        if isinstance(fact, Accounted) and fact.order:
+            return fact.order.do in (("command", "assist") if fact.success else ("evade",))
+        return event.kind in _ROUTINE or fact in made_good
 
     return [
         *(Line.of(event) for event in sorted(done, key=has_failed, reverse=True) if not is_minor(event)),
