@@ -168,10 +168,15 @@ def _track(context: StepContext, turn_ended: bool) -> None:
 
 def _last_side(battle: Battle) -> Ended | None:
     # This is asked after every step. Sides are mostly listed together, so the two ends of the list soon settle it.
-    side = next((unit.side for unit in _forces(battle)), None)
-    for ship in reversed(battle.glance().values()):
+    ships, side = battle.glance().values(), None
+    for ship in ships:
+        if ship.status in _PRESENT:
+            side = ship.side
+            break
+    for ship in reversed(ships):
         if ship.side != side and ship.status in _PRESENT:
             return None
+    side = next((unit.side for unit in _forces(battle)), None)
     return Ended(side, "last_side") if all(unit.side == side for unit in _forces(battle)) else None
 
 

@@ -155,7 +155,7 @@ class Team(Record, frozen=True):
         return "gunnery" if self.battery else _JOBS[self.job][1]
 
 
-class Plan(Record, frozen=True):
+class Plan(Record, frozen=True, dict=True):
     """All that a ship declares.
 
     `turn` is in degrees, to the right. `shots` is by weapon name, one if left out and 0 to hold fire. With no

@@ -94,7 +94,7 @@ def _whose_turn(battle: Battle, name: str, phases: tuple[str, ...], to_do: str) 
 def _declare(context: StepContext, action: Declare) -> None:
     battle, plan = context.battle, action.plan
     ship = _whose_turn(battle, action.ship, ("declare", "redeclare"), "declare")
-    if found := problems(battle, ship, plan):
+    if context.keeps_record and (found := problems(battle, ship, plan)):  # a simulation's captains are trusted
         raise Forbidden(*found)
     ship.plan, ship.declared = plan, True
     if ship.cockpit:

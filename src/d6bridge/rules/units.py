@@ -195,7 +195,12 @@ class Ship(Unit, kw_only=True):
 
     @property
     def budget(self) -> CommandBudget:
-        return in_force(self.cockpit or self.bridge, self.plan.orders)
+        """Asked for at every roll, so it is kept on the plan, which saves hashing all of its orders each time."""
+        crew = self.cockpit or self.bridge
+        kept: tuple[object, CommandBudget] | None = self.plan.__dict__.get("budget")
+        if kept is None or kept[0] is not crew:
+            kept = self.plan.__dict__["budget"] = crew, in_force(crew, self.plan.orders)
+        return kept[1]
 
     @property
     def is_prize(self) -> bool:

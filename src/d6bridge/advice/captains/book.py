@@ -1,7 +1,7 @@
 """The book captain: the fixed baseline that better captains are measured against."""
 
-from collections.abc import Collection
-from functools import lru_cache
+from collections.abc import Callable, Collection
+from functools import partial
 
 from d6bridge.advice.captains.command import leaders_orders
 from d6bridge.advice.captains.helm import Course, course_to, safe_course
@@ -9,12 +9,13 @@ from d6bridge.advice.captains.intent import JUST_FIGHT, AllyRequest, Intent, int
 from d6bridge.advice.captains.prizes import sparing
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.damage.condition import speed_of
-from d6bridge.rules.fire.firepower import firepower
+from d6bridge.rules.fire.firepower import firepower, has_all_guns
+from d6bridge.rules.fire.guns import power_of
 from d6bridge.rules.fire.volley import most_shots
 from d6bridge.rules.geometry import ARC_BEARING, Placed, bearing, distance, signed_angle, within
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.setup.sheets import ARCS, Arc, Battery
+from d6bridge.rules.setup.sheets import ARCS, Arc, Battery, Sheet, once_a_sheet
 from d6bridge.rules.space.paths import FREE_TURN
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station
@@ -72,16 +73,25 @@ def strongest_arc(ship: Ship, towards: float, worn: Collection[Arc] = ()) -> tup
 
     Of equals, those whose shields are `worn` come last.
     """
-    arcs = _strongest_arcs(tuple([(battery, firepower(ship, battery)) for battery in ship.sheet.batteries.values()]))
+    arcs = (
+        _strongest_when_whole(ship.sheet)
+        if has_all_guns(ship)
+        else _strongest_arcs(ship.sheet, partial(firepower, ship))
+    )
+    if len(arcs) == 1:
+        return arcs[0]
     return min(arcs, key=lambda entry: (entry[0] in worn, round(abs(signed_angle(towards - ARC_BEARING[entry[0]])), 3)))
 
 
-@lru_cache(maxsize=1024)
-def _strongest_arcs(guns: tuple[tuple[Battery, int], ...]) -> list[tuple[Arc, float]]:
-    powers = {arc: [(power, battery) for battery, power in guns if arc in battery.arcs] for arc in ARCS}
-    totals = {arc: sum(power for power, _ in powers[arc]) for arc in ARCS}
+@once_a_sheet
+def _strongest_when_whole(sheet: Sheet) -> list[tuple[Arc, float]]:
+    return _strongest_arcs(sheet, lambda battery: power_of(battery, battery.guns))
+
+
+def _strongest_arcs(sheet: Sheet, power: Callable[[Battery], int]) -> list[tuple[Arc, float]]:
+    totals = {arc: sum(map(power, sheet.bearing[arc])) for arc in ARCS}
     return [
-        (arc, max(powers[arc], key=lambda entry: entry[0])[1].weapon.ranges[0] if total else 0)
+        (arc, max(sheet.bearing[arc], key=power).weapon.ranges[0] if total else 0)
         for arc, total in totals.items()
         if total == max(totals.values())
     ]

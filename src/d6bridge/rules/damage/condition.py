@@ -50,6 +50,8 @@ def is_crippled(unit: Unit) -> bool:
 
 
 def speed_of(unit: Unit) -> float:
+    if not unit.routes and "engines" not in unit.damage:
+        return unit.sheet.space or 0
     return model_of(unit).speed(unit, extra_power(unit, "engines") if unit.routes else 0)
 
 

@@ -11,7 +11,7 @@ from d6bridge.rules.departments.sensors import signal_pool
 from d6bridge.rules.facts.adventure import Hailed
 from d6bridge.rules.facts.departments import Attempted
 from d6bridge.rules.facts.turn import Expected, StatusChanged
-from d6bridge.rules.fire.firepower import firepower
+from d6bridge.rules.fire.firepower import firepower_by_arc
 from d6bridge.rules.hindsight import told_by
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.order_rules import OrderRule, Wording, worded
@@ -38,7 +38,7 @@ def fighting_power(units: Iterable[Unit]) -> int:
     """Guns times staying power, since a force that has twice of each is four times as strong."""
     guns = staying = 0
     for unit in units:
-        guns += max(sum(firepower(unit, battery) for battery in unit.sheet.bearing[arc]) for arc in ARCS)
+        guns += max(firepower_by_arc(unit))
         staying += round(hull_worth(unit)) + sum(shield_points(unit, arc) for arc in ARCS) // len(ARCS)
     return guns * staying
 

@@ -16,7 +16,7 @@ from d6bridge.rules.geometry import arc_towards
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.pools.assists import Assists
 from d6bridge.rules.pools.craft_actions import bursts, guns_at
-from d6bridge.rules.setup.sheets import Battery
+from d6bridge.rules.setup.sheets import Arc, Battery
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System
 from d6bridge.rules.units import Ship, Unit, can_target
@@ -44,11 +44,27 @@ def aim(
     """The volley that these guns can fire from where they stand, if any. A squadron's always bear."""
     if isinstance(unit, Ship) and arc_towards(unit, target) not in battery.arcs:
         return None
+    system = system if system and can_be_aimed_at(target, system) else None
+    return _laid(battle, unit, battery, guns, target, arc_towards(target, unit), shots, system, team, seat)
+
+
+def _laid(
+    battle: Battle,
+    unit: Unit,
+    battery: Battery,
+    guns: int,
+    target: Unit,
+    arc: Arc,
+    shots: int,
+    system: System | None = None,
+    team: Team | None = None,
+    seat: Station = "gunnery",
+) -> Volley | None:
+    """Of guns that bear, at the target's `arc`."""
     difficulty = shot_difficulty(battle, battery.weapon, unit, target)
     shots = min(shots, shots_ready(battle, unit, battery))
     if difficulty is None or shots < 1 or guns < 1:
         return None
-    system, arc = system if system and can_be_aimed_at(target, system) else None, arc_towards(target, unit)
     return build_volley(battle, unit, battery, guns, target, arc, difficulty, shots, system, team, seat)
 
 
@@ -59,13 +75,15 @@ def volleys(battle: Battle, ship: Ship) -> list[Volley]:
         return []
     if ship.mounts:
         return _sharing_ammunition(_craft_volleys(battle, ship, target))
-    free = {name: working_guns(ship, battery) for name, battery in ship.sheet.batteries.items()}
-    aimed = list(_special_volleys(battle, ship, target, free))
-    split = bool(aimed)
+    free: dict[str, int] = {}
+    aimed: list[Volley | None] = []
+    if ship.plan.teams or ship.link is not None or ship.bridge.disabled or ship.budget.given["detail"]:
+        free = {name: working_guns(ship, battery) for name, battery in ship.sheet.batteries.items()}
+        aimed += _special_volleys(battle, ship, target, free)
+    split, struck = bool(aimed), arc_towards(target, ship)
     for battery in ship.sheet.bearing[arc_towards(ship, target)]:
-        aimed.append(
-            aim(battle, ship, battery, free[battery.name], target, ship.plan.shots.get(battery.weapon.name, 1))
-        )
+        guns = free[battery.name] if free else working_guns(ship, battery)
+        aimed.append(_laid(battle, ship, battery, guns, target, struck, ship.plan.shots.get(battery.weapon.name, 1)))
     ready = _sharing_ammunition(aimed) if split else [volley for volley in aimed if volley]
     if ship.budget.given["assist"]:
         assists = Assists(ship, "to_hit")

@@ -1,6 +1,8 @@
 """Evading fire (5.3)."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool
@@ -13,7 +15,7 @@ from d6bridge.rules.stations import SkillRoll, Station
 from d6bridge.rules.units import Ship, Unit
 
 
-class Evasion(NamedTuple):
+class Evasion(Struct, frozen=True, gc=False):
     mode: Literal["combat", "full"]
     pool: Pool
 

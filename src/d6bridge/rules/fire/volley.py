@@ -20,7 +20,7 @@ from d6bridge.rules.orders import Team
 from d6bridge.rules.pools.modifiers import AimedAt, modifiers_on
 from d6bridge.rules.pools.skills import crew_pool
 from d6bridge.rules.setup.settings import USUAL, Settings
-from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon
+from d6bridge.rules.setup.sheets import SCALE_DICE, Arc, Battery, Sheet, Weapon, once_a_sheet
 from d6bridge.rules.space.terrain import cover, in_sight
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System
@@ -91,15 +91,18 @@ def shot_difficulty(battle: Battle, weapon: Weapon, at: Placed, target: Placed) 
 
 def most_shots(sheet: Sheet, weapon: Weapon, settings: Settings = USUAL) -> int:
     """The most shots that may be ordered from a weapon (5.2)."""
-    return 1 if is_oversized(sheet, weapon) and settings.has("oversized_guns") else _usual_shots(sheet, weapon)
-
-
-def _usual_shots(sheet: Sheet, weapon: Weapon) -> int:
+    if weapon in _oversized(sheet) and settings.has("oversized_guns"):
+        return 1
     dice = sheet.gunnery_dice
     return min(dice, weapon.rate or dice, weapon.ammo or dice) if weapon.rate or weapon.ammo else dice
 
 
-def is_oversized(sheet: Sheet, weapon: Weapon) -> bool:
+@once_a_sheet
+def _oversized(sheet: Sheet) -> list[Weapon]:
+    return [weapon for weapon in sheet.weapon if _is_oversized(sheet, weapon)]
+
+
+def _is_oversized(sheet: Sheet, weapon: Weapon) -> bool:
     """Whether a capital ship's weapon is more than its hull can stand twice a turn. A stated rate overrules this."""
     if weapon.rate or not (weapon.damage and sheet.hull and sheet.scale == (weapon.scale or sheet.scale) == "capital"):
         return False

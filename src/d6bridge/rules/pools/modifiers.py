@@ -1,8 +1,8 @@
 """What effects add to a unit's rolls. The rules, the odds and the captains all get their pools through here."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.dice.code import NO_DICE, Code
@@ -15,7 +15,7 @@ from d6bridge.rules.units import Squadron, Unit
 _Who = tuple[str, str, str]  # a unit's name, its side, and a squadron's carrier
 
 
-class AimedAt(NamedTuple):
+class AimedAt(Struct, frozen=True, gc=False):
     """What a roll to hit or for damage is made at."""
 
     target: Unit

@@ -74,6 +74,8 @@ def _crew_modifiers(battle: Battle, unit: Unit, station: Station, skill: Code) -
 
 def hardships(unit: Unit, skill: Code) -> tuple[Term, ...]:
     """Hull damage, ion fire and harrying, which together take at most half of a crew's dice (3.7)."""
+    if unit.ion == (0, 0) and not (isinstance(unit, Ship) and (unit.harried or "hull" in unit.damage)):
+        return ()
     terms = hull_penalty(unit) + (HARRIED,) * unit.harried if isinstance(unit, Ship) else ()
     if unit.ion != (0, 0):
         terms += (("ionized", Code(-ion_penalty(unit))),)

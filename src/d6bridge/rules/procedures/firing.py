@@ -70,7 +70,7 @@ def _to_beat(battle: Battle, volley: Volley) -> tuple[int, Reasons]:
         because = (*because, ("its full evasion", evasion)) if full else (("its evasion", needed),)
     if volley.for_speed:
         needed, because = needed + volley.for_speed, (*because, ("its speed", volley.for_speed))
-    if swerving := swerving_firer(volley):
+    if (volley.attacker.evasion or volley.partner) and (swerving := swerving_firer(volley)):
         return needed + (swerving.evasion or 0), (*because, ("our own full evasion", swerving.evasion or 0))
     return needed, because
 
@@ -121,7 +121,8 @@ def _roll_to_hit(
         small = context.roll("size", "Scale", target, helm_of(target), dodge_pool(volley)).total
         needed, because = needed + small, (*because, ("its small size", small))
     pool = assisted(volley.attack, volley.assist) if volley.assist and shot == 1 else volley.attack
-    note = replace(note, because=because)
+    if context.keeps_record:
+        note = replace(note, because=because)
     if volley.team and isinstance(attacker, Ship):
         attack = roll_team(context, "to_hit", "To hit", attacker, volley.seat, volley.team, pool, needed, note)
     else:

@@ -27,7 +27,7 @@ def land_blow(
     result = model_of(target).strike(context.battle, blow, beaten_by, context.random_below)
     if target.evasion and result is not NO_DAMAGE and cannot_move(target):
         target.evasion = 0
-    return result, _witnesses(context.battle, blow)
+    return result, _witnesses(context.battle, blow) if context.keeps_record else ()
 
 
 def collide(context: StepContext, blow: Blow, damage: Pool, fact: Collided) -> None:

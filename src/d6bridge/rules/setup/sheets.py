@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, wraps
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -10,7 +11,7 @@ from msgspec.structs import asdict, replace
 
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.errors import Unreadable, unknown
-from d6bridge.rules.schema import Name, Record
+from d6bridge.rules.schema import Name, Record, T
 from d6bridge.rules.setup.effects import Effects, require_own
 from d6bridge.rules.setup.pictures import Picture
 
@@ -198,6 +199,20 @@ class Sheet(Record, frozen=True, dict=True):
     @cached_property
     def reach(self) -> float:
         return max((battery.weapon.ranges[2] for battery in self.batteries.values()), default=0)
+
+
+def once_a_sheet(work_out: Callable[[Sheet], T]) -> Callable[[Sheet], T]:
+    """For what the rules make of a sheet alone. It is kept on the sheet, as its own cached properties are."""
+    key = f"{work_out.__module__}.{work_out.__name__}"
+
+    @wraps(work_out)
+    def kept(sheet: Sheet) -> T:
+        found: dict[str, T] = sheet.__dict__
+        if key not in found:
+            found[key] = work_out(sheet)
+        return found[key]
+
+    return kept
 
 
 def arcs_of(mount: str) -> tuple[Arc, ...]:
