@@ -1,8 +1,10 @@
 """A table in this process, used through its web application. Its chores are done after each command."""
 
+import json
+
 from starlette.testclient import TestClient
 
-from d6bridge.rules.schema import from_plain, to_plain
+from d6bridge.rules.schema import from_plain, to_json, to_plain
 from d6bridge.store.database import Database
 from d6bridge.table.commands import Command
 from d6bridge.table.drafts.drafting import draft_of
@@ -127,7 +129,10 @@ class Person:
         )
 
     def station(self, name):
-        return next(view for view in self.view()["stations"] if view["station"] == name)
+        """As it is in the view, which would work out every other station too."""
+        game, stations = self.rig.game, self.rig.app.state.hub.views.stations
+        ships = (ship for ship in game.ships_of(self.actor.id) if name in game.stations_of(self.actor.id, ship))
+        return json.loads(to_json(stations.at(game, next(ships), name, at_once=False)))
 
     def send(self, kind, /, seen=None, **fields):
         """Over HTTP, for the status and the message."""

@@ -38,7 +38,7 @@ class StationViews:
 
     def of(self, game: Game, actor: Actor, *, at_once: bool = False) -> list[StationView]:
         return [
-            self._view(game, ship, station, at_once)
+            self.at(game, ship, station, at_once)
             for ship in game.ships_of(actor.id)
             if _is_manned(game, ship)
             for station in _one_a_person(game.battle.ships[ship], game.stations_of(actor.id, ship))
@@ -51,11 +51,11 @@ class StationViews:
         ship, station = seat = next(iter(self._behind))
         with suppress(OutOfTime), self._memo.within(CATCH_UP_SLICE):
             if game and station in game.crew(ship) and _is_manned(game, ship):
-                self._view(game, ship, station, at_once=False)
+                self.at(game, ship, station, at_once=False)
             del self._behind[seat]
         return True
 
-    def _view(self, game: Game, ship: str, station: Station, at_once: bool) -> StationView:
+    def at(self, game: Game, ship: str, station: Station, at_once: bool) -> StationView:
         draft, seat = game.drafts.get(ship), (ship, station)
         inputs = (game.battle, draft and replace(draft, ready=()), game.seating.posts, game.seating.requests)
         console = self._memo.get(ship, inputs, partial(Console, game, ship, self._memo))
