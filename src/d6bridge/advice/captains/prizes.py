@@ -23,9 +23,21 @@ from d6bridge.rules.units import Ship
 
 
 def can_spare(ship: Ship, prize: Ship) -> bool:
-    """A small craft has no engines large enough to aim at. Without ion guns or a beam, only gunfire will stop it."""
-    gentle = any(battery.weapon.kind != "gun" for battery in ship.sheet.batteries.values())
-    return gentle or not prize.cockpit or cannot_move(prize) or is_crippled(prize)
+    """A small craft has no engines large enough to aim at, so it takes ion guns, a beam or a warship's flak."""
+    return not prize.cockpit or _is_stopped(prize) or bool(_gentle_weapons(ship, prize))
+
+
+def _is_stopped(prize: Ship) -> bool:
+    return cannot_move(prize) or is_crippled(prize)
+
+
+def _gentle_weapons(ship: Ship, prize: Ship) -> set[str]:
+    """Those that may be fired at a prize's hull."""
+    batteries = ship.sheet.batteries.values()
+    harmless = {battery.weapon.name for battery in batteries if battery.weapon.kind != "gun"}
+    if harmless or ship.cockpit or not prize.cockpit:
+        return harmless
+    return {b.weapon.name for b in batteries if b.scale == prize.sheet.scale and not b.weapon.has_rounds}
 
 
 def at_our_mercy(known: Battle, ship: Ship) -> list[Ship]:
@@ -43,9 +55,9 @@ def _is_to_die(known: Battle, side: str, enemy: Ship) -> bool:
 
 def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
     """A players' ship is spared sooner than another. One hit could kill a small craft that runs from a warship."""
-    if enemy.side in known.players:
-        is_prey = bool(enemy.cockpit) and not ship.cockpit and is_running(known, enemy)
-        is_spent = ship.resolve != "fanatic" and (is_shaken(enemy) or is_prey)
+    is_prey = bool(enemy.cockpit) and not ship.cockpit and is_running(known, enemy)
+    if is_prey or enemy.side in known.players:
+        is_spent = ship.resolve != "fanatic" and (is_prey or is_shaken(enemy))
     else:
         boarders = boarding_strength(ship, None) * can_board(known, ship)
         may_yield = not enemy.cockpit and speed_of(enemy) > 0  # one that fights on when it is adrift never will
@@ -83,8 +95,12 @@ def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fix
     if "gunnery" in fixed or plan.target not in spared:
         return plan
     prize = known.ships[str(plan.target)]
-    is_secure = bool(prize.cockpit and cannot_move(prize)) or bool(known.boarding_aboard(prize.name))
-    held = {weapon.name: 0 for weapon in ship.sheet.weapon if weapon.kind == "gun" or is_secure}
+    is_secure = bool(prize.cockpit and _is_stopped(prize)) or bool(known.boarding_aboard(prize.name))
+    gentle = set() if is_secure else _gentle_weapons(ship, prize)
+    held = {weapon.name: 0 for weapon in ship.sheet.weapon if weapon.name not in gentle}
+    # Flak fires one shot, and none at a craft that the next hit could finish.
+    flak = (weapon.name for weapon in ship.sheet.weapon if weapon.name in gentle and weapon.kind == "gun")
+    held |= {name: min(plan.shots.get(name, 1), int(not is_shaken(prize))) for name in flak}
     orders = tuple(order for order in plan.orders if order.do not in ("detail", "coordinate_fire"))
     plan = replace(plan, orders=orders, shots=plan.shots | held)
     return _with_first(ship, plan, "gunnery", _aimed_shots(known, ship, plan, prize), fixed)
