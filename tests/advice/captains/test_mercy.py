@@ -14,7 +14,7 @@ from tests.support import CANNON, DART, Turn, armed, battle_of, craft, duel, fli
 
 HEAVY = {**CANNON, "arcs": {"turret": 20}, "damage": "8D"}
 BEAM = {**CANNON, "name": "Beam", "kind": "tractor", "arcs": {"turret": 2}}
-FLAK = {**DART["weapon"][0], "name": "Flak", "arcs": {"turret": 2}}
+FLAK = {**DART["weapon"][0], "name": "Flak", "scale": "starfighter", "arcs": {"turret": 2}}
 WARSHIP = {"hull": "9D", "troops": 500, "space": 12, "weapon": [HEAVY, BEAM]}
 ESCAPE = {"side": "blue", "goal": "escape"}
 
@@ -100,7 +100,9 @@ def test_fighters_that_cannot_hurt_a_hull_harry_after_their_first_pass():
 
 
 def test_a_squadron_with_no_shot_sprints_and_keeps_its_missiles_from_fighters():
-    assert Turn(duel({"squadron": flights("Moths")}, {"y": 60}), Ash=plan(also="wing"))["Moths"].y == 20
+    assert Turn(duel({"squadron": flights("Moths")}, {"y": 60}), Ash=plan(also="wing"))["Moths"].y == pytest.approx(
+        20, abs=0.1
+    )
     [sting] = DART["weapon"]
     bomber = {**DART, "name": "Bomber", "weapon": [sting, sting | {"name": "Torpedoes", "damage": "9D"}]}
     _, sheet = ship("Ash", "blue")

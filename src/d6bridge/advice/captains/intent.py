@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.helm import PACE, is_way_clear, step_away, step_towards, where_in_our_slot
-from d6bridge.advice.captains.prizes import at_our_mercy, can_spare, is_boarder
+from d6bridge.advice.captains.prizes import at_our_mercy, can_spare, is_boarder, is_worth_a_boarding_party
 from d6bridge.advice.captains.rough import DIE, average
 from d6bridge.advice.captains.stakes import Stakes, stakes_for
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
@@ -159,7 +159,7 @@ def _attack(known: Battle, ship: Ship, stakes: Stakes, request: AllyRequest | No
     if prize := _nearest(ship, to_board):
         there = where_in_our_slot(known, ship, prize, at_least=True)
         waypoint = step_towards(known, ship, there, ALONGSIDE)
-        if within(distance(waypoint, there), BOARDING_RANGE) and (cannot_move(prize) or is_crippled(prize)):
+        if within(distance(waypoint, there), BOARDING_RANGE) and is_worth_a_boarding_party(prize):
             orders += (Order(ship.crew.in_command, "board", target=prize.name),)
     else:
         chased = bool(target and (target.name in stakes.runners or any(target is prize for prize in still_free)))

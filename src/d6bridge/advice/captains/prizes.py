@@ -16,10 +16,14 @@ from d6bridge.rules.fire.volley import shot_difficulty, shots_ready
 from d6bridge.rules.geometry import arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
+from d6bridge.rules.setup.sheets import Battery
 from d6bridge.rules.space.paths import end_of
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import Station, System
 from d6bridge.rules.units import Ship
+
+LIMPING = 2  # Space
+MOST_AIMED_SHOTS = 2  # more would hit, but too weakly to pass the shields
 
 
 def can_spare(ship: Ship, prize: Ship) -> bool:
@@ -29,6 +33,15 @@ def can_spare(ship: Ship, prize: Ship) -> bool:
 
 def _is_stopped(prize: Ship) -> bool:
     return cannot_move(prize) or is_crippled(prize)
+
+
+def is_worth_a_boarding_party(prize: Ship) -> bool:
+    """Engines that are wrecked are mended by the next turn, so boarders stand by for the volley that may stop them."""
+    return _is_stopped(prize) or (not prize.cockpit and "engines" in prize.damage and speed_of(prize) <= LIMPING)
+
+
+def _could_take(known: Battle, ship: Ship, prize: Ship) -> bool:
+    return can_board(known, ship) and boarding_strength(ship, None) > defending_strength(prize, known.boardings)
 
 
 def _gentle_weapons(ship: Ship, prize: Ship) -> set[str]:
@@ -59,9 +72,8 @@ def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
     if is_prey or enemy.side in known.players:
         is_spent = ship.resolve != "fanatic" and (is_prey or is_shaken(enemy))
     else:
-        boarders = boarding_strength(ship, None) * can_board(known, ship)
         may_yield = not enemy.cockpit and speed_of(enemy) > 0  # one that fights on when it is adrift never will
-        is_spent = is_crippled(enemy) and (may_yield or boarders > defending_strength(enemy, known.boardings))
+        is_spent = is_crippled(enemy) and (may_yield or _could_take(known, ship, enemy))
     return is_spent and odds_against(known, enemy) >= BREAKING_POINT["steady"][1]
 
 
@@ -76,13 +88,16 @@ def is_boarder(known: Battle, ship: Ship, prize: Ship) -> bool:
     return max(able, key=lambda each: boarding_strength(each, None), default=None) is ship
 
 
-def weak_spot(prize: Ship) -> System | None:
-    """What to aim at: the hyperdrive of a ship that is known to be about to use it, then its engines, then its guns."""
-    if prize.cockpit:
+def weak_spot(known: Battle, ship: Ship, prize: Ship) -> System | None:
+    """What to aim at: the hyperdrive of a ship that is about to use it, or else its engines.
+
+    One that is adrift and too strong to board is disarmed.
+    """
+    if prize.cockpit or not prize.sheet.space:
         return None
     if 2 * prize.jump_plot >= plot_needed(prize) and "hyperdrive" not in prize.damage:
         return "hyperdrive"
-    return "engines" if speed_of(prize) else "weapons" if prize.sheet.batteries and prize.sheet.space else None
+    return "engines" if speed_of(prize) or _could_take(known, ship, prize) or not prize.sheet.batteries else "weapons"
 
 
 def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fixed: Collection[Station] = ()) -> Plan:
@@ -108,7 +123,7 @@ def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fix
 
 def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Order]:
     end, there = end_of(known, ship, plan.turn, plan.speed), where_in_our_slot(known, ship, prize)
-    system = weak_spot(prize)
+    system = weak_spot(known, ship, prize)
     if not system or any(boarding.target == prize.name for boarding in known.boardings):
         return []
     bearing = [
@@ -120,10 +135,14 @@ def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Ord
     aim = RoughAim(
         known, ship, prize, distance(end, there), command_budget(ship.bridge, plan.orders).modifier("gunnery")
     )
+
+    def most(battery: Battery) -> int:
+        return min(MOST_AIMED_SHOTS, shots_ready(known, ship, battery))
+
     return [
         Order("gunnery", "detail", battery=battery.name, system=system, shots=shots)
         for battery in sorted(bearing, key=lambda battery: -firepower(ship, battery))
-        if not is_too_light(battery, prize) and (shots := aim.shots(battery, shots_ready(known, ship, battery), system))
+        if not is_too_light(battery, prize) and (shots := aim.shots(battery, most(battery), system))
     ]
 
 

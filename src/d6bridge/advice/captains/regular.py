@@ -26,6 +26,7 @@ from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.firepower import firepower
 from d6bridge.rules.fire.guns import guns_bonus
 from d6bridge.rules.fire.volley import most_shots
+from d6bridge.rules.fire.weak_points import opened
 from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
@@ -55,8 +56,9 @@ def regular_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None)
     worn = [arc for arc in ARCS if 2 * shield_points(ship, arc) < ship.sheet.shield_points] if ship.damage else []
     turn, speed = course_for(battle, ship, intent, there, worn)
     calls = _calls(battle, ship, target)
+    is_small = bool(target and target.cockpit)  # and so hard to catch that its ciphers are worth a die
     sparing, swerving = bool(target and target.name in intent.spared), intent.evasive and can_evade(ship)
-    orders = _leaders(ship.bridge, intent.orders, bool(calls) or sparing, swerving, not target)
+    orders = _leaders(ship.bridge, intent.orders, bool(calls) or (sparing and is_small), swerving, not target)
     shots: dict[str, int] = {}
     if target and there:
         budget = command_budget(ship.bridge, orders)
@@ -146,10 +148,14 @@ class _Watch:
         spoilt = Code(0, -round(average(usual_dodge(ship)))) if self.swerving else NO_DICE
         aim = RoughAim(self.battle, ship, self.target, self.gap, boost + spoilt)
         for battery in self.guns:
-            is_wasted = is_too_light(battery, self.target)
+            is_wasted = is_too_light(battery, self.target, opened(self.battle, self.target)) and self._has_heavier()
             most = most_shots(ship.sheet, battery.weapon, self.battle.settings)
             shots[battery.weapon.name] = 0 if is_wasted else aim.shots(battery, most)
         return shots
+
+    def _has_heavier(self) -> bool:
+        """With nothing else, light guns fire on, since their hits open weak points."""
+        return not all(is_too_light(battery, self.target) for battery in self.ship.sheet.batteries.values())
 
     def _gunnery(self) -> Iterator[Order]:
         """Light guns are wasted on a big ship while there are fighters about."""

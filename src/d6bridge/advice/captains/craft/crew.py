@@ -137,12 +137,18 @@ class Hand:
         """The gun that does most with so many shots, and what that is worth."""
         best, chosen, shots = 0.0, None, choice.shots
         for gun in self.guns if shots else ():
-            each = self.fight.worth(gun.mount, gun.foe, gun.shot.paying(self._price(choice)))
+            each = self._worth(gun.mount, gun.foe, gun.shot.paying(self._price(choice)))
             dealt = 1 - (1 - each) ** shots if gun.foe.by_bands else each * shots  # it can be destroyed only once
             dealt *= THRIFT if self.ship.sheet.batteries[gun.mount.battery].weapon.has_rounds else 1
             if shots <= gun.ready and dealt > best:
                 best, chosen = dealt, gun
         return best, chosen
+
+    def _worth(self, mount: Mount, foe: Unit, shot: PlannedShot) -> float:
+        """Hits on the target that do nothing yet will open its weak points."""
+        weapon = self.ship.sheet.batteries[mount.battery].weapon
+        chips = foe is self.target and weapon.kind == "gun" and not weapon.has_rounds and len(self.fight.foes) == 1
+        return max(self.fight.worth(mount, foe, shot), HOPELESS * (chips and shot.attack.dice > 0))
 
     def _breaks(self) -> bool:
         """Whether the course leaves the target astern, with no turret whose aim a full evasion would spoil."""
@@ -161,7 +167,7 @@ class Hand:
             guns = [
                 Gun(mount, foe, shot, shots_ready(fight.known, self.ship, batteries[mount.battery]))
                 for mount in mounts
-                if (shot := fight.shot(mount, foe, self.end)) and fight.worth(mount, foe, shot) > HOPELESS
+                if (shot := fight.shot(mount, foe, self.end)) and self._worth(mount, foe, shot) >= HOPELESS
             ]
             if guns:
                 return guns

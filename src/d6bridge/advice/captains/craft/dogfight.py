@@ -25,6 +25,7 @@ from d6bridge.rules.fire.volley import (
     shot_difficulty,
     shots_ready,
 )
+from d6bridge.rules.fire.weak_points import left_to_find
 from d6bridge.rules.geometry import Pose, arc_towards, distance
 from d6bridge.rules.orders import NO_PLAN
 from d6bridge.rules.pools.craft_actions import guns_at
@@ -96,7 +97,7 @@ class Dogfight:
 
     def system_to_hit(self, battery: Battery, foe: Unit) -> System | None:
         spared = foe.name in self.intent.spared and isinstance(foe, Ship) and battery.weapon.kind == "gun"
-        return weak_spot(foe) if spared and isinstance(foe, Ship) and foe.sheet.space else None
+        return weak_spot(self.known, self.ship, foe) if spared and isinstance(foe, Ship) else None
 
     def worth(self, mount: Mount, foe: Unit, shot: PlannedShot) -> float:
         """In small craft destroyed."""
@@ -108,6 +109,8 @@ class Dogfight:
         """Whether even the craft's best shot at a foe could do little."""
         assert self.ship.cockpit
         if not self.known.settings.has("weak_points"):
+            return False
+        if foe.name in self.ship.locks and not left_to_find(self.known, self.ship, foe):
             return False
         shots = ((mount, self.shot(mount, foe, None)) for mount in self.ship.cockpit.mounts)
         return max((self.worth(mount, foe, shot) for mount, shot in shots if shot), default=FEEBLE) < FEEBLE
