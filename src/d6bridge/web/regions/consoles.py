@@ -48,7 +48,8 @@ class Consoles:
                 id, (screen, names, portrait), partial(self._screen, game, id, screen, names, portrait)
             )
             stations = [view.station for view in (screen.main, *screen.others)]
-            page[f"{id}-ideas"] = self._ideas.at_stations(game, actor, ship, stations)
+            ideas = self._ideas.at_stations(game, actor, ship, stations)
+            page[f"{id}-ideas"] = ideas + self._ideas.crises(game, ship, stations)
             page[f"{id}-picture"] = self._picture(game, screen)
             rest = [other for other in undecided if other != id and screens[other].main.ship == ship]
             page[f"{id}-ready"] = self._memo.render(

@@ -15,11 +15,13 @@ class IdeaRegions:
         """The gamemaster's own ideas are with everyone else's."""
         own = () if actor.is_gamemaster else idea_views(game, actor)
         ideas = [idea for idea in own if idea.ship == ship and idea.station in stations]
-        crises = crisis_views(game, game.battle.ships[ship], stations) if game.battle.effects else []
         results = [] if game.battle.bridges else results_at(game, ship, stations)  # where the last roll shows anyway
-        if not (ideas or crises or results):
-            return ""
-        return self._memo.render("ideas/own", (ship, *stations), ideas=ideas, crises=crises, results=results)
+        key = (ship, *stations)
+        return self._memo.render("ideas/own", key, ideas=ideas, results=results) if ideas or results else ""
+
+    def crises(self, game: Game, ship: str, stations: list[Station]) -> str:
+        crises = crisis_views(game, game.battle.ships[ship], stations) if game.battle.effects else []
+        return self._memo.render("ideas/crises", (ship, *stations), crises=crises) if crises else ""
 
     def rulings(self, game: Game) -> str:
         inputs = (game.journal, game.recent, game.seating.posts, game.seating.complications_seen)

@@ -50,11 +50,12 @@ class BridgeRegions:
         ours = bridges[0].name
         if gm:
             unplayed = [station for station in STATIONS if game.seated(ours).get(station, actor.id) == actor.id]
-            ideas = self._ideas.rulings(game) + self._ideas.at_stations(game, actor, ours, unplayed)
-            return page | {"ideas": ideas} | self._gamemaster(game, bridges)
+            page |= {"ideas": self._ideas.rulings(game), "crises": self._ideas.crises(game, ours, unplayed)}
+            return page | self._gamemaster(game, bridges)
         own = [station for _, station in mine]
         portraits = self.views.gallery(game, viewpoint_of(game, actor)).people
         return page | {
+            "crises": self._ideas.crises(game, ours, own),
             "ideas": self._ideas.at_stations(game, actor, ours, own) if own else "",
             "heading": self._memo.render("bridge/heading", None, name=ours, turn=status.turn),
             "posts": self._memo.render("bridge/phone", actor, bridge=bridges[0], mine=own, portraits=portraits)
