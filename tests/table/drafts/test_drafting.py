@@ -151,6 +151,8 @@ def test_every_action_is_offered_and_can_be_played(rig, kind):
     escorted.gm.do("set_damage", unit="Lantern", part="front shields", lost=4)
     if kind == "take_over_overload":
         escorted.gm.do("disable", ship="Lantern", station="shields")
+    if kind == "stop_generator":
+        escorted.battle.ships["Lantern"].doom = ("generator", 3)
     seats = dict.fromkeys(("captain", "comms", station))
     ada = escorted.player("Ada", *seats)
     for seat in reversed(seats):

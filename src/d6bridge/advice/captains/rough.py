@@ -6,8 +6,7 @@ from math import sqrt, tanh
 from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Pool
 from d6bridge.rules.damage.condition import cannot_move
-from d6bridge.rules.damage.parts import working_guns
-from d6bridge.rules.fire.guns import guns_bonus
+from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.fire.volley import (
     AIM_PENALTY,
     LOCK,
@@ -78,7 +77,8 @@ class RoughAim:
         """As many as should land the most hits, or none if even one is hopeless."""
         target, weapon = self.target, battery.weapon
         guns = guns_counted(working_guns(self.ship, battery), target)
-        aim = self.crew + weapon.fire_control + guns_bonus(guns) - Code(AIM_PENALTY[system] if system else 0)
+        [(_, massed)], _ = model_of(target).guns_terms(guns)
+        aim = self.crew + weapon.fire_control + massed - Code(AIM_PENALTY[system] if system else 0)
         size = SCALE_DICE[target.sheet.scale] - SCALE_DICE[battery.scale]
         for_range, dodge = range_difficulty(weapon, self.gap) or 0, round(average(self.dodge))
         lock = average(LOCK) * (1 if target.name in self.ship.locks else 0.5)

@@ -21,6 +21,7 @@ from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.setup.settings import SomeSettings
 from d6bridge.rules.setup.sheets import Sheet
+from d6bridge.rules.shipyard import as_entered
 from d6bridge.rules.stations import spoken
 from d6bridge.store.connection import Damaged
 from d6bridge.store.galleries import gallery_in
@@ -88,6 +89,7 @@ async def build(hub: Hub, actor: Actor, request: Request) -> Response:
         tactics={name: tactics_pool(battle, ship).code for name, ship in battle.ships.items()},
         stamp=partial(stamp, scenario),
         parts_of=parts_of,
+        as_entered=as_entered,
         seat_rows=seat_rows,
         plot=overview(pictured(unit_views(battle, viewpoint), gallery_in(complete)), [], zone_views(battle, viewpoint)),
         classes=catalog.own_first(Sheet),
