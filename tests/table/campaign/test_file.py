@@ -129,3 +129,9 @@ def test_names_stay_text_on_the_page(ours):
     for person, path in ((ours.gm, "/gm/campaign"), (ours.gm, "/gm/team"), (ours.rig.player("Ada"), "/campaign")):
         page = person.get(path).text
         assert "&lt;i&gt;Kite" in page and "<i>" not in page
+
+
+def test_a_campaign_that_is_pasted_into_the_library_is_checked_too(ours):
+    before, data = ours.rig.stored(), toml.parse(PLANNED.replace("Kestrel cutter", "Kestrel cuter"))
+    assert "Did you mean" in ours.gm.try_job("save", entries=[{"kind": "campaign", "data": data}]).json()["error"]
+    assert ours.rig.stored() == before

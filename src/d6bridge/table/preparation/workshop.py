@@ -7,8 +7,10 @@ from msgspec.structs import replace
 from d6bridge.dice.code import Code
 from d6bridge.errors import Forbidden, Unreadable
 from d6bridge.formats import toml
+from d6bridge.formats.campaign_file import checked_campaign
 from d6bridge.formats.catalog import Catalog
 from d6bridge.formats.kinds import KINDS, Entry, kind_of
+from d6bridge.rules.campaign.record import Campaign
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.people import Character, Party
 from d6bridge.rules.setup.rule_set import RuleSet
@@ -81,6 +83,13 @@ class Workshop:
             f"Removed {job.unit}. Undo brings it back." if isinstance(job, jobs.RemoveUnit) else "",
         )
 
+    def _require_all_named(self, kind: type[Entry], name: str) -> None:
+        """A scenario that names what is not there can be mended in the builder. A party or a campaign cannot."""
+        if kind is Party:
+            self.catalog.find(Party, name)
+        elif kind is Campaign:
+            checked_campaign(self.catalog.find(Campaign, name), self.catalog)
+
     def _add_new(self, entry: Entry) -> Done:
         entry = replace(entry, name=self.library.free_name(type(entry), entry.name))
         return Done(kind_of(type(entry)), self.library.add([entry]).names)
@@ -101,8 +110,8 @@ class Workshop:
         replacing = {place for place, written in enumerate(job.entries) if written.replace}
         names, notice = self.library.add(entries, replacing)
         saved = list(zip(entries, names, strict=True))
-        for name in (name for entry, name in saved if isinstance(entry, Party)):
-            self.catalog.find(Party, name)  # it must name only characters who exist
+        for entry, name in saved:
+            self._require_all_named(type(entry), name)
         people = tuple(dict.fromkeys(name for entry, name in saved if isinstance(entry, Character)))
         if job.party and people:
             party = self.library.add([Party(name=job.party, people=people)])
