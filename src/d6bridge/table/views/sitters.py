@@ -30,9 +30,12 @@ def sitters(
     """
     seated: dict[tuple[str, Station | None], Sitter] = {}
     for ship in (game.battle.ships[name] for name in game.seating.posts if name in ships):
-        for station, id in game.seated(ship.name).items():
+        crew = game.seated(ship.name)
+        officers = ship.officers if viewpoint.everything or ship.side == viewpoint.side else {}
+        usually = {id: officers[station] for station, id in reversed(crew.items()) if station in officers}
+        for station, id in crew.items():
             if id in names:
-                character = ship.officers.get(station) if viewpoint.everything or ship.side == viewpoint.side else None
+                character = officers.get(station) or usually.get(id)
                 sitter = Sitter(names[id], station, character, portraits.get(character or ""))
                 seated |= {(unit, station): sitter for unit in (ship.name, *ship.squadrons)}
     return seated

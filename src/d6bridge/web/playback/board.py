@@ -43,8 +43,8 @@ class Board:
 
     def mark(self, name: str) -> Mark:
         unit = self.now.get(name) or self.first[name]
-        if name in self._places:
-            return self._places[name]._replace(unit=unit)
+        if placed := self._places.get(name):
+            return placed if placed.unit is unit else placed._replace(unit=unit)
         return Mark(unit, unit.x, -unit.y, self._sizes[name])
 
     @property
@@ -54,9 +54,11 @@ class Board:
 
     def plot(self, frame: Frame, cast: Collection[str] = (), taken: Iterable[Box] = ()) -> Plot:
         """A close-up names only its `cast`, and a great fleet only our own ships."""
-        shown = [mark for mark in self.marks.values() if frame.box.overlaps(mark.box)]
+        shown = [
+            mark for mark in self.marks.values() if frame.box.overlaps(Box.around(*mark.place, mark.size, mark.size))
+        ]
         wanted = cast if frame != self.wide else self.ours if len(shown) > _MOST_NAMED else self.now
-        others = [mark.box for mark in shown if mark.unit.name not in wanted]
+        others = [mark.box for mark in shown if mark.unit.name not in wanted and len(shown) <= _MOST_NAMED]
         return laid_out(frame, [mark for mark in shown if mark.unit.name in wanted], self.zones, [*taken, *others])
 
     def close_up(self, marks: Collection[Mark]) -> Frame:

@@ -159,6 +159,8 @@ class _Film:
         redraws = [Redraw(".names", "", 0)] if self.camera != self.plot.frame else []
         for name in dict.fromkeys((*was, *self.shown)):
             drawn, mark = self.drawn[name], self.board.mark(name)
+            if mark == drawn and (name in was) == (name in self.shown):
+                continue
             piece = f"#piece-{element_id(name)}"
             moves += _moved(piece, drawn, mark, min(ms, _MOVING_MS))
             if (name in was) != (name in self.shown):

@@ -91,7 +91,7 @@ def placed(wishes: tuple[Wish, ...], markers: tuple[Box, ...], frame: Box) -> li
 
 
 def _places(wish: Wish, removes: Iterable[float]) -> Iterator[Label]:
-    lines = list(_lines(wish))
+    lines = _lines(wish.text, wish.note, wish.size)
     half_width = max(line.width for line in lines) / 2 + wish.size * 0.15
     half_height = sum(line.size for line in lines) * _LINE_HEIGHT / 2
     (left, top, right, bottom), (middle_x, middle_y) = wish.beside, wish.beside.centre
@@ -104,13 +104,15 @@ def _places(wish: Wish, removes: Iterable[float]) -> Iterator[Label]:
             yield Label(wish, lines, box, (*start, x, y) if remove or (east and south and wish.unit) else None)
 
 
-def _lines(wish: Wish) -> Iterator[Line]:
-    top = 0.0
-    for words, share in ((wish.text, 1), (wish.note, _NOTE_SIZE)):
-        size = wish.size * share
+@lru_cache(maxsize=1024)
+def _lines(name: str, note: str, height: float) -> list[Line]:
+    lines, top = [], 0.0
+    for words, share in ((name, 1), (note, _NOTE_SIZE)):
+        size = height * share
         for text in wrap(words, int(LONGEST_LINE / share)):
-            yield Line(text, top + size * _LINE_HEIGHT / 2, size, text_width(text, size), share < 1)
+            lines.append(Line(text, top + size * _LINE_HEIGHT / 2, size, text_width(text, size), share < 1))
             top += size * _LINE_HEIGHT
+    return lines
 
 
 def text_width(text: str, size: float) -> float:
@@ -131,7 +133,7 @@ class _Room:
 
     def __init__(self, frame: Box) -> None:
         self._frame = frame
-        self._square = (frame.right - frame.left) / 16
+        self._square = (frame.right - frame.left) / 8
         self._taken: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
 
     def take(self, box: Box) -> None:
@@ -139,8 +141,9 @@ class _Room:
             self._taken[square].append(box)
 
     def is_free(self, box: Box) -> bool:
-        near = (other for square in self._squares(box) for other in self._taken[square])
-        return self._frame.holds(box) and not any(map(box.overlaps, near))
+        if not self._frame.holds(box):
+            return False
+        return not any(any(map(box.overlaps, self._taken[square])) for square in self._squares(box))
 
     def _squares(self, box: Box) -> Iterator[tuple[int, int]]:
         left, top, right, bottom = (floor(edge / self._square) for edge in box)

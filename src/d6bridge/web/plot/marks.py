@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from math import ceil, cos, hypot, radians, sin
+from math import ceil, cos, dist, hypot, radians, sin
 from typing import NamedTuple
 
 from d6bridge.rules.geometry import ARC_BEARING
@@ -88,14 +88,17 @@ class Mark(NamedTuple):
 
     @property
     def box(self) -> Box:
-        return Box.around(self.x, self.y, self.reach(1, 0), self.reach(0, 1))
+        return Box.around(self.x, self.y, *self._reaches((1, 0), (0, 1)))
 
     def reach(self, east: float, south: float) -> float:
         """How far it extends from its middle in a direction, which is given as a unit vector."""
+        return self._reaches((east, south))[0]
+
+    def _reaches(self, *directions: Point) -> list[float]:
         angle = radians(self.unit.heading)
-        along, across = east * sin(angle) - south * cos(angle), east * cos(angle) + south * sin(angle)
+        x, y = sin(angle), -cos(angle)
         wide, long = self._oval if self.unit.shields and not self.beyond else (0.15 + self.beam, 1.1)
-        return self.size * hypot(along * long, across * wide)
+        return [self.size * hypot((e * x + s * y) * long, (s * x - e * y) * wide) for e, s in directions]
 
     @property
     def _oval(self) -> Point:
@@ -105,11 +108,14 @@ class Mark(NamedTuple):
 def parted(marks: list[Mark]) -> list[Mark]:
     """Ships are drawn far larger than life, so those that would lie on each other are eased apart, the smaller most."""
     marks = list(marks)
-    for _ in range(8 if len(marks) <= _MOST_PARTED else 0):
+    if len(marks) > _MOST_PARTED:
+        return marks
+    pairs = combinations(enumerate(marks), 2)
+    near = [(i, j) for (i, one), (j, other) in pairs if dist(one.place, other.place) < 2 * (one.size + other.size)]
+    for _ in range(6):
         before = list(marks)
-        for one, other in combinations(range(len(marks)), 2):
-            if abs(marks[one].x - marks[other].x) < 1.2 * _ENEMIES_APART * (marks[one].size + marks[other].size):
-                marks[one], marks[other] = _eased(marks[one], marks[other])
+        for one, other in near:
+            marks[one], marks[other] = _eased(marks[one], marks[other])
         if marks == before:
             break
     return marks
