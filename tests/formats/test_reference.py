@@ -11,7 +11,7 @@ from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.setup.people import Party
 from d6bridge.rules.setup.scenario import Scenario
 
-PAGE = (Path(__file__).parent.parent.parent / "docs" / "files.md").read_text("utf-8")
+PAGE = "".join((Path(__file__).parents[2] / "docs" / name).read_text("utf-8") for name in ("files.md", "your-rules.md"))
 WORDS = {word for code in re.findall(r"```.*?```|`.*?`", PAGE, re.DOTALL) for word in re.findall(r"\w+", code)}
 
 
