@@ -1,4 +1,4 @@
-"""Trying something (section 17): who may, what it costs, the roll, and what comes of it."""
+"""Trying something (section 18): who may, what it costs, the roll, and what comes of it."""
 
 from typing import NamedTuple, get_args
 
@@ -54,10 +54,10 @@ def objection(battle: Battle, ship: Ship, station: Station) -> str | None:
     if station in ship.crew.disabled:
         return "The station is disabled (rule 3.8)."
     if ship.declared or battle.phase not in ("initiative", "slots", "declare", "bridge"):
-        return "This turn's orders are in, so it must wait for the next (rule 17)."
+        return "This turn's orders are in, so it must wait for the next (rule 18)."
     budget = ship.budget
     if not ship.cockpit and budget.left[station] <= ship.bridge.keeps(station):
-        return f"It takes a Command die, and {spoken(station)} has none of their own to spare (rule 17)."
+        return f"It takes a Command die, and {spoken(station)} has none of their own to spare (rule 18)."
     return None
 
 

@@ -1,4 +1,4 @@
-"""Something that a character tries, as the gamemaster has ruled on it (section 17)."""
+"""Something that a character tries, as the gamemaster has ruled on it (section 18)."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""An effect: a named modifier on some rolls, for some ships, for some time (section 16)."""
+"""An effect: a named modifier on some rolls, for some ships, for some time (section 17)."""
 
 from typing import Annotated, Literal
 
