@@ -92,7 +92,10 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     card = Card(briefing, "gunnery", briefing.trying("gunnery", choice.orders, choice.fields), choice.fields)
     target, spared = card.forecast.plan.target, briefing.planner.intent.spared
     if not card.fired:
-        card.effects.append("we need it whole" if target in spared else figures.no_shot(card.forecast, card.seats))
+        if any(order.mode == "full" for order in card.forecast.ship.budget.given["evade"]):
+            card.effects.append("the helm means to evade fully, which spoils our aim. To fire, ask them not to")
+        else:
+            card.effects.append("we need it whole" if target in spared else figures.no_shot(card.forecast, card.seats))
         title = f"hold fire on {target}" if target in spared else f"track {target}" if target else "hold fire"
         return Offer(card.play(title, choice.worth), card.outcome())
     card.tell_gunfire()
