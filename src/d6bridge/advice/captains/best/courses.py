@@ -32,7 +32,7 @@ WIDEST_APPROACH = 60  # degrees off the target
 CLOSE_QUARTERS = 2  # moves; nearer than this, a turn on the spot brings other guns to bear than one under way
 TURNS_REFINED = 2  # the best turns at cruising speed are also tried at a standstill and at a sprint
 
-SWERVE = 0.15  # of the harm at stake, for each quarter turn past the free one: a helm that saws about wins little
+SWERVE = 0.15  # of the harm at stake, for each quarter turn, and less for the free one: a sawing helm wins little
 ASTERN = 0.25  # of next turn's salvo, if it needs a hard turn first
 _EASY_TO_BRING_ROUND = 45 + FREE_TURN + 1e-3
 
@@ -140,7 +140,8 @@ def course_options(
     if terrain := situation.battle.terrain:
         courses.append((round(bearing_round(terrain, ("planet", "mines"), ship, foe.now)), space))
     best_turns = list(dict.fromkeys(option.turn for option in search.ranked(courses)))[:TURNS_REFINED]
-    return search.ranked(courses + [(turn, speed) for turn in best_turns for speed in (0, SPRINT * space)])
+    speeds = (SPRINT * space,) if search.is_closing_on(foe) and not situation.thorough else (0, SPRINT * space)
+    return search.ranked(courses + [(turn, speed) for turn in best_turns for speed in speeds])
 
 
 def varied(options: list[CourseOption], count: int) -> Iterator[CourseOption]:
@@ -217,6 +218,8 @@ class _Search:
                     too_far = HUNTING * distance(pose, target.later)
                 worth += target.weight * (salvo.hoped + NEXT_TURN * next_turn - CLOSING * too_far)
                 at_stake = target.weight * next_turn + sum([threat.weight * threat.salvo.nominal for threat in threats])
-                worth -= SWERVE * at_stake * max(0, abs(course[0]) - FREE_TURN) / 90 * (not waypoint)
+                worth -= (
+                    SWERVE * at_stake * (max(0, abs(course[0]) - FREE_TURN) + abs(course[0]) / 3) / 90 * (not waypoint)
+                )
             options.append(CourseOption(*course, pose, target, salvo, threats, worth, expected=worth, hazards=hazards))
         return options
