@@ -62,6 +62,8 @@ def _jamming(situation: Situation, course: CourseOption) -> Job | None:
 
     def job(support: CommandSupport) -> list[Option]:
         ours = (pool.dice + support.duty.dice, pool.pips + support.duty.pips)
+        if ours[0] < 1:
+            return [NOTHING]
         return [NOTHING, Option(prize * (1 - steady_contest(theirs.dice, theirs.pips, *ours, situation.wild)), (_JAM,))]
 
     return job

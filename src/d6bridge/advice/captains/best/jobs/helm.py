@@ -21,7 +21,7 @@ from d6bridge.rules.geometry import distance
 from d6bridge.rules.orders import Order
 from d6bridge.rules.procedures.initiative import tactics_pool
 
-LAST_TURN_TO_HIDE = 5  # an outgunned ship can dodge flat out for ever, but only wins by firing back
+LAST_TURN_TO_HIDE = 3  # an outgunned ship can dodge flat out for ever, but only wins by firing back
 FIRST_BLOW = 0.1  # of a turn's harm, saved by firing first
 SECOND_THOUGHTS = 0.02  # of a turn's harm both ways, gained by declaring with the enemy's course known
 
