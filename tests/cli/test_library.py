@@ -1,6 +1,9 @@
+from base64 import b64encode
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from tests.cli.running import answer, refusal, run, shown
 from tests.formats.statblocks.invented import HERON, MARLOW, PROSE
@@ -105,3 +108,11 @@ def test_a_corrected_file_replaces_the_first_when_asked():
 def test_an_officer_who_is_no_character_is_pointed_out():
     Path("shoals.toml").write_text(SCENARIO.replace("grey heron", "Wren corvette"))
     assert "Captain Marlow, captain on One, is not a character" in run("battle shoals.toml --captain book").err
+
+
+def test_a_picture_is_imported_and_exported_with_its_ship():
+    Image.new("RGB", (30, 20), "red").save(image := BytesIO(), "PNG")
+    data = b64encode(image.getvalue()).decode()
+    Path("ox.toml").write_text(f'name = "Ox"\npicture = {{ id = "{"a" * 32}", data = "{data}" }}')
+    assert answer("import ox.toml --save")[0]["picture"]["id"] == "a" * 32
+    assert answer("export ship Ox")["picture"]["data"].startswith("UklGR")  # a WebP

@@ -69,13 +69,16 @@ def _character(character: Character) -> dict[str, Any]:
 
 
 def _spelled_out(record: Sheet | Weapon | Character) -> dict[str, Any]:
-    return {name: _json_value(value) for name, value in msgspec.structs.asdict(record).items()}
+    fields = msgspec.structs.asdict(record).items()
+    return {name: _json_value(value) for name, value in fields if value or name != "picture"}
 
 
 def _json_value(value: object) -> object:
     match value:
         case Code():
             return str(value)
+        case Struct():
+            return to_plain(value)
         case float() if value.is_integer():
             return int(value)
         case tuple():
