@@ -13,6 +13,7 @@ from d6bridge.rules.damage.recount import recount
 from d6bridge.rules.facts.fire import Beam, CraftDamage
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order
+from d6bridge.web.routes.craft_damage import tables
 from tests.support import GUN, Turn, armed, duel, plan, quiet
 
 MASSED = armed(arcs={"front": 24}, damage="2D")
@@ -46,6 +47,7 @@ def test_the_margin_gives_the_band(shoot, by, band):
 def test_one_turn_takes_the_hull_to_heavy_or_one_band_further(shoot):
     turn = shoot(banded(), 30, 30, 5)
     assert (bands(turn), turn["Birch"].damage["hull"]) == (["heavy"] * 3, 2)
+    assert str(turn.facts(CraftDamage)[1]) == "Heavy damage, the most in one turn."
     turn = shoot(turn.battle, 5, 30)
     assert (bands(turn), turn["Birch"].fighting) == (["severe"] * 2, True)
     assert shoot(turn.battle, 4)["Birch"].status == "destroyed"
@@ -124,3 +126,10 @@ def test_the_refit_goes_by_the_tables_own_steps():
         ("front down 1D", 10),
         ("3 Moves lost", 20),
     ]
+
+
+def test_the_printed_table_is_a_capital_ships_own():
+    printed = tables("capital")
+    assert printed.hit[1:] == ["light", "heavy", "severe", "destroyed"]
+    assert (printed.ion[-1], set(printed.tractor)) == ("5 ionized", {"held"})
+    assert printed.by_face[1][0] == "a tenth of a battery destroyed"

@@ -76,7 +76,7 @@ JUST_FIGHT = Intent()
 def intent_of(battle: Battle, ship: Ship, request: AllyRequest | None = None, no_mercy: bool = False) -> Intent:
     """The battle may be the true one, or the side's view of it. `no_mercy` is `is_plain_fight`, if it is known."""
     intent = _purpose(battle, ship, request, no_mercy)
-    if ship.damage_in == "bands" and ship.doom and ship.doom[0] == "generator" and ship.doom[1] <= battle.turn + 1:
+    if ship.doom and ship.doom[0] == "generator" and ship.doom[1] <= battle.turn + 1:
         return replace(intent, orders=(Order("engineering", "stop_generator"), *intent.orders))
     return intent
 

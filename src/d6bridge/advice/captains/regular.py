@@ -15,11 +15,12 @@ from d6bridge.advice.captains.rough import OUTCLASSED, RoughAim, average, is_too
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import CommandBudget, command_budget
-from d6bridge.rules.damage.condition import shield_points
+from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import model_of, working_guns
 from d6bridge.rules.departments.comms import jam_is_stale
 from d6bridge.rules.departments.parley import hail_pools, to_hurry
 from d6bridge.rules.departments.power import MAX_EXTRA_POWER, transfer_objection
+from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.departments.sensors import can_lock
 from d6bridge.rules.departments.shields import backup_points, backup_reserve
 from d6bridge.rules.fire.evasion import can_evade
@@ -53,7 +54,7 @@ def regular_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None)
     intent = intent_of(battle, ship, request)
     target = battle.find(intent.target) or _target(battle, ship)
     there = target and where_in_our_slot(battle, ship, target)
-    worn = [arc for arc in ARCS if 2 * shield_points(ship, arc) < ship.sheet.shield_points] if ship.damage else []
+    worn = [arc for arc in ARCS if 2 * ship.damage.get(SHIELD[arc], 0) > ship.sheet.shield_points]
     turn, speed = course_for(battle, ship, intent, there, worn)
     calls = _calls(battle, ship, target)
     is_small = bool(target and target.cockpit)  # and so hard to catch that its ciphers are worth a die
@@ -197,7 +198,7 @@ class _Watch:
             )
             if transfer := next((order for order in transfers if not transfer_objection(ship, order)), None):
                 yield from (transfer, _ASSIST["transfer"])
-        if ship.damage and not ship.routes:
+        if repairable(ship) and not ship.routes:
             yield Order("engineering", "repair")
 
     def _signals(self) -> Iterator[Order]:

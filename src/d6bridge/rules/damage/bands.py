@@ -140,14 +140,15 @@ class Hit(ABC):
         if band == 1:
             self.blow_shields(1)
             return self.told("shields_blown")
-        level = worsened(self.ship.damage.get("hull", 0), band - 1)
-        level = min(level, self.model.most_hull_lost(self.ship, self.battle.turn))
+        earned = min(DESTROYED, worsened(self.ship.damage.get("hull", 0), band - 1))
+        level = min(earned, self.model.most_hull_lost(self.ship, self.battle.turn))
         if level == SEVERE:
             level = self._severe()
         elif level < SEVERE:
             self._light_or_heavy(level)
         self._reach(level)
-        return self.told(BANDS[1 + (DESTROYED if self.ship.hull_left <= 0 else level)])
+        level = DESTROYED if self.ship.hull_left <= 0 else level
+        return replace(self.told(BANDS[1 + level]), held_back=level < earned)
 
     def told(self, band: Literal[Band, "ionized", "held", "aimed"]) -> CraftDamage:
         return CraftDamage(band, tuple(self.losses), self.mishap, self.turns)

@@ -166,12 +166,14 @@ class CraftDamage(Fact, frozen=True, tag="craft_damage"):
     turns: int = 0  # until a generator blows, or the craft breaks up
     wounds: int = 0
     disabled: tuple[Station, ...] = ()
+    held_back: bool = False  # from a worse band, by the pace of a capital ship's damage (16.2)
 
     def __str__(self) -> str:
         mishap = [_MISHAP_WORDS[self.mishap].format(turns=counted(self.turns, "turn"))] if self.mishap else []
         mishap += _disabled_words(self.disabled)
         told = ", ".join([*(craft_loss_words(loss) or f"{loss.part} damaged" for loss in self.losses), *mishap])
-        return f"{_BAND_WORDS[self.band]}: {told}." if told else f"{_BAND_WORDS[self.band]}."
+        band = _BAND_WORDS[self.band] + ", the most in one turn" * self.held_back
+        return f"{band}: {told}." if told else f"{band}."
 
 
 _BAND_WORDS = {

@@ -61,7 +61,7 @@ class Hand:
         self.fight, self.ship, self.course, self.end, self.target = fight, ship, course, end, target
         self.seats = [seat for seat in ship.crew.seats_of(person) if seat not in ship.crew.disabled]
         self.flies = "pilot" in self.seats
-        self.duties = [order for order in (*fight.intent.orders, *self._emergency()) if order.by in self.seats]
+        self.duties = [order for order in fight.intent.orders if order.by in self.seats]
         self._scan = self._possible_scan()
         self._prying = (
             signal_pool(fight.known, ship, "scan") if self._scan and target and fight.needs_weak_point(target) else None
@@ -172,10 +172,6 @@ class Hand:
             if guns:
                 return guns
         return []
-
-    def _emergency(self) -> Iterator[Order]:
-        if (doom := self.ship.doom) and doom[0] == "generator" and doom[1] <= self.fight.known.turn + 1:
-            yield Order("engineering", "stop_generator")
 
     def _possible_scan(self) -> Order | None:
         target = self.target
