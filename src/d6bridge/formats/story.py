@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from d6bridge.rules.damage.bands import BANDS
 from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.facts.adventure import Hailed
+from d6bridge.rules.facts.departments import Deciphered, Scanned
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.fire import NO_DAMAGE, Beam, CraftDamage, Damage, Shot, Shots
 from d6bridge.rules.facts.movement import Moved
@@ -61,6 +62,13 @@ def actor_in(event: Event) -> str | None:
 
 def has_failed(event: Event) -> bool:
     return any(fact and fact.succeeded is False for fact in (event.fact, event.result))
+
+
+def made_good(events: Iterable[Event]) -> list[Scanned | Deciphered]:
+    """The failures that another try made up for."""
+    tries = [event.fact for event in events if isinstance(event.fact, Scanned | Deciphered)]
+    worked = {(type(fact), fact.unit, fact.target) for fact in tries if fact.success}
+    return [fact for fact in tries if not fact.success and (type(fact), fact.unit, fact.target) in worked]
 
 
 def continues_volley(event: Event) -> bool:

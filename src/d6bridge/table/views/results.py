@@ -1,8 +1,8 @@
 """What a player's own orders did in the last turn."""
 
-from d6bridge.formats.story import Line, actor_in, exchange, exchanges, has_failed, retold
+from d6bridge.formats.story import Line, actor_in, exchange, exchanges, has_failed, made_good, retold
 from d6bridge.rules.events import Event
-from d6bridge.rules.facts.departments import Accounted, Deciphered, Scanned
+from d6bridge.rules.facts.departments import Accounted
 from d6bridge.rules.stations import LEADERS, Station
 from d6bridge.table.battle.game import Game
 from d6bridge.table.drafts.drafting import seats_with
@@ -34,9 +34,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
     """
     ship = units[0]
     done = list(retold(event for event in _standing(events) if event.station == station and actor_in(event) in units))
-    tries = [event.fact for event in done if isinstance(event.fact, Scanned | Deciphered)]
-    worked = {(type(fact), fact.target) for fact in tries if fact.success}
-    made_good = [fact for fact in tries if not fact.success and (type(fact), fact.target) in worked]
+    retried = made_good(done)
 
     fire = [shots for shots in exchanges(events) if ship in shots[0].about]
     if station not in LEADERS:
@@ -46,7 +44,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
         fact = event.fact
         if isinstance(fact, Accounted) and fact.order:
             return fact.order.do in (("command", "assist") if fact.success else ("evade",))
-        return event.kind in _ROUTINE or fact in made_good
+        return event.kind in _ROUTINE or fact in retried
 
     return [
         *(Line.of(event) for event in sorted(done, key=has_failed, reverse=True) if not is_minor(event)),

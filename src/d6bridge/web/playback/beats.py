@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from d6bridge.formats.story import Line, actor_in, exchange, has_failed, is_chore, is_news, is_shot, weight
+from d6bridge.formats.story import Line, actor_in, exchange, has_failed, is_chore, is_news, is_shot, made_good, weight
 from d6bridge.rules.events import Event, Rolled
 from d6bridge.rules.facts.adventure import Boarded, BoardingFought, Collided, Hailed, JumpPlotted, Rammed
 from d6bridge.rules.facts.departments import Braced, Docked, Scanned
@@ -50,8 +50,10 @@ def _margin(event: Event) -> int:
 
 
 def beats(events: list[Event], ours: Collection[str]) -> list[Beat]:
+    """A failure that another try made good is left out."""
     told: list[Beat] = []
-    for beat in _each(events, ours):
+    retried = made_good(events)
+    for beat in _each([event for event in events if event.fact not in retried], ours):
         if beat.look == "destroyed" and told and (told[-1].look, told[-1].target) == ("fire", beat.unit):
             told[-1] = told[-1]._replace(end=beat.events[0], interest=told[-1].interest + beat.interest)
         else:

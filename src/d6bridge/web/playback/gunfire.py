@@ -89,7 +89,7 @@ def _flying(
                 path=_SPARK
             )
     bolts = "".join(f"M{-3 * (n % 2)} {y:.1f}h-5" for n, y in enumerate(spaced(-1.4 * abreast, 1.4 * abreast, abreast)))
-    return brush.between(ends, "glowing", "fly", side, start, flight, brush.scale * 0.22)._replace(path=bolts)
+    return brush.between(ends, "glowing", "fly", side, start, flight, brush.scale * 0.26)._replace(path=bolts)
 
 
 def _impact(brush: Brush, look: Look, target: Mark, shot: Shot, at: Point, start: float, *, is_stopped: bool) -> Stroke:
@@ -98,7 +98,7 @@ def _impact(brush: Brush, look: Look, target: Mark, shot: Shot, at: Point, start
         return crackle._replace(path=_CRACKLE, angle=shot.shot * 70)
     if is_stopped:
         return brush.shield(target, shot.arc, start, 0.3)
-    size = max(brush.scale * 1.3, target.size * 0.45) * (1.8 if look == "missile" else 1)
+    size = max(brush.scale * 1.8, target.size * 0.7) * (1.5 if look == "missile" else 1)
     return brush.on(at, "blast", "burst", "fire", start, 0.32, size)
 
 
