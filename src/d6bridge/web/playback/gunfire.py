@@ -45,7 +45,7 @@ def gunfire(
     chosen = sorted(range(len(waves)), key=lambda place: not waves[place][1].success)[: MOST_DRAWN if in_full else 1]
     for order, place in enumerate(sorted(chosen)):
         (event, shot, guns), firer = waves[place], firers[order % len(firers)]
-        start, flight = 0.24 * order / len(chosen), 0.3 if in_full else 0.5
+        start, flight = 0.32 * order / len(chosen), 0.26 if in_full else 0.5
         ends = _along(firer, _STAGGER[order]), _along(target, _STAGGER[-order] * 0.8)
         is_stopped = shot.success and not _gets_through(event)
         if not shot.success:
