@@ -1,5 +1,6 @@
 """A format 1 battle that waits for dice. Vesper has hit once, and rolled 35 for its second shot's attack."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -75,9 +76,19 @@ def test_a_roll_that_the_rules_no_longer_have_is_not_waited_for(database, monkey
     )
     journal = import_battle(database, FILE.read_bytes())
     battle = journal.battle_at(journal.position)
-    assert (battle.pending, battle.ships["Halcyon"].damage) == (None, {"front shields": 3})
+    assert battle.ships["Halcyon"].damage == {"front shields": 3} and not battle.pending
 
 
 def test_format_2s_mark_on_such_a_step_is_passed_over(database):
     opening = import_battle(database, FILE.read_bytes()).opening
     assert changed(opening, [{"format_1_step": True, "turn": 2}]).turn == 2
+
+
+def test_what_was_told_stands_where_todays_rules_would_refuse_it(database):
+    """Halcyon's crew throws real dice, reroutes more than 2D, and makes extra repairs meanwhile."""
+    journal = import_battle(
+        database, gzip.decompress(FILE.with_name("format-1-real-dice.d6battle.json.gz").read_bytes())
+    )
+    assert journal.battle_at(7).pending.request.kind == "maneuver", "after a second transfer, which is now refused"
+    assert len(journal.battle_at(33).ships["Halcyon"].routes) == 4
+    assert journal.battle_at(80).ships["Halcyon"].damage == {"front shields": 5, "hull": 7, "back shields": 1}

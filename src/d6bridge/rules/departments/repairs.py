@@ -68,10 +68,14 @@ def damage_control(context: StepContext, ship: Ship) -> None:
             rolled = context.roll_assisted(
                 assists, what, "engineering", pool, cost - progress, systems=systems, adds_up=True
             )
-        earned, progress = divmod(progress + max(0, rolled.total), cost)
-        restored = model_of(ship).mend(ship, part, earned) if earned else 0
-        ship.repairs = ship.repairs | {part: progress if part in repairable(ship) else 0}
-        context.emit_private(Repaired(ship.name, part, restored, progress, cost), "engineering", ship)
+        context.emit_private(add_to_repair(ship, part, rolled.total), "engineering", ship)
+
+
+def add_to_repair(ship: Ship, part: str, total: int) -> Repaired:
+    earned, progress = divmod(ship.repairs.get(part, 0) + max(0, total), cost := repair_cost(part))
+    restored = model_of(ship).mend(ship, part, earned) if earned else 0
+    ship.repairs = ship.repairs | {part: progress if part in repairable(ship) else 0}
+    return Repaired(ship.name, part, restored, progress, cost)
 
 
 def _generator_is_failing(_: Battle, ship: Ship) -> bool:
