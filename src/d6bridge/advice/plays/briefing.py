@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from d6bridge.advice.advisor import Planner, plan_key
+from d6bridge.advice.advisor import Planner, plan_key, with_support
 from d6bridge.advice.captains.best.backing import support_of
 from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.captains.best.jobs.option import NOTHING, Option
@@ -15,7 +16,7 @@ from d6bridge.advice.captains.best.menus import MOST_ACTIONS, best_within, menu_
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.steady import GRADES
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.plays.play import with_part
+from d6bridge.advice.plays.play import Play, with_part
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
@@ -66,6 +67,7 @@ class Briefing:
         self.planner, self.known, self.ship = planner, planner.known, planner.ship
         self.draft, self.people, self.asked, self.held = draft, people, asked, held
         self.decided = frozenset(decided).intersection(people)
+        self.barred = frozenset[Order]()
         self._suggestions: dict[Station, Suggestion] = {}
 
     def seats_at(self, station: Station) -> tuple[Station, ...]:
@@ -144,8 +146,24 @@ class Briefing:
             fixed.add(self.ship.crew.in_command)
         spared = plan.target in self.planner.intent.spared
         chosen = self.draft.shots if "gunnery" in self.suggestion(station).fixed or self.ship.cockpit else {}
-        plan = replace(plan, shots=plan.shots if spared else chosen)
+        orders = tuple(order for order in plan.orders if order not in self.barred)
+        plan = replace(plan, orders=orders, shots=plan.shots if spared else chosen)
         return self.planner.forecast(self.planner.complete(plan, fixed, self.asked, {*self.people, station}))
+
+    def too_soon(self, station: Station, play: Play) -> tuple[Order, ...]:
+        """Those of a play's orders that rest on a first play which another player has yet to take."""
+        seats, (draft, _) = self.seats_at(station), self._as_seen_from(station)
+        if self.ship.cockpit or self.decided.union(seats).issuperset(self.people):
+            return ()
+        others = tuple(order for order in draft.orders if order.by in self.people or order.to)
+        plan = with_part(replace(draft, orders=others), seats, play.orders, play.fields)
+        supported = with_support(self.known, self.ship.name, plan, {*self.people, *seats})
+        return without(play.orders, legal_plan(self.known, self.ship, supported).orders)
+
+    def barring(self, orders: frozenset[Order]) -> "Briefing":
+        twin = copy(self)
+        twin.barred = orders
+        return twin
 
     def without(self, forecast: Forecast, orders: Iterable[Order]) -> Forecast:
         plan = replace(forecast.plan, orders=without(forecast.plan.orders, orders))

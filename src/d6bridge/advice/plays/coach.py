@@ -47,7 +47,13 @@ class Coach:
         if station in briefing.ship.crew.disabled:
             return []
         offer = seat_plays if briefing.ship.cockpit else leader_plays if station in LEADERS else officer_plays
-        return briefing.remembered("plays", station, partial(offer, briefing, station))
+        while True:
+            make = partial(offer, briefing, station)
+            plays = briefing.remembered(("plays", briefing.barred), station, make)
+            barred = briefing.barred.union(*(briefing.too_soon(station, play) for play in plays))
+            if barred == briefing.barred:
+                return plays
+            briefing = briefing.barring(barred)
 
     def requests(self, officer: Station) -> list[Request]:
         """What one more of the captain's dice would buy an officer, best first."""
