@@ -79,6 +79,8 @@ class Forecast:
             named = [roll for roll in repairs if order.part and order.part in roll.what] or repairs
             return [roll for roll in named if roll.needed == named[-1].needed]
         rolls, alike = [roll for roll in self.rolls if roll.task == order.do], self.ship.budget.given[order.do]
+        if not rolls:
+            return []
         if order in self._contests:
             return [self._contests[order]] * alike.count(order)
         if len(rolls) != len(alike) and len(set(alike)) > 1:  # some of them need no roll, so see which

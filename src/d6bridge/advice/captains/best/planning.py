@@ -19,7 +19,7 @@ from d6bridge.rules.departments.power import rerouted
 from d6bridge.rules.legality import legal_plan, spent_already
 from d6bridge.rules.orders import NO_PLAN, Order, Plan
 from d6bridge.rules.space.paths import top_speed
-from d6bridge.rules.stations import ASSISTS, OFFICERS, Station
+from d6bridge.rules.stations import ASSISTS, OFFICERS, STATIONS, Station
 from d6bridge.rules.units import Ship
 
 
@@ -41,7 +41,9 @@ def plan_for(
     players = {*players, *(order.by for order in kept if order.do == "coordinate" and order.by == "comms")}
     if situation.intent.spared and situation.battle.wing(ship):  # squadrons with no orders shoot at whoever is nearest
         players = {*players, "wing"}
-    orders = allocate(ship.bridge, jobs or jobs_for(situation, course), kept, fixed, players, asked)[1]
+    orders = kept
+    if _has_a_choice(ship, kept, fixed):
+        orders = allocate(ship.bridge, jobs or jobs_for(situation, course), kept, fixed, players, asked)[1]
     if "gunnery" not in fixed and any(order.do == "evade" and order.mode == "full" for order in orders):
         orders = tuple(order for order in orders if order.do != "detail" or order in kept)  # they would only miss
     budget = command_budget(ship.bridge, orders)
@@ -58,6 +60,14 @@ def plan_for(
         repair=draft.repair if "engineering" in fixed else repair_choice(situation, course)[0],
     )
     return legal_plan(known, ship, sparing(known, ship, plan, situation.intent.spared, fixed))
+
+
+def _has_a_choice(ship: Ship, orders: tuple[Order, ...], fixed: Collection[Station]) -> bool:
+    """Whether any station is left to choose for. A first officer without a command does nothing."""
+    free = set(STATIONS).difference(fixed, ship.bridge.disabled)
+    if free == {"first_officer"} and ship.bridge.in_command == "captain":
+        return "first_officer" in command_budget(ship.bridge, orders).commanded
+    return bool(free)
 
 
 def _with_spare_dice(ship: Ship, orders: tuple[Order, ...], fixed: Collection[Station]) -> tuple[Order, ...]:
