@@ -99,16 +99,16 @@ def words(card):
     return card.effect, card.also, card.price, card.roll
 
 
-def one_order_in_fleet(turns=4):
+def one_order_in_fleet(stations, turns=4):
     """Processor time from each of some taps until all nine stations have their new cards and odds."""
     with TemporaryDirectory() as folder:
         rig, times = Rig(Path(folder)).start("fleet"), {"card": [], "other": []}
-        name, stations = next(iter(rig.battle.ships)), StationViews()
-        ada = rig.player("Ada", *STATIONS, ship=name)
+        name, cache = next(iter(rig.battle.ships)), StationViews()
+        ada = rig.player("Ada", *stations, ship=name)
         ada.do("prefer", ask_points=False, slot="first")
 
         def views():
-            return stations.of(rig.game, ada.actor)
+            return cache.of(rig.game, ada.actor)
 
         def timed(kind, command):
             began = process_time()
@@ -118,7 +118,7 @@ def one_order_in_fleet(turns=4):
 
         for _ in range(turns):
             rig.until_due(name)
-            for place in range(len(STATIONS)):
+            for place in range(len(stations)):
                 cards = views()[place].plays
                 if cards[1:]:
                     timed("other", cards[1].command)

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 from d6bridge.advice.captains.best.courses import CourseOption, course_options, varied
 from d6bridge.advice.captains.best.jobs import JOBS, jobs_at
 from d6bridge.advice.captains.best.jobs.option import Job
-from d6bridge.advice.captains.best.planning import plan_for
+from d6bridge.advice.captains.best.planning import has_a_choice, plan_for
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.craft.plan import craft_plan, craft_plans
 from d6bridge.advice.captains.helm import Course
@@ -122,6 +122,11 @@ class Planner:
 
     def forecast(self, plan: Plan) -> Forecast:
         return self.remembered(plan_key(plan), partial(Forecast, self.known, self.ship.name, plan))
+
+    def chance_of(self, order: Order, draft: Plan, players: Collection[Station], asked: tuple[Order, ...]) -> float | None:
+        """Of one order in a legal draft, once any automatic stations have fitted theirs round it."""
+        plan = self.complete(draft, players, asked, players) if has_a_choice(self.ship, draft.orders, players) else draft
+        return Forecast(self.known, self.ship.name, plan, guns=False).chance_of(order)
 
     def complete(
         self, draft: Plan, fixed: Collection[Station], asked: tuple[Order, ...], commanded: Collection[Station]

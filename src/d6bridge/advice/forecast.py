@@ -52,12 +52,14 @@ class Forecast:
     """What a plan comes to if its rolls succeed. Each figure is worked out when it is first asked for.
 
     `ship` is as it will stand when it fires, and `volleys` are its own and its squadrons', in the order of firing.
+    Without `guns` it has none, and is quicker.
     """
 
-    def __init__(self, known: Battle, name: str, plan: Plan) -> None:
+    def __init__(self, known: Battle, name: str, plan: Plan, *, guns: bool = True) -> None:
         self.known, self.plan = known, plan
-        self._rehearsal = rehearsal = Rehearsal(known, name, plan)
+        self._rehearsal = rehearsal = Rehearsal(known, name, plan, guns=guns)
         self.battle, self.ship, self.volleys = rehearsal.battle, rehearsal.ship, rehearsal.volleys
+        self._results: dict[tuple[int, ...], dict[tuple[str, Aim], FireOdds]] = {}
         self._failures: dict[object, Rehearsal] = {}
 
     # Rolls
@@ -144,7 +146,7 @@ class Forecast:
 
     def _alone(self, order: Order) -> "Forecast":
         orders = tuple(other for other in self.plan.orders if other.do != order.do or other == order)
-        return Forecast(self.known, self.ship.name, replace(self.plan, orders=orders))
+        return Forecast(self.known, self.ship.name, replace(self.plan, orders=orders), guns=False)
 
     def _chance_to_jump(self) -> float:
         def is_away(turn: Rehearsal) -> bool:
@@ -209,13 +211,15 @@ class Forecast:
         return fire_odds(self.battle, [volley])
 
     def results(self, volleys: Iterable[Volley]) -> dict[tuple[str, Aim], FireOdds]:
-        """What these volleys do between them, for each target and each thing that is aimed at."""
+        """What some of its `volleys` do between them, for each target and each thing that is aimed at."""
         fired = list(volleys)
-        aims = dict.fromkeys((volley.target.name, aim_of(volley)) for volley in fired)
-        return {
-            (name, aim): fire_odds(self.battle, [volley for volley in fired if volley.target.name == name], aim)
-            for name, aim in aims
-        }
+        if (key := tuple(map(id, fired))) not in self._results:
+            aims = dict.fromkeys((volley.target.name, aim_of(volley)) for volley in fired)
+            self._results[key] = {
+                (name, aim): fire_odds(self.battle, [volley for volley in fired if volley.target.name == name], aim)
+                for name, aim in aims
+            }
+        return self._results[key]
 
     def fired_by(self, stations: Collection[Station]) -> list[Volley]:
         return [volley for volley in self.volleys if volley.seat in stations]

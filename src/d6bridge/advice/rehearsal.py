@@ -73,7 +73,9 @@ class Rehearsal(StepContext):
     Nobody is hurt but by those. `rolls` has the ship's own, and `allied` those of a ship that it fires together with.
     """
 
-    def __init__(self, known: Battle, name: str, plan: Plan, failing: Collection[tuple[str, int]] = ()) -> None:
+    def __init__(
+        self, known: Battle, name: str, plan: Plan, failing: Collection[tuple[str, int]] = (), *, guns: bool = True
+    ) -> None:
         super().__init__(known)
         self.attended = True  # so that each roll comes with its note
         self.rolls: list[PlannedRoll] = []
@@ -96,17 +98,20 @@ class Rehearsal(StepContext):
         self.volleys: list[Volley] = []
         for place, acting in enumerate(slots):
             battle.waiting = tuple(later.name for later in slots[place + 1 :])
-            self.volleys += self._slot(acting)
+            self._prepare(acting)
+            self.volleys += self._aim(acting) if guns else ()
 
-    def _slot(self, acting: Ship) -> list[Volley]:
-        """Returns the volleys that the ship or its squadrons have a part in."""
-        self._acting, ship = acting, self.ship
+    def _prepare(self, acting: Ship) -> None:
+        self._acting = acting
         lapse_power(self, acting)
         for task in slot_tasks(acting, BEFORE_THE_GUNS):
             if task.do not in _UNREHEARSED:
                 self._task = task.do
                 do_task(self, task)
-        aimed = volleys(self.battle, acting)
+
+    def _aim(self, acting: Ship) -> list[Volley]:
+        """The volleys that the ship or its squadrons have a part in."""
+        ship, aimed = self.ship, volleys(self.battle, acting)
         if acting is not ship or self.battle.waiting:  # joint fire asks who has fired already
             acting.last_fired = acting.last_fired | {v.battery.name: self.battle.turn for v in aimed}
         self._task = "squadrons"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from copy import copy
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -35,13 +36,18 @@ class Suggestion(NamedTuple):
     fixed: frozenset[Station]
 
 
-class Work(NamedTuple):
+@dataclass(frozen=True)
+class Work:
     """The options of an officer's jobs, and the dice that they have for them."""
 
     jobs: list[list[Option]]
     dice: int
 
     def best(self) -> tuple[float, tuple[Order, ...]]:
+        return self._best
+
+    @cached_property
+    def _best(self) -> tuple[float, tuple[Order, ...]]:
         graded, chosen = best_within(menu_of(self.jobs, self.dice), self.dice)
         return graded / GRADES, tuple(order for option in chosen for order in option.orders)
 
@@ -178,9 +184,14 @@ class Briefing:
         situation, bridge = self.situation(plan), self.ship.bridge
         course = course or self.planner.courses(situation, (plan.turn, plan.speed))[0]
         budget = command_budget(bridge, tuple(order for order in plan.orders if order.by in LEADERS))
-        done = tuple(order for order in plan.orders if order.by in LEADERS and order.by in self.people)
-        jobs = options_of(self.planner.jobs(situation, course, officer), support_of(budget, officer), done, False)
-        errand = tuple(order for order in situation.intent.orders if order.by == officer)
-        if errand and all(option.orders[:1] != errand[:1] for job in jobs for option in job):
-            jobs.append([NOTHING, Option(AN_ERRAND, errand)])
-        return Work(jobs, min(MOST_ACTIONS, max(0, budget.dice[officer] - bridge.keeps(officer))))
+        done = tuple(order for order in plan.orders if order.by in LEADERS and order.by in self.people and not order.to)
+        support, dice = support_of(budget, officer), min(MOST_ACTIONS, max(0, budget.dice[officer] - bridge.keeps(officer)))
+
+        def make() -> Work:
+            jobs = options_of(self.planner.jobs(situation, course, officer), support, done, False)
+            errand = tuple(order for order in situation.intent.orders if order.by == officer)
+            if errand and all(option.orders[:1] != errand[:1] for job in jobs for option in job):
+                jobs.append([NOTHING, Option(AN_ERRAND, errand)])
+            return Work(jobs, dice)
+
+        return self.planner.remembered((course, officer, support, dice, done), make)

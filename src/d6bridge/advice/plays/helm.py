@@ -35,7 +35,7 @@ def helm_offers(briefing: Briefing) -> Iterator[Offer]:
         work = work.only(lambda o: (o.do != "evade" or (o == _FULL) == fully) and (jumping or o.do != "jump"))
         worth, given = work.best()
         if fully and _FULL not in given:
-            worth, given = work._replace(dice=max(0, work.dice - 1)).best()
+            worth, given = replace(work, dice=max(0, work.dice - 1)).best()
             given += (_FULL,)
         return worth + course.worth + course.taken - nothing, course, given
 

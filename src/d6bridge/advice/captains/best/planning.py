@@ -19,7 +19,7 @@ from d6bridge.rules.departments.power import rerouted
 from d6bridge.rules.legality import legal_plan, spent_already
 from d6bridge.rules.orders import NO_PLAN, Order, Plan
 from d6bridge.rules.space.paths import top_speed
-from d6bridge.rules.stations import ASSISTS, OFFICERS, STATIONS, Station
+from d6bridge.rules.stations import ASSISTS, OFFICERS, Station
 from d6bridge.rules.units import Ship
 
 
@@ -42,7 +42,7 @@ def plan_for(
     if situation.intent.spared and situation.battle.wing(ship):  # squadrons with no orders shoot at whoever is nearest
         players = {*players, "wing"}
     orders = kept
-    if _has_a_choice(ship, kept, fixed):
+    if has_a_choice(ship, kept, fixed):
         orders = allocate(ship.bridge, jobs or jobs_for(situation, course), kept, fixed, players, asked)[1]
     if "gunnery" not in fixed and any(order.do == "evade" and order.mode == "full" for order in orders):
         orders = tuple(order for order in orders if order.do != "detail" or order in kept)  # they would only miss
@@ -62,10 +62,10 @@ def plan_for(
     return legal_plan(known, ship, sparing(known, ship, plan, situation.intent.spared, fixed))
 
 
-def _has_a_choice(ship: Ship, orders: tuple[Order, ...], fixed: Collection[Station]) -> bool:
+def has_a_choice(ship: Ship, orders: tuple[Order, ...], fixed: Collection[Station]) -> bool:
     """Whether any station is left to choose for. A first officer without a command does nothing."""
-    free = set(STATIONS).difference(fixed, ship.bridge.disabled)
-    if free == {"first_officer"} and ship.bridge.in_command == "captain":
+    free = set(ship.crew.stations).difference(fixed, ship.crew.disabled)
+    if free == {"first_officer"} and ship.crew.in_command == "captain":
         return "first_officer" in command_budget(ship.bridge, orders).commanded
     return bool(free)
 

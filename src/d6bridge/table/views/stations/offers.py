@@ -101,16 +101,11 @@ def _order(station: Station, kind: OrderKind, answers: tuple[Choice, ...]) -> Or
 
 def _with_chance(console: Console, one: Pick) -> Pick:
     order = one.order
-    if (
-        one.closed or not ORDER_RULES[order.do].resolve or order.do == "plot_jump"
-    ):  # a plot adds up, so no roll of it fails
+    if one.closed or not ORDER_RULES[order.do].resolve or order.do == "plot_jump":  # no roll of a plot fails
         return one
 
     def chance() -> float | None:
-        """Once the automatic stations have fitted their orders round it."""
-        players = console.players
-        plan = console.planner.complete(_with(console, order), players, console.draft.asks, players)
-        return console.planner.forecast(plan).chance_of(order)
+        return console.planner.chance_of(order, _with(console, order), console.players, console.draft.asks)
 
     inputs = (console.circumstances(order.by), console.orders_of(order.by), console.plan.turn, console.plan.speed)
     return replace(one, chance=console.remembered_soon(("chance", order), inputs, chance))
