@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from benchmarks.measure import report, shown
 from benchmarks.rulings import cruisers_with_squadrons, is_warship
 from benchmarks.ships import mirror, real_ships
-from d6bridge import Advance, Declare, Order, Plan, fight, load_scenario, play, start
+from d6bridge import Advance, Declare, Plan, fight, play, start
 from d6bridge.advice.advisor import Planner
 from d6bridge.advice.autoplay import TURN_LIMIT, decide
 from d6bridge.advice.forecast import with_assumed_orders
 from d6bridge.advice.plays.coach import Coach
-from d6bridge.advice.plays.play import LONG_SHOT
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
 from d6bridge.advice.simulator import process_pool
 from d6bridge.rules.crews.standing_orders import with_standing_orders
 from d6bridge.rules.legality import spent_already
@@ -36,7 +36,7 @@ FOUR_PLAYERS = {
 }
 
 
-def first_cards(battle, name, players):
+def first_cards(battle, name, players, most=1):
     """The plan of a crew that takes its first cards one station after another, and the cards that each saw."""
     known = with_assumed_orders(battle, battle.ships[name].side)
     ship, planner, seen = known.ships[name], Planner(known, name, players), {}
@@ -44,7 +44,7 @@ def first_cards(battle, name, players):
     draft, shots = planner.complete(draft, players, (), players), {}
     for station in (station for station in STATIONS if station in players):
         coach = Coach(known, name, replace(draft, shots=shots), players, decided=list(seen), planner=planner)
-        seen[station] = cards = coach.plays(station)
+        seen[station] = cards = coach.plays(station, most)
         if cards:
             shots = cards[0].fields.get("shots", shots)
             draft = planner.complete(replace(cards[0].applied(draft, station), shots=shots), players, (), players)
@@ -81,14 +81,16 @@ def screens(scenario, seed):
     battle, name, counts = start(scenario, seed), scenario.ship[0].name, Counter()
     for step in fight(battle):
         if isinstance(step.action, Declare) and step.action.ship == name and battle.phase == "declare":
-            plan, seen = first_cards(battle, name, FOUR_PLAYERS)
+            plan, seen = first_cards(battle, name, FOUR_PLAYERS, MOST_PLAYS)
             planner = Planner(with_assumed_orders(battle, battle.ships[name].side), name, STATIONS)
             for station, cards in seen.items():
                 if station in planner.forecast(plan).ship.budget.commanded or station == "captain":
                     outcomes = [outcome(planner, plan, station, card) for card in cards]
                     counts["screens"] += 1
                     counts["outcome"] += len(set(outcomes)) < len(cards)
-                    counts["words"] += any(a.title == b.title or words(a) == words(b) for a, b in combinations(cards, 2))
+                    counts["words"] += any(
+                        a.title == b.title or words(a) == words(b) for a, b in combinations(cards, 2)
+                    )
                     counts["long shot"] += any(c.chance is not None and c.chance < LONG_SHOT for c in cards[1:])
         if (battle := step.battle).turn > 4:
             break
@@ -135,13 +137,17 @@ def run():
     a_roll = (process_time() - began) / 2000
     for kind, times in one_order_in_fleet().items():
         what = "a first card" if kind == "card" else "another card"
-        figures = f"median {shown(median(times))} ({median(times) / a_roll:,.0f} of d20's rolls), most {shown(max(times))}"
+        figures = (
+            f"median {shown(median(times))} ({median(times) / a_roll:,.0f} of d20's rolls), most {shown(max(times))}"
+        )
         report(f"Taking {what} in `fleet`, until all nine stations have caught up", figures)
     with process_pool(2) as pool:
         if ships := [mirror(sheet) for sheet in real_ships() if is_warship(sheet)][:40]:
             counts = sum(pool.map(screens, ships, range(len(ships))), Counter())
             for what in ("outcome", "words"):
-                report(f"Screens of real warships with two cards alike in {what}", f"{counts[what]} of {counts['screens']}")
+                report(
+                    f"Screens of real warships with two cards alike in {what}", f"{counts[what]} of {counts['screens']}"
+                )
             report("The same, with a second card under 10%", f"{counts['long shot']} of {counts['screens']}")
         duel = cruisers_with_squadrons()
         for who, players in (("the best captain", None), ("four players' first cards", FOUR_PLAYERS)):

@@ -123,9 +123,13 @@ class Planner:
     def forecast(self, plan: Plan) -> Forecast:
         return self.remembered(plan_key(plan), partial(Forecast, self.known, self.ship.name, plan))
 
-    def chance_of(self, order: Order, draft: Plan, players: Collection[Station], asked: tuple[Order, ...]) -> float | None:
+    def chance_of(
+        self, order: Order, draft: Plan, players: Collection[Station], asked: tuple[Order, ...]
+    ) -> float | None:
         """Of one order in a legal draft, once any automatic stations have fitted theirs round it."""
-        plan = self.complete(draft, players, asked, players) if has_a_choice(self.ship, draft.orders, players) else draft
+        plan = (
+            self.complete(draft, players, asked, players) if has_a_choice(self.ship, draft.orders, players) else draft
+        )
         return Forecast(self.known, self.ship.name, plan, guns=False).chance_of(order)
 
     def complete(

@@ -185,7 +185,10 @@ class Briefing:
         course = course or self.planner.courses(situation, (plan.turn, plan.speed))[0]
         budget = command_budget(bridge, tuple(order for order in plan.orders if order.by in LEADERS))
         done = tuple(order for order in plan.orders if order.by in LEADERS and order.by in self.people and not order.to)
-        support, dice = support_of(budget, officer), min(MOST_ACTIONS, max(0, budget.dice[officer] - bridge.keeps(officer)))
+        support, dice = (
+            support_of(budget, officer),
+            min(MOST_ACTIONS, max(0, budget.dice[officer] - bridge.keeps(officer))),
+        )
 
         def make() -> Work:
             jobs = options_of(self.planner.jobs(situation, course, officer), support, done, False)

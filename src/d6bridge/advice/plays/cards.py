@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
-from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, Play
+from d6bridge.advice.plays.play import LONG_SHOT, Play
 from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.damage.part_names import system_of
@@ -162,7 +162,7 @@ def kind_of(order: Order) -> object:
     return *aimed, order.arc, len(order.arcs) > 1, order.part, frozenset(map(system_of, order.give))
 
 
-def different(offers: Iterable[Offer]) -> list[Play]:
+def different(offers: Iterable[Offer], most: int) -> list[Play]:
     """The first, and the next that have a fair chance and repeat no earlier one. No more are made than it takes."""
     kept: list[Offer] = []
     for offer in offers:
@@ -173,7 +173,7 @@ def different(offers: Iterable[Offer]) -> list[Play]:
         )
         if not (kept and (is_repeat or (play.chance is not None and play.chance < LONG_SHOT))):
             kept.append(offer)
-        if len(kept) == MOST_PLAYS:
+        if len(kept) == most:
             break
     return [offer.play for offer in kept]
 

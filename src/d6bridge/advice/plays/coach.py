@@ -8,7 +8,7 @@ from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cockpit import seat_plays
 from d6bridge.advice.plays.leaders import leader_plays, requests_of
 from d6bridge.advice.plays.officers import officer_plays
-from d6bridge.advice.plays.play import Play, Request
+from d6bridge.advice.plays.play import MOST_PLAYS, Play, Request
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, OFFICERS, Station
@@ -37,7 +37,7 @@ class Coach:
         planner = planner or Planner(known, name, players)
         self._briefing = Briefing(planner, draft, people, asked, players if decided is None else decided, held)
 
-    def plays(self, station: Station) -> list[Play]:
+    def plays(self, station: Station, most: int = MOST_PLAYS) -> list[Play]:
         """The first is the station's part of the best captain's plan, and the others differ from it in kind.
 
         An officer who cannot act without a command gets the plays that one would allow. On a small craft, a play is
@@ -48,8 +48,8 @@ class Coach:
             return []
         offer = seat_plays if briefing.ship.cockpit else leader_plays if station in LEADERS else officer_plays
         while True:
-            make = partial(offer, briefing, station)
-            plays = briefing.remembered(("plays", briefing.barred), station, make)
+            make = partial(offer, briefing, station, most)
+            plays = briefing.remembered(("plays", most, briefing.barred), station, make)
             barred = briefing.barred.union(*(briefing.too_soon(station, play) for play in plays))
             if barred == briefing.barred:
                 return plays

@@ -14,14 +14,16 @@ from d6bridge.advice.plays.helm import grave_order, steer, tell_course
 from d6bridge.advice.plays.play import MOST_PLAYS, Play
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
+from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.fire.evasion import can_evade
-from d6bridge.rules.geometry import arc_towards, distance
+from d6bridge.rules.geometry import arc_towards, bearing, distance, signed_angle
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
-from d6bridge.rules.space.paths import end_of
+from d6bridge.rules.space.paths import end_of, maneuver_difficulty
 from d6bridge.rules.stations import Station
+from d6bridge.rules.units import Ship, Unit
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
 
@@ -29,8 +31,8 @@ _DODGE, _FULL_DODGE = Order("pilot", "evade"), Order("pilot", "evade", mode="ful
 _MOST_TRIED = 8
 
 
-def seat_plays(briefing: Briefing, seat: Station) -> list[Play]:
-    return different(_offer(briefing, seat, *turn) for turn in islice(_turns(briefing, seat), _MOST_TRIED))
+def seat_plays(briefing: Briefing, seat: Station, most: int) -> list[Play]:
+    return different((_offer(briefing, seat, *turn) for turn in islice(_turns(briefing, seat), _MOST_TRIED)), most)
 
 
 def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
@@ -59,11 +61,14 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
         yield from filter(_fires, islice(attacks, 1))
     if "pilot" in seats and can_evade(ship):
         dodges = tuple(order for order in best if order.do == "evade")
-        yield (without(best, dodges) if dodges else (*best, _DODGE)), fields
+        if not dodges or best[1:] or maneuver_difficulty(ship, plan.turn, plan.speed):  # or else it costs nothing
+            yield (without(best, dodges) if dodges else (*best, _DODGE)), fields
         yield (*(order for order in best if not order.rule.actions(order) and order.do != "fire"), _FULL_DODGE), fields
     if fire:
         yield (replace(fire[0], shots=1 if len(best) > 1 or fire[0].shots > 1 else 2),), fields
     yield from filter(_fires, attacks)
+    if "pilot" in seats:
+        yield from ((_bare(best), {"turn": turn, "speed": speed}) for turn, speed in _courses(ship, nearest[:1]))
     if "shields" in seats:
         end = end_of(known, ship, plan.turn, plan.speed)
         facing = tuple(dict.fromkeys([*(arc_towards(end, enemy) for enemy in nearest[:MOST_PLAYS]), "back", "front"]))
@@ -81,6 +86,18 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
         shots = (Order(m.seat, "fire", battery=m.battery, target=e.name) for e in nearest for m in mounts[:1])
         yield from islice((((shot,), fields) for shot in shots if not best and is_legal(shot)), MOST_PLAYS - 1)
     yield (), fields
+
+
+def _courses(ship: Ship, enemies: list[Unit]) -> Iterator[tuple[float, float]]:
+    """Straight away from an enemy, and straight at it."""
+    for enemy in enemies:
+        yield round(signed_angle(bearing(ship, enemy) + 180)), speed_of(ship)
+        yield round(bearing(ship, enemy)), min(speed_of(ship), round(distance(ship, enemy)))
+
+
+def _bare(orders: tuple[Order, ...]) -> tuple[Order, ...]:
+    """Without those that were chosen for another course."""
+    return tuple(order for order in orders if order.do in ("evade", "plot_jump"))
 
 
 def _fires(turn: _Turn) -> bool:

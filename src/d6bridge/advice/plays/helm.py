@@ -7,14 +7,15 @@ from msgspec.structs import replace
 from d6bridge.advice.captains.best.courses import CourseOption
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
-from d6bridge.advice.plays.briefing import Briefing
+from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer
 from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
+from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.paths import maneuver_difficulty, planned_course
+from d6bridge.rules.space.paths import easy_course, maneuver_difficulty, planned_course
 from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
@@ -35,13 +36,16 @@ def helm_offers(briefing: Briefing) -> Iterator[Offer]:
         work = work.only(lambda o: (o.do != "evade" or (o == _FULL) == fully) and (jumping or o.do != "jump"))
         worth, given = work.best()
         if fully and _FULL not in given:
-            worth, given = replace(work, dice=max(0, work.dice - 1)).best()
+            worth, given = Work(work.jobs, max(0, work.dice - 1)).best()
             given += (_FULL,)
         return worth + course.worth + course.taken - nothing, course, given
 
     def offer(worth: float, course: CourseOption, given: tuple[Order, ...]) -> Offer:
         fields = {"turn": course.turn, "speed": course.speed}
-        card = Card(briefing, "pilot", briefing.trying("pilot", given, fields), fields)
+        forecast = briefing.trying("pilot", given, fields)
+        if hopeless := [order for order in given if order.do == "jump" and not forecast.chance_of(order)]:
+            forecast = briefing.trying("pilot", without(given, hopeless), fields)
+        card = Card(briefing, "pilot", forecast, fields)
         return Offer(card.play(steer(card), worth), card.outcome())
 
     usual = turn(chosen, fully=_FULL in orders)
@@ -96,6 +100,8 @@ def tell_course(card: Card) -> None:
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
     card.effects.append(figures.whereabouts(forecast) or figures.helm(*course))
     card.details.append(figures.helm(*course))
+    if forecast.roll_of("maneuver"):
+        card.details.append(f"If the roll fails, we only {figures.helm(*easy_course(forecast.ship, *course))}")
     for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
         card.show(roll)  # the riskiest is the card's own
     if not card.fired:

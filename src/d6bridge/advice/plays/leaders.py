@@ -91,8 +91,8 @@ def _gain(before: Forecast, after: Forecast, officer: Station) -> tuple[PlannedR
     return new, f"{whole_percent(new.chance)} {figures.aim_of_roll(after, new)}, up from {whole_percent(old.chance)}"
 
 
-def leader_plays(briefing: Briefing, leader: Station) -> list[Play]:
-    return different(islice(_offers(briefing, leader), _MOST_TRIED))
+def leader_plays(briefing: Briefing, leader: Station, most: int) -> list[Play]:
+    return different(islice(_offers(briefing, leader), _MOST_TRIED), most)
 
 
 def _offers(briefing: Briefing, leader: Station) -> Iterator[Offer]:

@@ -12,7 +12,7 @@ from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
-from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, Play
+from d6bridge.advice.plays.play import LONG_SHOT, Play
 from d6bridge.advice.plays.teams import team_play
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.facts.fact import listed
@@ -31,11 +31,11 @@ class _Choice(NamedTuple):
     fields: dict[str, Any]
 
 
-def officer_plays(briefing: Briefing, officer: Station) -> list[Play]:
+def officer_plays(briefing: Briefing, officer: Station, most: int) -> list[Play]:
     offers = {"pilot": helm_offers, "gunnery": _gunnery_offers}.get(officer)
-    plays = different(islice(offers(briefing) if offers else _offers(briefing, officer), _MOST_TRIED))
-    if briefing.ship.aboard and (team := team_play(briefing, officer, plays[0])):
-        return [*plays[: MOST_PLAYS - 1], team]
+    plays = different(islice(offers(briefing) if offers else _offers(briefing, officer), _MOST_TRIED), most)
+    if most > 1 and briefing.ship.aboard and (team := team_play(briefing, officer, plays[0])):
+        return [*plays[: most - 1], team]
     return plays
 
 
