@@ -8,7 +8,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
-import d20
 from msgspec.structs import replace
 
 from benchmarks.measure import report, shown
@@ -131,10 +130,6 @@ def one_order_in_fleet(stations, turns=4):
 
 
 def run():
-    began = process_time()
-    for _ in range(2000):
-        d20.roll("4d6+1d6e6+2")
-    a_roll = (process_time() - began) / 2000
     for kind, times in one_order_in_fleet().items():
         what = "a first card" if kind == "card" else "another card"
         figures = (

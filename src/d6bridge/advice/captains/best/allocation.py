@@ -23,7 +23,7 @@ from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import ESSENTIAL, Station
+from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station
 
 # What comes before any job, in order. Each outweighs all of those below it together.
 THE_THREE_ORDERS = 1e8
@@ -44,6 +44,7 @@ _DEPARTMENTS: tuple[Station, ...] = (
     "captain",
 )
 _ASKING = ("sensors", "comms")
+_SUPPORTING = ("order_scan", "order_coordination", "link", "coordinate")
 _IMPOSSIBLE = -(1 << 58)
 
 
@@ -65,8 +66,8 @@ def department_bonus(station: Station, support: CommandSupport, players: Collect
 class _Department:
     """All the purchases for one station, laid out so that their worths are read from its menus in one step."""
 
-    def __init__(self, station: Station, purchases: list[_Purchase], given: tuple[Order, ...], is_fixed: bool) -> None:
-        self.station, self.purchases, self.given, self.is_fixed = station, purchases, given, is_fixed
+    def __init__(self, station: Station, purchases: list[_Purchase], is_fixed: bool) -> None:
+        self.station, self.purchases, self.is_fixed = station, purchases, is_fixed
         self.supports = list(dict.fromkeys(purchase.backing.support for purchase in purchases))
         self.most_actions = max(purchase.actions for purchase in purchases)
         self._costs = np.array([purchase.cost for purchase in purchases])
@@ -88,8 +89,9 @@ class _Department:
         totals: Totals = allowed[possible]
         return totals
 
-    def menus(self, jobs: list[Job]) -> list[Menu]:
-        return [menu_of(options_of(jobs, s, self.given, self.is_fixed), self.most_actions) for s in self.supports]
+    def menus(self, jobs: list[Job], given: tuple[Order, ...]) -> list[Menu]:
+        given = _bearing_on(self.station, given)
+        return [menu_of(options_of(jobs, s, given, self.is_fixed), self.most_actions) for s in self.supports]
 
     def worths(self, menus: list[Menu]) -> Totals:
         table = np.full(self._shape, _IMPOSSIBLE)
@@ -121,12 +123,11 @@ class _Knapsack:
         reachable = np.zeros(1, dtype=np.int64)
         deputy_dice = {self._packed(*total): total[1] for total in totals if not total[3]}
         settled = np.array(list(deputy_dice))
-        given = tuple(order for order in leaders.kept if order.do not in ("command", "boost"))
         self.departments = []
         for station in _DEPARTMENTS:
             is_fixed = not leaders.chief_free if station == "captain" else station in {*fixed, *bridge.disabled}
             purchases = list(self._purchases(station, pays=station == "gunnery" and not is_fixed))
-            department = _Department(station, purchases, _bearing_on(station, given), is_fixed)
+            department = _Department(station, purchases, is_fixed)
             reachable = department.follow(reachable, affordable if station in _ASKING else settled)
             self.departments.append(department)
         self.for_deputy = [leaders.for_deputy(deputy_dice[total]) for total in reachable.tolist()]
@@ -175,6 +176,20 @@ def _bearing_on(station: Station, given: tuple[Order, ...]) -> tuple[Order, ...]
     return tuple(order for order in given if order.by in helpers)
 
 
+def _outline(bridge: Bridge, kept: tuple[Order, ...], fixed: Collection[Station]) -> tuple[Order, ...]:
+    """As much of the kept orders as bears on what can be bought, so that most drafts share one knapsack.
+
+    Of an officer who has chosen, that is only the kinds of order that still lack a die, or that others rest on.
+    """
+    if not fixed:
+        return kept
+    in_need = {order.by for order in command_budget(bridge, kept).refused}
+    chosen = [order for order in kept if order.by in fixed and order.by not in LEADERS]
+    telling = (order for order in chosen if order.by in in_need or (in_need and order.do in _SUPPORTING))
+    kinds = (Order(o.by, o.do, roll=o.roll, system=o.system, mode=o.mode, ally=o.ally) for o in telling)
+    return (*(order for order in kept if order not in chosen), *kinds)
+
+
 def allocate(
     bridge: Bridge,
     jobs: dict[Station, list[Job]],
@@ -188,11 +203,13 @@ def allocate(
     `fixed` stations give only their `kept` orders. After the three orders, `players` are commanded, and then the
     boosts that they have `asked` for are given.
     """
-    sack = _knapsack(bridge, kept, frozenset(fixed), frozenset(players), asked)
+    outline = _outline(bridge, kept, fixed)
+    sack = _knapsack(bridge, outline, frozenset(fixed), frozenset(players), asked)
+    given = tuple(order for order in kept if order.do not in ("command", "boost"))
     best = np.array([0, _IMPOSSIBLE])
     steps = []
     for department in sack.departments:
-        menus = department.menus(jobs[department.station])
+        menus = department.menus(jobs[department.station], given)
         reached = best.take(department.before)
         reached += department.worths(menus)[:, None]
         steps.append((department, menus, reached))
@@ -206,7 +223,7 @@ def allocate(
         purchase, place = department.purchases[chosen], department.before[chosen, place]
         menu = menus[department.supports.index(purchase.backing.support)]
         bought.append((department.station, purchase.backing, best_within(menu, purchase.actions, purchase.requests)[1]))
-    orders = sack.leaders.kept + sack.for_deputy[end]
+    orders = kept + sack.leaders.kept[len(outline) :] + sack.for_deputy[end]
     requests = tuple(request for *_, options in bought for option in options for request in option.requests)
     for station, backing, options in reversed(bought):
         work = [*(requests if station == "gunnery" else ()), *(order for option in options for order in option.orders)]
