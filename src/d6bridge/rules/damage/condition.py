@@ -1,7 +1,6 @@
 """What a unit can still do, after damage, ion fire and rerouted power."""
 
 from d6bridge.dice.code import NO_DICE, PIPS_PER_DIE, Code
-from d6bridge.rules.damage.model import CONTROLS_DEAD as CONTROLS_DEAD
 from d6bridge.rules.damage.part_names import SHIELD
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.setup.sheets import Arc

@@ -3,8 +3,6 @@
 from d6bridge.rules.damage.bands import CraftBands
 from d6bridge.rules.damage.capital_bands import CapitalBands
 from d6bridge.rules.damage.model import Blow, DamageModel, Measure
-from d6bridge.rules.damage.part_names import SHIELD as SHIELD
-from d6bridge.rules.damage.part_names import system_of as system_of
 from d6bridge.rules.damage.points import ShipPoints, SquadronPoints
 from d6bridge.rules.setup.settings import CapitalDamage
 from d6bridge.rules.setup.sheets import Arc, Battery
