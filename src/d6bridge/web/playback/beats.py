@@ -50,13 +50,13 @@ def _margin(event: Event) -> int:
 
 
 def beats(events: list[Event], ours: Collection[str]) -> list[Beat]:
-    """A failure that another try made good is left out."""
+    """Two tries at one thing are told as one."""
     told: list[Beat] = []
     retried = made_good(events)
     for beat in _each([event for event in events if event.fact not in retried], ours):
         if beat.look == "destroyed" and told and (told[-1].look, told[-1].target) == ("fire", beat.unit):
             told[-1] = told[-1]._replace(end=beat.events[0], interest=told[-1].interest + beat.interest)
-        else:
+        elif not (told and beat.look == "lock" and told[-1].line == beat.line):
             told.append(beat)
     return told
 

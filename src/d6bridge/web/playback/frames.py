@@ -134,7 +134,7 @@ class _Film:
         drawn = list(self._effects(scene, marks, panning * 2 // 3 if scene.dwelt_on else 0))
         strokes = [each for each in drawn if isinstance(each, Stroke)]
         told = (beat for beat in scene.beats if scene.dwelt_on or player_of(beat.events[0], self.view.players))
-        caption = "".join(reversed(dict.fromkeys(self._caption(beat, scene.dwelt_on) for beat in told)))
+        caption = "".join(reversed([self._caption(beat, scene.dwelt_on) for beat in told]))
         frame = self._frame(scene.ms, moves, strokes, caption, cast)
         frame.sounds = [each._asdict() for each in drawn if isinstance(each, Sound)]
         return frame
