@@ -10,6 +10,7 @@ PARTS = (
     "captains",
     "simulator",
     "table",
+    "cards",
     "playback",
     "large",
     "limits",

@@ -8,12 +8,13 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
+import d20
 from msgspec.structs import replace
 
 from benchmarks.measure import report, shown
-from benchmarks.rulings import cruisers_with_squadrons, is_warship
+from benchmarks.rulings import is_warship
 from benchmarks.ships import mirror, real_ships
-from d6bridge import Advance, Declare, Plan, fight, play, start
+from d6bridge import Advance, Declare, Plan, fight, load_scenario, play, start
 from d6bridge.advice.advisor import Planner
 from d6bridge.advice.autoplay import TURN_LIMIT, decide
 from d6bridge.advice.forecast import with_assumed_orders
@@ -28,6 +29,7 @@ from d6bridge.table.views.stations.cache import StationViews
 from tests.table.rig import Rig
 
 BATTLES = 400
+SHIPS = 30
 FOUR_PLAYERS = {
     station: player
     for player in (("captain", "comms"), ("pilot", "sensors"), ("gunnery", "wing"), ("shields", "engineering"))
@@ -59,12 +61,9 @@ def wins(scenario, players, seed):
         elif players and battle.phase != "slots" and battle.waiting[0] == ours.name:
             action = Declare(ours.name, first_cards(battle, ours.name, players)[0])
         else:
-            action = decide(battle, "best" if battle.ships[battle.waiting[0]].side == ours.side else RIVAL)
+            action = decide(battle, "best" if battle.ships[battle.waiting[0]].side == ours.side else "regular")
         battle, _ = play(battle, action)
     return battle.winner == ours.side
-
-
-RIVAL = "best"
 
 
 def outcome(planner, plan, station, card):
@@ -100,8 +99,16 @@ def words(card):
     return card.effect, card.also, card.price, card.roll
 
 
+def a_roll():
+    """What d20 takes just now, which a busy machine slows alike."""
+    began = process_time()
+    for _ in range(200):
+        d20.roll("4d6+1d6e6+2")
+    return (process_time() - began) / 200
+
+
 def one_order_in_fleet(stations, turns=4):
-    """Processor time from each of some taps until all nine stations have their new cards and odds."""
+    """Processor time from each of some taps until every station has its new cards, buttons and odds."""
     with TemporaryDirectory() as folder:
         rig, times = Rig(Path(folder)).start("fleet"), {"card": [], "other": []}
         name, cache = next(iter(rig.battle.ships)), StationViews()
@@ -115,7 +122,7 @@ def one_order_in_fleet(stations, turns=4):
             began = process_time()
             rig.table.do(ada.actor, command, rig.version)
             views()
-            times[kind].append(process_time() - began)
+            times[kind].append((process_time() - began, a_roll()))
 
         for _ in range(turns):
             rig.until_due(name)
@@ -130,21 +137,16 @@ def one_order_in_fleet(stations, turns=4):
 
 
 def run():
-    for kind, times in one_order_in_fleet().items():
-        what = "a first card" if kind == "card" else "another card"
-        figures = (
-            f"median {shown(median(times))} ({median(times) / a_roll:,.0f} of d20's rolls), most {shown(max(times))}"
-        )
-        report(f"Taking {what} in `fleet`, until all nine stations have caught up", figures)
+    for who, stations in (("nine stations", STATIONS), ("eight and an automatic first officer", tuple(FOUR_PLAYERS))):
+        for kind, times in one_order_in_fleet(stations).items():
+            time, rolls = median(time for time, _ in times), median(time / roll for time, roll in times)
+            what = f"Taking {'a first' if kind == 'card' else 'another'} card in `fleet`, until {who} have caught up"
+            report(what, f"median {shown(time)}, or {rolls:,.0f} of d20's rolls")
     with process_pool(2) as pool:
-        if ships := [mirror(sheet) for sheet in real_ships() if is_warship(sheet)][:40]:
+        if ships := [mirror(sheet) for sheet in real_ships() if is_warship(sheet)][:SHIPS]:
             counts = sum(pool.map(screens, ships, range(len(ships))), Counter())
-            for what in ("outcome", "words"):
-                report(
-                    f"Screens of real warships with two cards alike in {what}", f"{counts[what]} of {counts['screens']}"
-                )
-            report("The same, with a second card under 10%", f"{counts['long shot']} of {counts['screens']}")
-        duel = cruisers_with_squadrons()
+            for what, key in (("alike in outcome", "outcome"), ("alike in words", "words"), ("under 10%", "long shot")):
+                report(f"Screens of real warships with a second card {what}", f"{counts[key]} of {counts['screens']}")
         for who, players in (("the best captain", None), ("four players' first cards", FOUR_PLAYERS)):
-            won = sum(pool.map(partial(wins, duel, players), range(BATTLES), chunksize=10))
-            report(f"Mirror duels against the best captain won by {who}", f"{won / BATTLES:.1%} of {BATTLES}")
+            won = sum(pool.map(partial(wins, load_scenario("duel"), players), range(BATTLES), chunksize=10))
+            report(f"`duel` won against the regular captain by {who}", f"{won / BATTLES:.1%} of {BATTLES}")

@@ -132,7 +132,7 @@ def course_options(
         if not (situation.thorough and foe):
             return search.ranked(courses)
     assert foe
-    ahead = round(bearing(ship, foe.now))
+    ahead = 180 if abs(ahead := round(bearing(ship, foe.now))) == 180 else ahead  # dead astern has no side
     widest = WIDEST_APPROACH if search.is_closing_on(foe) and not situation.thorough else 180
     courses += [(turn, space) for turn in (*TURNS, ahead) if abs(signed_angle(turn - ahead)) <= widest]
     if within(distance(ship, foe.now), CLOSE_QUARTERS * space):
