@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Effort
 from d6bridge.errors import D6Error
+from d6bridge.formats.bundle import bundled
 from d6bridge.rules import actions
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.parts import capacity, parts_of
@@ -34,7 +35,8 @@ from tests.effects import random_effect
 from tests.support import CANNON, battle_of, craft, flights, offered_order, person, ship
 
 SEED = 918_273_645
-BATTLES = 20
+BATTLES = 21
+RULE_SETS = list(bundled("rules").values())
 TURNS = 12
 WEAPONS = [
     {**CANNON, "arcs": {"front": 6, "left/right": 4, "turret": 3}, "damage": "6D"},
@@ -44,7 +46,7 @@ WEAPONS = [
 ]
 
 
-def set_up(rng):
+def set_up(rng, rules):
     def vessel(name, side, **entry):
         sheet = {"weapon": WEAPONS, "command": rng.choice(["4D", "7D", "9D", "12D"]), "tactics": "6D", "length_m": 900}
         return ship(name, side, sheet, x=rng.uniform(-20, 20), y=rng.uniform(-20, 20), **entry)
@@ -73,8 +75,8 @@ def set_up(rng):
         scene=scene,
         people=people,
         seed=SEED + rng.randrange(1000) * 10**10,
-        wild=rng.choice(["cancel", "explode", "off"]),
-        stack_boosts=rng.random() < 0.5,
+        **to_plain(rules.settings)
+        | {"wild": rng.choice(["cancel", "explode", "off"]), "stack_boosts": rng.random() < 0.5},
     )
 
 
@@ -174,7 +176,7 @@ def random_action(rng, battle):
 def history(number):
     """The battle at its start, then each action with the battle and the events that came of it."""
     rng = Random(number)
-    first = battle = set_up(rng)
+    first = battle = set_up(rng, RULE_SETS[number % len(RULE_SETS)])
     steps = []
     while battle.phase != "over" or battle.turn <= TURNS:
         action, before = random_action(rng, battle), to_json(battle)
