@@ -21,11 +21,11 @@ def top_speed(ship: Ship) -> float:
 
 
 def maneuver_difficulty(ship: Ship, turn: float, speed: float) -> int:
-    """The number that a course needs, or 0 for no roll."""
+    """The number that a course needs, or 0 for no roll. It may be of a plan that is yet to be refused."""
     for_speed = 0 if within(speed, speed_of(ship)) else SPRINT_DIFFICULTY
     if within(abs(turn), FREE_TURN):
         return for_speed
-    return max(for_speed, next(number for most, number in TURN_DIFFICULTY.items() if within(abs(turn), most)))
+    return max(for_speed, next(number for most, number in TURN_DIFFICULTY.items() if within(min(abs(turn), 180), most)))
 
 
 def easy_course(ship: Ship, turn: float, speed: float) -> tuple[float, float]:
