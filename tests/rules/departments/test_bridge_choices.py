@@ -55,8 +55,8 @@ def test_each_later_turns_scan_finds_one_weak_point_which_counts_while_the_lock_
     assert Turn(battle, hit(0, Scan=15), Ash=plan(SCAN, also="sensors")).pools("Damage") == ["8D+2"]
 
 
-@pytest.mark.parametrize(("scans", "to_hit", "dice"), [(0, 10, [5, 5, 5, 6, 7]), (1, 0, [0, 1, 2, 2, 2])])
-def test_hits_open_weak_points_with_no_scan_and_scans_get_no_more_than_two_ahead(scans, to_hit, dice):
+@pytest.mark.parametrize(("scans", "to_hit", "dice"), [(0, 10, [5, 5, 5, 6, 7]), (1, 0, [0, 1, 2, 3, 4])])
+def test_long_fire_opens_weak_points_and_scans_keep_ahead_of_them(scans, to_hit, dice):
     battle, seen = duel(), []
     for _ in dice:
         turn = Turn(battle, hit(0) | {"To hit?": to_hit, "Scan?": 15}, Ash=plan(*[SCAN] * scans, also="sensors"))
@@ -196,3 +196,10 @@ def test_an_officer_on_a_team_is_missed_at_their_post(member, pools):
     battle = duel({"officers": {"captain": "Oda", "pilot": "Pike"}, "aboard": ["Quill"]}, people=people)
     orders = quiet(Order("captain", "boost", "pilot"), speed=7, teams=(Team((member,), battery=GUN),))
     assert Turn(battle, Ash=orders).pools("Maneuver") == pools
+
+
+def test_deep_scans_get_no_more_than_two_weak_points_ahead():
+    battle = duel()
+    for _ in range(4):
+        battle = Turn(battle, {"Scan": 20}, Ash=quiet(replace(SCAN, mode="deep"), also="sensors")).battle
+    assert Turn(battle, hit(0), Ash=plan()).pools("Damage") == ["7D+2"]

@@ -189,7 +189,7 @@ ORDERS = (
         variants={"quick": "weak_points", "deep": "weak_points"},
         more={
             "weak_points": "Each later turn's good scan finds a weak point: +1D of damage whenever you have the lock. "
-            f"Scans can get {MOST_AHEAD} ahead of those that hits open for everyone. "
+            f"Scans can get {MOST_AHEAD} ahead of those that long fire opens for everyone. "
             "A quick scan is Easy and finds none; a deep one is Difficult, finds two, and leaves no time for another."
         },
         wording=_wording,

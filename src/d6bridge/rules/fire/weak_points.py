@@ -3,20 +3,24 @@
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit
 
-TURNS_TO_OPEN = 2  # in which a ship can be hit before any opens
+TURNS_TO_OPEN = 2  # in which a ship can be fired on before any opens
 MOST_AHEAD = 2  # that scans can find before they open
 
 
-def note_hit(battle: Battle, target: Unit) -> None:
-    if isinstance(target, Ship) and target.last_hit != battle.turn:
-        target.turns_hit, target.last_hit = target.turns_hit + 1, battle.turn
+def note_fire(battle: Battle, target: Unit) -> None:
+    if isinstance(target, Ship) and target.last_fired_on != battle.turn:
+        target.turns_under_fire, target.last_fired_on = target.turns_under_fire + 1, battle.turn
 
 
 def opened(battle: Battle, target: Unit) -> int:
-    """This turn's hits count from the next, so that all of a turn's shots are alike."""
-    if not isinstance(target, Ship) or target.turns_hit <= TURNS_TO_OPEN or not battle.settings.has("weak_points"):
+    """This turn's fire counts from the next, so that all of a turn's shots are alike."""
+    if (
+        not isinstance(target, Ship)
+        or target.turns_under_fire <= TURNS_TO_OPEN
+        or not battle.settings.has("weak_points")
+    ):
         return 0
-    return target.turns_hit - (target.last_hit == battle.turn) - TURNS_TO_OPEN
+    return target.turns_under_fire - (target.last_fired_on == battle.turn) - TURNS_TO_OPEN
 
 
 def scanned(battle: Battle, ship: Ship, target: Unit) -> int:

@@ -10,7 +10,6 @@ from d6bridge.rules.events import Reasons
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot, Unfired
 from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, blow_of, dodge_pool, number_needed
-from d6bridge.rules.fire.weak_points import note_hit
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.procedures.dodging import better_dodge, evasion_total
@@ -91,8 +90,6 @@ def _shoot(context: StepContext, volley: Volley, shots: range) -> None:
         if margin is None:
             context.emit(fact, *about, station=volley.seat)
             continue
-        if kind == "gun":
-            note_hit(context.battle, target)
         pool = volley.damage
         if (extra := margin_dice(margin)) and context.battle.settings.margin_damage:
             pool = pool.plus("margin", Code(extra))
