@@ -1,14 +1,14 @@
 """The exact odds of fire at a target whose damage comes in bands, with tables that say what each breaks.
 
 The tables are not written out again here. The rules' own `strike` is run for every way that its dice can fall, and
-the conditions that it leaves are followed shot by shot.
+the conditions that it leaves are followed shot by shot. A long broadside leaves too many to follow, so the unlikely
+ones are then merged, which makes the only figures that are not exact.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from d6bridge.dice.odds import Chances, Distribution
 from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import cannot_move, is_stalled
-from d6bridge.rules.damage.model import Blow, Measure
+from d6bridge.rules.damage.model import ION_TO_STALL, Blow, Measure
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fire import CraftDamage
@@ -30,7 +30,7 @@ from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship
 
 _MARGINS = np.arange(-1, 120)
-_DRAWS_FOLLOWED = 3  # any more only pick which gun or officer is lost
+MOST_CONDITIONS = 32
 _TELLING = ("hull", "shields", "engines", "thrusters")  # the systems whose damage bears on later shots
 _FAINT = 1e-12
 
@@ -54,6 +54,9 @@ class _Condition(NamedTuple):
         return _Condition(
             damage, ship.ion, ship.frozen_until, ship.held, ship.hull_before, evades, ship.hull_left, stalled
         )
+
+
+_State = tuple[_Condition, int]  # with the place in OUTCOMES of the worst that a shot is said to have done
 
 
 @dataclass(frozen=True)
@@ -90,14 +93,11 @@ class _Fire(NamedTuple):
 
 
 class _Results(NamedTuple):
-    """`chances` has, for a miss and for each of the `measure`'s values, that of each of the `ends`.
-
-    An end is a condition, and the place in OUTCOMES of what the shot is said to have done.
-    """
+    """`chances` has, for a miss and for each of the `measure`'s values, that of each of the `ends`."""
 
     resist: Pool
     measure: Measure
-    ends: list[tuple[_Condition, int]]
+    ends: list[_State]
     chances: Chances
 
 
@@ -115,7 +115,7 @@ def _odds(dodge: Dodge, start: _Condition, volleys: tuple[_Fire, ...], aim: Aim)
     states = {(start, 0): weights}  # by condition and worst outcome, then by row
     for volley, evading, stopped in zip(volleys, *np.split(both, 2), strict=True):
         for margins in zip(volley.attack.margins(stopped), volley.attack.margins(evading), strict=True):
-            states = _after_shot(states, volley, margins, is_counted=volley.aim == aim)
+            states = _after_shot(_fewer(states), volley, margins, is_counted=volley.aim == aim)
     worst, steps, finish = np.zeros(len(OUTCOMES)), np.zeros(start.hull_left + 1), 0.0
     for (end, outcome), rows in states.items():
         worst[outcome] += (chance := float(rows.sum()))
@@ -129,10 +129,26 @@ def _odds(dodge: Dodge, start: _Condition, volleys: tuple[_Fire, ...], aim: Aim)
     return FireOdds(aim, float(worst[1:].sum()), harm, finish, past.mean, past, past.chances.tolist(), bands)
 
 
+def _fewer(states: dict[_State, Chances]) -> dict[_State, Chances]:
+    """Past the most that are followed, each joins the likeliest that differs from it only in lesser damage."""
+    if len(states) <= MOST_CONDITIONS:
+        return states
+    kept: dict[_State, Chances] = {}
+    alike: dict[object, _State] = {}
+    for state, rows in sorted(states.items(), key=lambda entry: -round(entry[1].sum(), 12)):
+        end, worst = state
+        twin = alike.setdefault((end.hull_left, end.hull_before, end.evades, end.stalled, worst), state)
+        if twin is state or len(kept) < MOST_CONDITIONS:
+            kept[state] = rows
+        else:
+            kept[twin] = kept[twin] + rows
+    return kept
+
+
 def _after_shot(
-    states: dict[tuple[_Condition, int], Chances], volley: _Fire, margins: Sequence[Chances], *, is_counted: bool
-) -> dict[tuple[_Condition, int], Chances]:
-    after: dict[tuple[_Condition, int], Chances] = {}
+    states: dict[_State, Chances], volley: _Fire, margins: Sequence[Chances], *, is_counted: bool
+) -> dict[_State, Chances]:
+    after: dict[_State, Chances] = {}
     by_roll: dict[tuple[Pool, Measure, bool], Chances] = {}
     for (condition, worst), rows in states.items():
         ends, flows = [(condition, 0)], rows[None, :]
@@ -174,22 +190,18 @@ def _results(strike: _Strike, condition: _Condition) -> _Results:
     return _Results(bare(resistance(strike.battle, blow)), measure, ends, chances)
 
 
-def _ways(
-    strike: _Strike, condition: _Condition, beaten_by: int, outcome: int, drawn: tuple[int, ...] = ()
-) -> Iterator[tuple[tuple[_Condition, int], float]]:
-    """Each end of a hit whose first draws are given, with its chance."""
-    (ship, blow), sizes = strike.on(condition), list[int]()
+def _ways(strike: _Strike, condition: _Condition, beaten_by: int, outcome: int) -> Iterator[tuple[_State, float]]:
+    """Each end of a hit, with its chance. The first draw is on a table, and any more only pick a gun or a delay."""
+    face, faces = 0, [1]
 
     def draw(size: int) -> int:
-        sizes.append(size)
-        return drawn[len(sizes) - 1] if len(sizes) <= len(drawn) else 0
+        draws.append(size)
+        return 0 if draws[1:] else face
 
-    told = model_of(ship).strike(strike.battle, blow, beaten_by, draw)
-    if len(drawn) < min(len(sizes), _DRAWS_FOLLOWED):
-        for face in range(sizes[len(drawn)]):
-            yield from _ways(strike, condition, beaten_by, outcome, (*drawn, face))
-        return
-    if isinstance(told, CraftDamage) and told.band in OUTCOMES:
-        outcome = OUTCOMES.index(told.band)
-    evades = condition.evades and bool(ship.evasion) and not cannot_move(ship)
-    yield (_Condition.of(ship, evades=evades), outcome), 1 / prod(sizes[: len(drawn)])
+    while face < faces[0]:
+        (ship, blow), draws = strike.on(condition), list[int]()
+        told = model_of(ship).strike(strike.battle, blow, beaten_by, draw)
+        face, faces = face + 1, draws or [1]
+        said = OUTCOMES.index(told.band) if isinstance(told, CraftDamage) and told.band in OUTCOMES else outcome
+        evades = condition.evades and bool(ship.evasion) and not cannot_move(ship)
+        yield (_Condition.of(ship, evades=evades), said), 1 / faces[0]
