@@ -10,6 +10,7 @@ from d6bridge.rules.events import Reasons
 from d6bridge.rules.facts.fire import NO_DAMAGE, Shot, Unfired
 from d6bridge.rules.fire.evasion import evades_fully, helm_of, swerving_firer
 from d6bridge.rules.fire.volley import Volley, blow_of, dodge_pool, number_needed
+from d6bridge.rules.fire.weak_points import note_fire
 from d6bridge.rules.pending import NO_NOTE, RollNote
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.procedures.dodging import better_dodge, evasion_total
@@ -53,6 +54,8 @@ def _open(context: StepContext, volley: Volley) -> None:
         if unit.hidden:
             reveal(context, unit)
         _use_up(context.battle, unit, battery, volley.rounds or volley.shots)
+    if volley.battery.weapon.kind != "tractor":
+        note_fire(context.battle, volley.target)
     if not volley.partner and volley.target.evasion is None:
         evasion_total(context, volley.target)
     if swerving := swerving_firer(volley):
