@@ -146,4 +146,8 @@ def test_the_join_code_gives_way_and_an_enemys_console_fits_the_gamemasters_scre
         expect(code).to_be_hidden()
     for part in (".own-console .who", ".own-console .ready", "#plot svg"):
         expect(gamemaster.page.locator(part).first).to_be_in_viewport(ratio=0.99)
-    assert gamemaster.page.locator(".own-console").evaluate("console => console.scrollHeight <= console.clientHeight")
+    for tab in gamemaster.page.locator(".own-console [data-station]").all():
+        tab.click()
+        assert gamemaster.page.locator(".own-console").evaluate(
+            "console => console.scrollHeight <= console.clientHeight"
+        )

@@ -64,6 +64,8 @@ def _of_fire(shots: list[Event], players: Players) -> tuple[int, str]:
     harm = {loss.part: loss.points for loss in damage.losses if loss.points and system_of(loss.part) != "shields"}
     if damage.disabled:
         return _HURT, f"{firer} hits {target}'s bridge"
+    if "fighters" in harm:
+        return _HURT, f"{firer} shoots down {harm['fighters']} of {target}"
     if list(harm) == ["ion"]:
         return _HURT, f"{firer} ionizes {target}"
     if harm:
