@@ -31,7 +31,7 @@ def test_plays_differ_and_an_automatic_crew_makes_each_a_legal_plan(station):
                 plan = complete(known, "Lantern", play.applied(draft, station), {station}, {station})
                 assert problems(known, known.ships["Lantern"], plan) == []
                 assert sorted(map(str, (o for o in plan.orders if o.by == station))) == sorted(map(str, play.orders))
-                assert play.effect
+                assert play.effect or play.price
         battle = step.battle
     assert max(counts) >= 2
 
@@ -48,7 +48,7 @@ def test_a_gunners_play_shows_the_forecasts_mean():
     play = coach.plays("gunnery")[0]
     plan = complete(known, "Ash", play.applied(draft, "gunnery"), {"pilot", "gunnery"}, {"pilot", "gunnery"})
     mean = Forecast(known, "Ash", plan).dealt_by_ship
-    assert f"about {mean:.0f} damage" in play.effect
+    assert play.dealt.mean == pytest.approx(mean)
     assert any(f"{mean:.1f} damage on average" in line for line in play.details)
 
 

@@ -93,9 +93,9 @@ def test_an_officer_asks_and_the_captain_grants(at):
     helm.tap(re.compile("^Ask: "))
     captain.sees("Our Helm (sensors) asks for a die")
     captain.tap(re.compile("^Grant: "))
-    helm.sees("Sensors, with the captain's die")
+    helm.sees("Your sensors, with a die")
     captain.tap(re.compile("^Granted: "))
-    helm.sees("Sensors, waiting for the captain's die")
+    helm.sees("Your sensors, waiting")
 
 
 def test_a_double_tap_spends_one_die(at):

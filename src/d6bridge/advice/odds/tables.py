@@ -21,7 +21,7 @@ from d6bridge.dice.odds import Chances, Distribution
 from d6bridge.dice.pool import Pool, Wild
 from d6bridge.rules.damage.blow import resistance
 from d6bridge.rules.damage.condition import cannot_move, is_stalled
-from d6bridge.rules.damage.model import ION_TO_STALL, Blow, Measure
+from d6bridge.rules.damage.model import Blow, Measure
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fire import CraftDamage

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
-from d6bridge.advice.plays.play import LONG_SHOT, Play
+from d6bridge.advice.plays.play import LONG_SHOT, Harm, Play
 from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.damage.part_names import system_of
@@ -38,6 +38,9 @@ class Card:
         self.rolls: list[PlannedRoll] = []
         self.chance: float | None = None
         self.chance_to = ""
+        self.gap: tuple[str, float] | None = None
+        self.dealt: Harm | None = None
+        self.suffered: Harm | None = None
 
     def wording(self, order: Order) -> Wording:
         return wording(self.briefing.known, self.briefing.ship, order)
@@ -51,7 +54,7 @@ class Card:
         self.effects.append(words.purpose)
         self.told(order)
         rolls, chance = self.forecast.rolls_for(order), self.forecast.chance_of(order)
-        self.effects += [roll.note for roll in rolls[:1]]
+        (self.details if order.do == "jam" else self.effects).extend(roll.note for roll in rolls[:1])
         if not self.rolls and self.chance is None:
             self.rolls, self.chance, self.chance_to = rolls, chance, words.aim
         elif chance is not None:
@@ -73,7 +76,8 @@ class Card:
         if own := [volley for volley in self.fired if squadron in (None, volley.attacker.name)]:
             self.show(shot := forecast.to_hit(figures.heaviest(own)))
             if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
-                self.chance_to = "that the first shot hits"
+                self.chance_to = "for the first to hit"
+        self.dealt = figures.harm_done(forecast, self.fired)
         self.effects += figures.gunfire(forecast, self.fired)
         self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
 
@@ -98,17 +102,17 @@ class Card:
             orders=self.orders,
             fields=fields,
             worth=worth,
+            gap=self.gap,
+            dealt=self.dealt,
+            suffered=self.suffered,
             commanded=self.forecast.ship.budget.commanded,
         )
 
     def _roll(self) -> str:
-        own = self.briefing.ship.officers.get(self.seats[0])
+        if self.rolls or self.chance is not None:
+            return figures.dice_and_number(self.rolls) if self.rolls else ""
         evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
-        if self.rolls or self.chance is not None or not evasion:
-            told = figures.dice_and_number(self.rolls) if self.rolls else ""
-        else:
-            told = f"{figures.dice_and_number([evasion])} to evade. The move needs no roll"
-        return told.replace(f"{own}'s ", "your ")
+        return f"{figures.dice_and_number([evasion])} to evade. The move is certain" if evasion else ""
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""
@@ -117,7 +121,7 @@ class Card:
             if not (order.do == "assist" and order.roll in shown):
                 words = self.wording(order)
                 chance = None if order.do == "assist" else self.forecast.chance_of(order)
-                notes = [{1: "", 2: "twice"}.get(times, f"{times} times")]
+                notes = [{1: "", 2: "twice"}.get(times, f"{times} times")] * (chance is not None)
                 notes += [f"{whole_percent(chance)} {words.aim}"] if chance is not None else []
                 yield words.title + f" ({', '.join(filter(None, notes))})" * any(notes)
 
@@ -179,4 +183,5 @@ def different(offers: Iterable[Offer], most: int) -> list[Play]:
 
 
 def _reads(play: Play) -> object:
-    return play.effect, play.also, play.price, play.roll
+    harms = (harm and (harm.what, round(harm.chance, 2)) for harm in (play.dealt, play.suffered))
+    return play.effect, play.also, play.price, play.roll, play.gap and round(play.gap[1]), *harms

@@ -10,12 +10,13 @@ from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, different
-from d6bridge.advice.plays.helm import grave_order, steer, tell_course
+from d6bridge.advice.plays.helm import EVADING, grave_order, steer, tell_course
 from d6bridge.advice.plays.play import MOST_PLAYS, Play
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.departments.repairs import repairable
+from d6bridge.rules.facts.fact import counted, listed
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.geometry import arc_towards, bearing, distance, signed_angle
 from d6bridge.rules.legality import problems
@@ -120,17 +121,29 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = "stand by"
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
-        card.prices.insert(0, f"{actions} actions at once, so {Code(1 - actions).signed} on each")
+        card.prices.insert(0, f"{Code(1 - actions).signed} for {_busy_with(card, actions)} in one turn")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
+    card.effects = [effect for effect in card.effects if not (is_dodging and effect == EVADING)]  # the title has it
     worth = sum(odds.mean for odds in forecast.results(card.fired).values())
     return Offer(card.play(title + ", evading" * is_dodging, worth), card.outcome())
+
+
+def _busy_with(card: Card, actions: int) -> str:
+    """Whatever is not an order is the flying."""
+    costs = {order: order.shots if order.do == "fire" else order.rule.actions(order) for order in card.orders}
+    things = [
+        counted(o.shots, "shot") if o.do == "fire" else "evading" if o.do == "evade" else o.rule.title.lower()
+        for o, cost in costs.items()
+        if cost
+    ]
+    return listed(["flying"] * (actions > sum(costs.values())) + things)
 
 
 def _tell_lead(card: Card, lead: Order) -> None:
     forecast = card.forecast
     if lead.do == "fire" and card.fired:
         card.tell_gunfire()
-        card.effects[0] = f"{card.fired[0].battery.weapon.name}, {card.effects[0]}"
+        card.effects[0] = f"{card.fired[0].battery.weapon.name}, {card.effects[0].partition(' from ')[2]}"
         card.told(*(order for order in card.orders if order.do == "fire"))
         return
     card.tell(lead)
@@ -139,5 +152,4 @@ def _tell_lead(card: Card, lead: Order) -> None:
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))
     elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails
-        card.effects[0] += f", and this adds about {card.rolls[0].mean:.0f}"
         card.chance = None

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from d6bridge.advice.captains.stakes import stakes_for
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.odds.fire import FireOdds
+from d6bridge.advice.plays.play import Harm
 from d6bridge.advice.rehearsal import PlannedRoll, acts_before
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.departments.registry import wording
@@ -12,30 +12,30 @@ from d6bridge.rules.facts.fact import clause, counted, listed
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.geometry import Pose, distance, lies
+from d6bridge.rules.pools.skills import SKILL_OF
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.stations import ROLL_AIMS, Station
-from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit
+from d6bridge.rules.units import Ship, Unit
 
-_WORTH_SAYING = 0.005  # as a chance
 _WHOLE = 0.5  # the least mean that rounds to something
 
 
 def dice_and_number(rolls: list[PlannedRoll]) -> str:
-    """Such as `piloting 5D, needs 15`. Several rolls are so many attempts at one thing."""
+    """Such as `piloting 5D, need 15`. Several rolls are so many attempts at one thing."""
     roll = rolls[-1]
     if not roll.pool.ratings:
         return ""
-    dice = f"{roll.pool.ratings[0][0]} {rolls[0].pool.code}" + " and helpers" * (roll.alone is not None)
+    # The plain name, and not the one on a character's sheet.
+    skill = next((skill for kind, skill in SKILL_OF.items() if kind == roll.kind), roll.pool.ratings[0][0])
+    dice = f"{skill} {rolls[0].pool.code}" + " and helpers" * (roll.alone is not None)
     if roll.against:
         return f"{dice} against their {roll.against.code}"
     if roll.needed is None:
         return dice
     if roll.adds_up:
-        return (
-            f"{dice}, {f'{len(rolls)} rolls need' if rolls[1:] else 'needs'} {roll.needed}{' in all' * bool(rolls[1:])}"
-        )
+        return f"{dice}{f' {len(rolls)} times' * bool(rolls[1:])}, need {roll.needed} in all"
     number = f"about {roll.needed}" if roll.is_rough else roll.needed
-    return f"{dice}, needs {number}" + f", with {len(rolls)} attempts" * bool(rolls[1:])
+    return f"{dice}, need {number}" + f" in {len(rolls)} attempts" * bool(rolls[1:])
 
 
 def aim_of_roll(forecast: Forecast, roll: PlannedRoll) -> str:
@@ -50,47 +50,42 @@ def heaviest(volleys: Collection[Volley]) -> Volley:
     return max(volleys, key=lambda volley: (volley.battery.weapon.kind == "gun", not volley.dodge, volley.damage.code))
 
 
-def harm(target: Unit, odds: FireOdds, whom: str = "it") -> str:
-    if odds.aim == "tractor":
-        return f"{whole_percent(odds.finish)} that our tractor beam holds {whom}"
-    if odds.aim not in ("hull", "ion"):
-        return f"{whole_percent(odds.past.at_least(1))} to damage its {odds.aim}"
-    is_ion = odds.aim == "ion"
-    if odds.bands or odds.mean < _WHOLE:
-        told = f"{whole_percent(odds.harm)} to {'ionize' if is_ion else 'damage'} {whom}"
-    elif isinstance(target, Squadron) and not is_ion and odds.mean >= POINTS_PER_FIGHTER:
-        told = f"about {counted(round(odds.mean / POINTS_PER_FIGHTER), 'fighter')} shot down"
-    else:
-        told = f"about {odds.mean:.0f} {'ion ' * is_ion}damage" + f" to {whom}" * (whom != "it")
-    finish = f", {whole_percent(odds.finish)} to {'stall' if is_ion else 'destroy'} {'us' if whom == 'us' else 'it'}"
-    return told + finish * (odds.finish >= _WORTH_SAYING)
+def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
+    """To the target, and the part of it, that the most shots are aimed at. Beams and ion guns come last."""
+    results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
+    if not results:
+        return None
+    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] != "hull", entry[1].mean))
+    kill = results[name, "hull"].finish if (name, "hull") in results else 0
+    if aim != "hull":
+        return Harm(f"its {aim}", odds.past.at_least(1), None if odds.bands else odds.past.mean, kill)
+    return Harm(name, odds.harm, None if odds.bands else odds.mean, kill)
+
+
+def harm_suffered(forecast: Forecast) -> Harm | None:
+    odds = forecast.danger
+    return Harm(forecast.ship.name, odds.harm, None if odds.bands else odds.mean, odds.finish) if odds else None
 
 
 def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
-    """A sentence for each target."""
-    told, results = [], forecast.results(volleys)
-    for name in dict.fromkeys(name for name, _ in results):
-        target, fired = forecast.battle.unit(name), [volley for volley in volleys if volley.target.name == name]
-        own = sorted((odds for (other, _), odds in results.items() if other == name), key=lambda o: o.aim != "hull")
-        who = counted(sum(volley.shots for volley in fired), "shot")
+    """Who fires at whom. What comes of it is in the card's figures."""
+    told = []
+    for name in dict.fromkeys(volley.target.name for volley in volleys):
+        fired, target = [volley for volley in volleys if volley.target.name == name], forecast.battle.unit(name)
+        kinds = {volley.battery.weapon.kind for volley in fired}
         if fired[0].seat == "wing":
-            who = listed(volley.attacker.name for volley in fired) + (" fire" if fired[1:] else " fires")
-        told.append(f"{who} at {name}: {'; '.join(harm(target, odds) for odds in own)}")
+            flights = list(dict.fromkeys(volley.attacker.name for volley in fired))
+            told.append(f"{listed(flights)} {'fire' if flights[1:] else 'fires'} at {name}")
+            continue
+        shots, systems = sum(v.shots for v in fired), dict.fromkeys(v.system for v in fired if v.system)
+        whom = f" at {name}" * any(volley.target is not target for volley in volleys)
+        told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
+        if systems:
+            told.append(f"{'aimed' if all(v.system for v in fired) else 'some are aimed'} at its {listed(systems)}")
+        told += ["ion guns try to stall it"] * ("ion" in kinds) + ["tractor beams try to hold it still"] * (
+            "tractor" in kinds
+        )
     return told
-
-
-def our_fire(forecast: Forecast) -> str:
-    """For someone who steers the guns but does not fire them."""
-    results = forecast.results(forecast.own_volleys)
-    if not results:
-        return "no gun of ours fires" if forecast.ship.sheet.weapon and forecast.battle.enemies(forecast.ship) else ""
-    (name, _), odds = max(results.items(), key=lambda entry: (entry[1].aim == "hull", entry[1].mean))
-    return f"our guns: {harm(forecast.battle.unit(name), odds, name)}"
-
-
-def their_fire(forecast: Forecast) -> str:
-    odds = forecast.danger
-    return f"their guns: {harm(forecast.ship, odds, 'us')}" if odds and odds.harm >= _WORTH_SAYING else ""
 
 
 def evading(forecast: Forecast) -> str:
@@ -128,7 +123,7 @@ def goal_of(forecast: Forecast) -> tuple[str, float, float] | None:
         well := around(known.terrain, "gravity_well", start)
     ):
         now, then = (max(0, well.radius - distance(at, Pose(well.x, well.y, 0))) for at in (start, ship))
-        return "the gravity well's edge", now, then
+        return "open space", now, then
     if place := stakes_for(known, start).place:
         spot = Pose(place.x or 0, place.y or 0, 0)
         now, then = (max(0, distance(at, spot) - (place.radius or 0)) for at in (start, ship))
@@ -136,16 +131,11 @@ def goal_of(forecast: Forecast) -> tuple[str, float, float] | None:
     return None
 
 
-def whereabouts(forecast: Forecast) -> str:
-    ship, start = forecast.ship, forecast.known.ships[forecast.ship.name]
+def gap_after(forecast: Forecast) -> tuple[str, float] | None:
     if goal := goal_of(forecast):
-        name, now, then = goal
-        return f"distance to {name}: {now:.0f} now, {f'{then:.0f}' if then else 'there'} after the move"
-    if not (enemy := enemy_of(forecast)):
-        return ""
-    was = forecast.known.unit(enemy.name)
-    side = f", when it is {lies(ship, enemy)}" * (lies(ship, enemy) != lies(start, was))
-    return f"range to {enemy.name}: {distance(start, was):.0f} now, {distance(ship, enemy):.0f} after the move{side}"
+        return goal[0], goal[2]
+    enemy = enemy_of(forecast)
+    return (enemy.name, distance(forecast.ship, enemy)) if enemy else None
 
 
 def threatened_sides(forecast: Forecast) -> str:
@@ -157,7 +147,7 @@ def threatened_sides(forecast: Forecast) -> str:
         if not ((leader := known.command_ship(volley.attacker)) and acts_before(known, leader, ship))
     ]
     if late:
-        return f"after the moves, expect fire on our {listed(dict.fromkeys(volley.arc for volley in late))}"
+        return f"we expect their fire on our {listed(dict.fromkeys(volley.arc for volley in late))}"
     if not (enemy := enemy_of(forecast)):
         return ""
     now, then = lies(known.ships[ship.name], known.unit(enemy.name)), lies(ship, enemy)
@@ -177,7 +167,9 @@ def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
 
 def means(forecast: Forecast, volleys: list[Volley]) -> Iterator[str]:
     for (name, aim), odds in forecast.results(volleys).items():
-        if odds.bands or aim == "tractor":
+        if aim == "tractor":
+            yield f"At {name}: {percent(odds.finish)} that a tractor beam holds it"
+        elif odds.bands:
             yield f"At {name}: {percent(odds.hit)} that a shot hits, and {percent(odds.harm)} that one does harm"
         else:
             what = "ion damage" if aim == "ion" else "damage" if aim == "hull" else f"damage, aiming at its {aim},"

@@ -13,12 +13,13 @@ from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
-from d6bridge.rules.geometry import Placed, arc_towards, distance, within
+from d6bridge.rules.geometry import Placed, arc_towards, distance, lies, within
 from d6bridge.rules.orders import Order
 from d6bridge.rules.space.paths import easy_course, maneuver_difficulty, planned_course
 from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
+EVADING = "we evade their fire"
 _FULL = Order("pilot", "evade", mode="full")
 
 
@@ -89,7 +90,7 @@ def _course_title(start: Ship, turn: float, speed: float, end: Placed, enemy: Pl
 
 def course_title(forecast: Forecast) -> str:
     start, goal = forecast.known.ships[forecast.ship.name], figures.goal_of(forecast)
-    errand = ("make for the goal" if goal[0] == "the goal" else "leave the well") if goal and goal[2] < goal[1] else ""
+    errand = ("make for the goal" if goal[0] == "the goal" else "break out") if goal and goal[2] < goal[1] else ""
     plan = forecast.plan
     return _course_title(start, plan.turn, plan.speed, forecast.ship, figures.enemy_of(forecast), errand)
 
@@ -98,25 +99,42 @@ def tell_course(card: Card) -> None:
     """Where it takes the ship, with its rolls, and what the enemy can then do."""
     forecast, ship = card.forecast, card.briefing.ship
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
-    card.effects.append(figures.whereabouts(forecast) or figures.helm(*course))
-    card.details.append(figures.helm(*course))
     if forecast.roll_of("maneuver"):
         card.details.append(f"If the roll fails, we only {figures.helm(*easy_course(forecast.ship, *course))}")
+    card.gap, card.suffered = figures.gap_after(forecast), figures.harm_suffered(forecast)
+    card.details += [figures.helm(*course), figures.evading(forecast)]
+    card.effects.append("" if card.fired else _purpose(forecast, *course))
     for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
         card.show(roll)  # the riskiest is the card's own
+    if card.rolls and card.rolls[0].kind == "maneuver":
+        _, speed = easy_course(ship, *course)
+        card.chance_to = "to reach full speed" if speed < course[1] else "to turn that far"
     if not card.fired:
-        card.effects.append("" if _FULL in card.orders else figures.our_fire(forecast))  # its price says enough
+        card.dealt = figures.harm_done(forecast, forecast.own_volleys)
         card.details += figures.means(forecast, forecast.own_volleys)
-    dodges = [order for order in card.orders if order.do == "evade"]
-    if dodges and (saved := figures.evading(forecast)):
-        card.effects.append(f"we {card.wording(dodges[0]).title}, so {saved}")
+    if dodges := [order for order in card.orders if order.do == "evade"]:
+        card.effects.append("" if _FULL in dodges and not card.fired else EVADING)
         card.told(*dodges, *(order for order in card.orders if order.roll == "evasion"))
     if can_evade(ship) and forecast.battle.enemies(ship) and not evasion_of(forecast.battle, forecast.ship):
         card.prices.append("no evading")
-    card.prices.append(figures.their_fire(forecast))
     if danger := forecast.danger:
         mean = "" if danger.bands else f" {danger.mean:.1f} damage on average,"
         card.details.append(f"Their guns:{mean} if they go by the book in all that we do not know of their plans")
+
+
+def _purpose(forecast: Forecast, turn: float, speed: float) -> str:
+    """Why one would fly this course. How far it gets is among the card's figures."""
+    start, ship, enemy = forecast.known.ships[forecast.ship.name], forecast.ship, figures.enemy_of(forecast)
+    if (goal := figures.goal_of(forecast)) and goal[2] < goal[1]:
+        return f"we head for {goal[0]}, {goal[1]:.0f} away now" + ", since we cannot jump here" * (
+            goal[0] != "the goal"
+        )
+    if not enemy:
+        return figures.helm(turn, speed)
+    gained = distance(start, forecast.known.unit(enemy.name)) - distance(ship, enemy)
+    if abs(gained) < 1:
+        return f"we keep {enemy.name} {lies(ship, enemy)}"
+    return "we get nearer, for easier shots next turn" if gained > 0 else "we get farther off, and harder to hit"
 
 
 def grave_order(card: Card) -> Order | None:
@@ -135,8 +153,8 @@ def steer(card: Card) -> str:
     tell_course(card)
     if plot and not grave:
         roll = card.forecast.roll_of("astrogation")
-        card.effects.append(card.wording(plot).purpose + (f", and this adds about {roll.mean:.0f}" if roll else ""))
+        card.effects.append(card.wording(plot).purpose + (f", rolling astrogation {roll.pool.code}" if roll else ""))
         card.told(plot)
     if grave:
         return card.wording(grave).title + ", evading fully" * (_FULL in card.orders)
-    return ("evade fully" if _FULL in card.orders else course_title(card.forecast)) + ", and plot" * bool(plot)
+    return "evade fully" if _FULL in card.orders else course_title(card.forecast)

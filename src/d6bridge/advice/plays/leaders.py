@@ -14,7 +14,7 @@ from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import clause, listed, sentences
+from d6bridge.rules.facts.fact import clause, listed, sentence, sentences
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoken
@@ -149,9 +149,7 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     card.told(*(standing if leader == briefing.ship.crew.in_command else ()))
     commands = [order for order in card.untold if order.do == "command"]
     card.told(*commands)
-    is_told = {"first_officer"} if card.forecast.ship.budget.charge else set()  # by whom they cover
-    if officers := [spoken(str(order.to)) for order in commands if order.to not in is_told]:
-        card.also.append(f"a die {'each ' * bool(officers[1:])}for {listed(officers)}")
+    card.told(*(order for order in card.untold if order.do == "boost"))  # a play's `dice` has each
     first = briefing.suggestion(leader).plan.orders
     if lost := [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]:
         card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
@@ -163,7 +161,21 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
     if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
         title = "grant every request" if lead in asked else f"grant all, and {title}"
-    return Offer(card.play(title, worth), sorted(map(str, card.orders)))
+    return Offer(replace(card.play(title, worth), dice=_dice(card, leader)), sorted(map(str, card.orders)))
+
+
+def _dice(card: Card, leader: Station) -> list[str]:
+    """What each of a leader's dice goes to."""
+    charge = card.forecast.ship.budget.charge
+
+    def use(order: Order) -> str:
+        if order.do != "command":
+            return card.wording(order).title
+        leading = f", who leads {listed(map(spoken, charge))}" if order.to == "first_officer" and charge else ""
+        return f"{spoken(str(order.to))}{leading}"
+
+    own = (order for order in card.orders if order.by == leader and order.rule.cost)
+    return [sentence(use(order)) for order in sorted(own, key=lambda o: (o.do != "command", o.to not in ESSENTIAL))]
 
 
 def _asked_for(briefing: Briefing, leader: Station) -> set[Order]:
@@ -182,24 +194,16 @@ def _has(card: Card, order: Order) -> bool:
 
 
 def _tell_lead(card: Card, lead: Order) -> None:
-    """A command or a boost shows the roll that it allows or betters."""
+    """A command or a boost says what it allows. Its roll is the officer's, and is on their own screen."""
     forecast = card.forecast
     card.tell(lead)
     if not lead.to:
         return
     before = card.briefing.without(forecast, [lead])
-    roll, gain = _gain(before, forecast, lead.to)
     allowed = [order for order in without(forecast.plan.orders, before.plan.orders) if order.by == lead.to]
-    if allowed := sorted(allowed, key=lambda order: order.do == "assist"):
-        words, chance = card.wording(allowed[0]), forecast.chance_of(allowed[0])
-        gain = f"to {words.title}"
-        if chance and chance >= LONG_SHOT:
-            card.rolls, card.chance, card.chance_to = forecast.rolls_for(allowed[0]), chance, words.aim
-    else:
-        card.show(roll)
-        if card.rolls == [roll] and "up from" in gain:  # said once, beside the dice
-            card.chance_to, gain = gain.partition(" ")[2], ""
-    card.effects[0] += f": {gain}" if gain else ""
+    work = min(allowed, key=lambda order: order.do == "assist", default=None)
+    card.effects[0] += f", to {card.wording(work).title}" if work else ""
+    card.details += [_gain(before, forecast, lead.to)[1]]
 
 
 def _tell_who_goes_without(card: Card, leader: Station) -> None:
@@ -210,8 +214,5 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
         card.prices.append(f"no die for {listed(left_out)}")
-    if passed_on := [spoken(officer) + " (which frees its die)" * (officer in ESSENTIAL) for officer in budget.charge]:
-        must = "first_officer" in briefing.people and not set(budget.charge).isdisjoint(ESSENTIAL)
-        (card.prices if must else card.effects).append(
-            f"{'the first officer must command' if must else 'one die to the first officer covers'} {listed(passed_on)}"
-        )
+    if "first_officer" in briefing.people and (needy := [spoken(o) for o in budget.charge if o in ESSENTIAL]):
+        card.prices.append(f"the first officer must command {listed(needy)}")

@@ -156,6 +156,8 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         title = _standing_by(card)
     if officer == "shields":
         card.effects.append(figures.threatened_sides(forecast))
+        card.effects += ["safer if they move round us, but harder"] * bool(lead and lead.arcs[1:])
+        card.suffered = figures.harm_suffered(forecast)
     if (
         lead
         and lead.squadron
@@ -163,11 +165,11 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         and lead.squadron not in (v.attacker.name for v in card.fired)
     ):
         card.effects.append(f"{lead.squadron} flies at it, but has no shot this turn")
-    if card.fired:
-        card.tell_gunfire(lead.squadron if lead else None)
+    if card.fired and lead:
+        card.tell_gunfire(lead.squadron)
     elif lead and lead in card.orders and lead.rule.step not in ("records", "all turn"):
         told, details = figures.change(briefing.without(forecast, [lead] * card.orders.count(lead)), forecast)
-        card.effects += told
+        card.effects += told if officer != "shields" else ()
         card.details += details
     return Offer(card.play(title, choice.worth), card.outcome())
 
@@ -177,14 +179,13 @@ def _standing_by(card: Card) -> str:
     known, ship = card.briefing.known, card.briefing.ship
     if "wing" in card.seats and (wing := known.wing(ship)):
         flown = (Order("wing", "mission", mode=each.mission, target=each.mark, squadron=each.name) for each in wing)
-        card.effects += [
-            card.wording(order).title.replace("send ", "", 1).replace(" to ", " is to ", 1) for order in flown
-        ]
-        return "keep the missions"
+        going_on = listed(card.wording(o).title.replace("send ", "", 1).replace(" to ", " is to ", 1) for o in flown)
+        card.effects.append(f"{going_on}. Without a die, they pick their own targets")
+        return "keep our fighters under orders"
     if "engineering" in card.seats and ship.routes:
         fed = dict.fromkeys(give for _, give in ship.routes if give)
-        extra = listed(f"{extra_power(ship, part):+}D on the {part}" for part in fed)
-        card.effects.append(f"keeps {extra or 'the power where it is'}, which lapses if engineering has no die")
-        return "keep the power"
+        extra = listed(f"{extra_power(ship, part):+}D on the {part}" for part in fed) if fed else ""
+        card.effects.append(f"keeps {extra or 'the power where it is'}. Without a die, power goes back to normal")
+        return "keep the extra power"
     card.effects.append("give no order this turn")
     return "stand by"

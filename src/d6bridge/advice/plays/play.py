@@ -12,13 +12,23 @@ MOST_PLAYS = 3
 LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
 
 
+class Harm(Struct, frozen=True):
+    """What a turn's fire does to `what`: the `chance` of any damage, the `mean` if it has one, and that of a `kill`."""
+
+    what: str
+    chance: float
+    mean: float | None
+    kill: float
+
+
 class Play(Struct, frozen=True, kw_only=True):
     """A station's whole turn: all of its `orders`, and the `fields` of the plan that it sets.
 
     `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
-    `commanded` are the officers who would then have a die.
+    `commanded` are the officers who would then have a die, and `dice` what each of a leader's goes to.
+    `gap` is how far the move leaves the ship from what matters.
     """
 
     title: str
@@ -33,6 +43,10 @@ class Play(Struct, frozen=True, kw_only=True):
     fields: dict[str, Any] = {}
     worth: float = 0
     commanded: tuple[Station, ...] = ()
+    dice: list[str] = []
+    gap: tuple[str, float] | None = None
+    dealt: Harm | None = None
+    suffered: Harm | None = None
 
     def applied(self, plan: Plan, station: Station) -> Plan:
         return with_part(plan, (station, *(order.by for order in self.orders)), self.orders, self.fields)

@@ -41,6 +41,8 @@ def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
         card.show(next((card.forecast.to_hit(volley) for volley in card.fired if volley.team), None))
     elif roll := _roll(officer, card.forecast):
         card.rolls, card.chance, card.chance_to = [roll], roll.chance, figures.aim_of_roll(card.forecast, roll)
+    card.gap, card.suffered = usual.gap, usual.suffered
+    card.dealt = figures.harm_done(card.forecast, card.forecast.own_volleys) if usual.dealt else None
     who = listed(team.members) if team else "the crew"
     gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
     card.effects.append(f"as “{usual.title}”, but with {who} at the {_WORK[officer]}: {gain}, not {before:.0f}")

@@ -91,8 +91,7 @@ def _check_jump(plan: PlanCheck, _: Order) -> str | None:
 
 
 def _plot_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
-    purpose = f"the plot for a jump out of the battle stands at {ship.jump_plot} of {plot_needed(ship)}"
-    return Wording("plot the jump", purpose, aim="to finish the plot")
+    return Wording("plot the jump", "we work out our jump", aim="to be ready to jump")
 
 
 ORDERS = (

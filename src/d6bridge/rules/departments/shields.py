@@ -155,8 +155,7 @@ def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if model_of(ship).shares_shields:
         bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
         return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
-    harder = "each extra side makes the roll harder" * bool(order.arcs[1:])
-    return Wording(title, f"{BRACE.signed} against hits on our {sides}, until we next act", harder, "to angle them")
+    return Wording(title, f"{BRACE.signed} to resist damage on our {sides}, for one turn", aim="to succeed")
 
 
 def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:

@@ -1,14 +1,16 @@
 """What the battle is about: the briefing, the objectives, and whatever is counting down."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.rules.departments.hyperspace import plot_needed
+from d6bridge.dice.odds import distribution
+from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
 from d6bridge.rules.facts.fact import counted, sentence
 from d6bridge.rules.state import Battle, Progress
-from d6bridge.rules.units import FULL_STRENGTH
+from d6bridge.rules.units import FULL_STRENGTH, Ship
 from d6bridge.table.battle.game import Game
 from d6bridge.table.views.viewpoint import Viewpoint, as_seen
 
@@ -57,6 +59,13 @@ def _objective_view(seen: Battle, progress: Progress) -> ObjectiveView:
     return ObjectiveView(objective.side, text, progress.standing, len(progress.done), len(progress.ships), left)
 
 
+def _jump_countdown(seen: Battle, ship: Ship) -> str:
+    if (short := plot_needed(ship) - ship.jump_plot) <= 0:
+        return f"{ship.name} is ready to jump away."
+    each_turn = max(1, distribution(astrogation_pool(seen, ship), seen.settings.wild).mean)
+    return f"{ship.name} can jump away in about {counted(ceil(short / each_turn), 'turn')}."
+
+
 def _countdowns(seen: Battle) -> Iterator[str]:
     for boarding in seen.boardings:
         boarders, defenders = (f"{left / FULL_STRENGTH:.0%}" for left in boarding.left)
@@ -66,9 +75,7 @@ def _countdowns(seen: Battle) -> Iterator[str]:
             fate = "generator blows" if ship.doom[0] == "generator" else "hull breaks up"
             yield f"{ship.name}'s {fate} at the end of turn {ship.doom[1]}."
         if ship.fighting and ship.jump_plot:
-            needed = plot_needed(ship)
-            progress = f"is plotting a jump away, and has rolled {ship.jump_plot} of the {needed} that it needs"
-            yield f"{ship.name} {'is ready to jump away' if ship.jump_plot >= needed else progress}."
+            yield _jump_countdown(seen, ship)
     for unit in (*seen.ships.values(), *(flight for flight in seen.squadrons.values() if not flight.carrier)):
         if unit.status == "absent":
             yield f"{unit.name} arrives in {counted(unit.arrives - seen.turn, 'turn')}."

@@ -1,9 +1,8 @@
 """One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
 
-import re
-
 import pytest
 
+from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.orders import Order
 from d6bridge.rules.schema import to_plain
 from d6bridge.rules.stations import STATIONS
@@ -111,14 +110,25 @@ def test_an_effect_shows_to_those_whose_rolls_it_touches(ambush):
     assert "effects" not in ada.station("pilot")
 
 
-def test_the_situation_is_of_the_ship_that_the_guns_are_on(ambush):
+def test_the_hulls_are_ours_and_that_of_the_ship_that_the_guns_are_on(ambush):
     ada = ambush.player("Ada", "gunnery")
     ambush.gm.do("set_damage", unit="Lantern", part="hull", lost=2)
     for name in ("Cinder", "Thornback"):
         ada.do("set_target", ship="Lantern", target=name)
-        assert re.fullmatch(
-            rf"{name} is .* now: hull .*, as far as we know. Our ship: hull 20 of 22.", screen(ada).situation
-        )
+        ours, theirs = screen(ada).hulls
+        assert (ours.condition, theirs.name, theirs.condition) == ("hull 20 of 22", name, "not scanned")
+
+
+def test_the_columns_are_the_forecasts_figures_for_each_card(rig):
+    shown = screen(rig.start("First watch").player("Ada", "pilot"))
+    columns = {column.heading: column.values for column in shown.columns}
+    assert columns["range to Gallowglass after move"] == [f"{card.play.gap[1]:.0f}" for card in shown.cards]
+    assert columns["chance we take damage"] == [whole_percent(card.play.suffered.chance) for card in shown.cards]
+
+
+def test_a_captains_card_lists_a_use_for_each_die(ambush):
+    shown = screen(ambush.player("Ada", "captain"))
+    assert [len(card.play.dice) for card in shown.cards] == [shown.main.dice] * len(shown.cards)
 
 
 def test_what_every_card_would_say_is_said_once(rig):

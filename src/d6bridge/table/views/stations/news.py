@@ -1,12 +1,12 @@
 """What has changed for a station since its ship last gave orders, most pressing first; and how things stand."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.geometry import distance, lies
-from d6bridge.rules.knowledge import deciphering
+from d6bridge.rules.geometry import distance, lies, within
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, System, title
 from d6bridge.rules.units import Ship
@@ -35,22 +35,6 @@ class _Changes:
         if self.ship.held:
             yield "A tractor beam holds the ship."
 
-    def power(self) -> Iterator[str]:
-        if self.ship.routes != self.was.routes:
-            yield (
-                f"{len(self.ship.routes)}D of power is now rerouted."
-                if self.ship.routes
-                else "Power is back to normal."
-            )
-
-    def locks(self) -> Iterator[str]:
-        was, now = self.was.locks, self.ship.locks
-        yield from (f"Our sensors have locked on to {name}." for name in now if name not in was)
-        yield from (f"We lost our lock on {name}." for name in was if name not in now and self.now.find(name))
-
-    def ciphers(self) -> Iterator[str]:
-        yield from (f"You can read {name}'s orders." for name in deciphering(self.now, self.ship))
-
     def fighters(self) -> Iterator[str]:
         for name in self.ship.squadrons:
             was, now = self.before.squadrons.get(name), self.now.squadrons[name]
@@ -68,12 +52,12 @@ _CONCERNS: dict[Station, tuple[Callable[[_Changes], Iterator[str]], ...]] = {
     "first_officer": _LEADERS,
     "pilot": (_Changes.held, _damage_to("engines", "thrusters"), _Changes.enemies),
     "shields": (_damage_to("shields", "hull"), _Changes.enemies),
-    "sensors": (_Changes.enemies, _Changes.locks, _damage_to("sensors")),
-    "comms": (_Changes.ciphers, _damage_to("comms"), _Changes.enemies),
-    "engineering": (_Changes.damage, _Changes.power),
+    "sensors": (_Changes.enemies, _damage_to("sensors")),
+    "comms": (_damage_to("comms"), _Changes.enemies),
+    "engineering": (_Changes.damage,),
     "wing": (_Changes.fighters, _Changes.enemies),
 }
-_CONCERNS |= dict.fromkeys(GUN_SEATS, (_Changes.enemies, _damage_to("weapons"), _Changes.locks))
+_CONCERNS |= dict.fromkeys(GUN_SEATS, (_Changes.enemies, _damage_to("weapons")))
 
 
 def news_for(before: Battle | None, now: Battle, ship: str, station: Station) -> list[str]:
@@ -81,15 +65,26 @@ def news_for(before: Battle | None, now: Battle, ship: str, station: Station) ->
     return [line for concern in _CONCERNS[station] for line in concern(changes)]
 
 
-def situation(ship: Ship, enemy: Ship | None) -> str:
-    """The two hulls give the cards' damage a scale."""
-    ours = f"Our ship: {_condition(ship)}."
+class Hull(NamedTuple):
+    """`whole` is the share that is left, or None if that is not known."""
+
+    name: str
+    condition: str
+    whole: float | None
+    where: str = ""
+
+
+def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
+    """Ours, and that of the enemy that matters. They give the cards' damage and ranges a scale."""
     if not enemy:
-        return ours
-    unsure = "" if model_of(enemy).in_plain_sight or enemy.name in ship.locks else ", as far as we know"
-    where = f"{lies(ship, enemy)}, at range {distance(ship, enemy):.0f} now"
-    return f"{enemy.name} is {where}: {_condition(enemy)}{unsure}. {ours}"
+        return [_hull(ship)]
+    gap, gun = distance(ship, enemy), max(ship.sheet.weapon, key=lambda w: (w.kind == "gun", w.damage), default=None)
+    bands = zip(("short", "medium", "long"), gun.ranges if gun else (), strict=False)
+    reach = next((f"{band} range" for band, most in bands if within(gap, most)), "out of range" if gun else "")
+    where = f"{gap:.0f} away now, {lies(ship, enemy)}" + f": {reach}" * bool(reach)
+    is_known = model_of(enemy).in_plain_sight or ship.side in enemy.scanned_by
+    return [_hull(ship), (_hull(enemy) if is_known else Hull(enemy.name, "not scanned", None))._replace(where=where)]
 
 
-def _condition(ship: Ship) -> str:
-    return model_of(ship).condition(ship).replace("/", " of ")
+def _hull(ship: Ship) -> Hull:
+    return Hull(ship.name, model_of(ship).condition(ship).replace("/", " of "), ship.hull_left / ship.hull_points)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.advice.plays.leaders import TRIFLE
-from d6bridge.advice.plays.play import Play, Request
+from d6bridge.advice.plays.play import Harm, Play, Request
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import Ask, SetOrders
 from d6bridge.table.drafts.last_turn import repeated
@@ -28,6 +28,10 @@ class PlayView(Struct, frozen=True):
     also: str = ""
     details: list[str] = []
     commanded: tuple[Station, ...] = ()
+    dice: list[str] = []
+    gap: tuple[str, float] | None = None
+    dealt: Harm | None = None
+    suffered: Harm | None = None
 
 
 class FavourView(Struct, frozen=True):
@@ -85,7 +89,5 @@ def _view(console: Console, play: Play, command: SetOrders) -> PlayView:
         and replace(plan, **command.fields | {"shots": plan.shots | (command.shots or {})}) == plan
         and command.teams == console.teams_of(station, plan.teams)
     )
-    words = play.title, play.effect, play.price
-    return PlayView(
-        *words, play.chance, taken, command, play.roll, play.chance_to, play.also, play.details, play.commanded
-    )
+    told = {field: getattr(play, field) for field in PlayView.__struct_fields__ if field not in ("taken", "command")}
+    return PlayView(**told, taken=taken, command=command)

@@ -17,11 +17,13 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
 from d6bridge.table.views.stations.captain import Grant, Leadership
-from d6bridge.table.views.stations.news import situation
+from d6bridge.table.views.stations.figures import Column, columns_for
+from d6bridge.table.views.stations.news import Hull, hulls
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
 from d6bridge.table.views.stations.view import StationView
 
+MOST_PICTURED = 3
 _FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. ")  # but not in a name such as St. Ives
 
 
@@ -63,11 +65,12 @@ class Screen(NamedTuple):
     others: list[StationView]
     shared: str
     cards: list[Card]
+    columns: list[Column]
     requests: list[Request]
     course: Pose | None
     target: str | None
     about: list[str]
-    situation: str
+    hulls: list[Hull]
     suggested: list[Edit]
     chosen: list[str]
 
@@ -101,7 +104,7 @@ def _screen(
     character = next(filter(None, people), None)
     cards = list(_cards(main))
     if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
-        cards = [card for card in cards if card.state or card is cards[0]]
+        cards = [card for card in cards if card.state or card in cards[:2]]
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
     coming = shown.play.commanded if shown and shown.state == "suggested" and main is chief else ()
@@ -115,6 +118,7 @@ def _screen(
     target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
     enemies = {enemy.name: enemy for enemy in known.enemy_ships(ship)}
     enemy = enemies.get(target or plan.target or "") or known.nearest_enemy_ship(ship)
+    named = [enemy and enemy.name, *(name for card in cards for name in _named_by(card.play))]
     return Screen(
         role=role,
         character=character.name if character else main.officer,
@@ -123,11 +127,12 @@ def _screen(
         others=others,
         shared=". ".join(shared),
         cards=[card._replace(play=_without(card.play, shared)) for card in cards],
+        columns=columns_for([card.play for card in cards]),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
         target=target,
-        about=[name for name in (target, enemy and enemy.name) if name],
-        situation=situation(ship, enemy),
+        about=list(dict.fromkeys(name for name in named if name and known.find(name)))[:MOST_PICTURED],
+        hulls=hulls(ship, enemy),
         suggested=[*suggested, *(request.commands[0] for request in used)],
         chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
     )
@@ -139,7 +144,12 @@ def _cards(view: StationView) -> Iterator[Card]:
     is_open = not any(play.taken for play in view.plays) and (not view.decided or _has_only_granted(view))
     for place, play in enumerate(view.plays):
         state = "taken" if play.taken else "suggested" if is_open and not place else ""
-        yield Card(play, state, [play.command, *asking])
+        if state or place < 2 or play.command.orders or play.command.fields:  # doing nothing is no third choice
+            yield Card(play, state, [play.command, *asking])
+
+
+def _named_by(play: PlayView) -> list[str | None]:
+    return [play.command.target, *(order.target for order in play.command.orders), play.gap[0] if play.gap else None]
 
 
 def _shared(plays: list[PlayView]) -> list[str]:

@@ -43,6 +43,9 @@ _PANELS: dict[Station, Callable[[Console, Station], Panel]] = {
 _COCKPIT_PANELS = {seat: _PANELS[seat] for seat in ESSENTIAL} | dict.fromkeys(GUN_SEATS, turret.panel)
 
 
+_HOW = {"capture": "Stop it, then board."}
+
+
 class StationView(Struct, frozen=True, omit_defaults=True):
     """`held` are those of its `orders` that wait for the captain, and it may be `asking` for a command with none.
 
@@ -139,7 +142,9 @@ def station_view(shared: Console, station: Station) -> StationView:
 
 def _goals(console: Console) -> list[str]:
     mission = mission_of(console.game, Viewpoint(console.ship.side))
-    goals = [goal.text for goal in mission.objectives if goal.standing == "open"]
+    ours = (progress for progress in console.known.objectives if progress.objective.side == console.ship.side)
+    how = dict.fromkeys(_HOW.get(progress.objective.goal, "") for progress in ours if progress.standing == "open")
+    goals = [*(goal.text for goal in mission.objectives if goal.standing == "open"), *filter(None, how)]
     return [*(goals if mission.objectives else ["Defeat the enemy."]), *mission.countdowns]
 
 
