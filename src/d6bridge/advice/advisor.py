@@ -93,6 +93,7 @@ class Planner:
     def __init__(self, known: Battle, name: str, players: Collection[Station]) -> None:
         self.known, self.ship = known, known.ships[name]
         self.intent = intent_with(known, self.ship, players)
+        self._has_players = bool(players)
         self._situations: dict[tuple[str | None, bool], Situation] = {}
         self._results: dict[Hashable, Any] = {}
 
@@ -107,7 +108,9 @@ class Planner:
     def situation(self, target: str | None = None, *, thorough: bool = False) -> Situation:
         intent = replace(self.intent, target=target or self.intent.target)
         if (key := (intent.target, thorough)) not in self._situations:
-            self._situations[key] = Situation(self.known, self.ship.name, intent, thorough=thorough)
+            self._situations[key] = Situation(
+                self.known, self.ship.name, intent, thorough=thorough, plain=self._has_players
+            )
         return self._situations[key]
 
     def courses(

@@ -60,11 +60,14 @@ class Situation:
     """`ship` is a stand-in with everyone commanded, and no boost, power, lock or brace;
     `real` is the ship itself.
 
-    If it is `thorough`, jobs also offer what is second best, for a player to choose from.
+    If it is `thorough`, jobs also offer what is second best, for a player to choose from. If it is `plain`, there
+    are players aboard, who would not thank it for a risk that gains next to nothing, or for idle guns.
     """
 
-    def __init__(self, known: Battle, name: str, intent: Intent = JUST_FIGHT, *, thorough: bool = False) -> None:
-        self.known, self.intent, self.thorough = known, intent, thorough
+    def __init__(
+        self, known: Battle, name: str, intent: Intent = JUST_FIGHT, *, thorough: bool = False, plain: bool = False
+    ) -> None:
+        self.known, self.intent, self.thorough, self.plain = known, intent, thorough, plain
         self.real = known.ships[name]
         self.ship = ship = replace(self.real, plan=_ALL_COMMANDED, bridge=_AMPLE_BRIDGE, routes=(), locks={}, braced=())
         self.battle = replace(known, ships=known.ships | {name: ship})

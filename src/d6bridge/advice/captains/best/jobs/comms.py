@@ -84,6 +84,8 @@ def _deciphering(situation: Situation, course: CourseOption) -> Job | None:
         return None
     foe, turn = course.foe, situation.known.turn
     turns = sum((foe.unit.name, turn + 1 + later) not in situation.real.deciphered for later in range(CIPHER_TURNS))
+    if situation.plain and turns < CIPHER_TURNS:
+        return None
     salvo, weak_points = course.salvo, foe.ours.weak_points - foe.ours.counted_on
     aim = (
         foe.weight * (salvo.hurt(LOCK + READING, force=weak_points) - salvo.hurt(LOCK, force=weak_points))

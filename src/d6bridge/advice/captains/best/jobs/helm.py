@@ -59,7 +59,7 @@ def pilot_jobs(situation: Situation, course: CourseOption) -> list[Job]:
         plain = harm((dice, pips, False))
         options += with_assists(-plain, pip_saves * plain, (_COMBAT,), _HELP_EVADE)
         tempting = situation.known.turn <= LAST_TURN_TO_HIDE and 2 * plain > course.hoped
-        if tempting or situation.intent.evasive or situation.thorough:
+        if (tempting and not situation.plain) or situation.intent.evasive or situation.thorough:
             lost = course.hoped - foe.weight * salvo.hurt(spoilt_aim(situation, support.duty)) if foe and salvo else 0
             options.append(Option(-harm((dice, pips, True)) - lost, (_FULL,)))
         return options

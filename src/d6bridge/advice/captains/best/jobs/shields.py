@@ -30,6 +30,7 @@ from d6bridge.rules.units import Ship
 
 SWERVE = 0.2  # the chance that a foe whose course is not known goes to one side of our guess, and as much to the other
 UNSEEN = 0.5
+WIDER = 0.75  # for each more side, with players aboard, so that one is covered only if it is plainly threatened
 RESTING_ARC = 0.1  # for each point of a whole arc that is down for nothing
 
 _HELP_BRACE = Order("shields", "assist", roll="brace")
@@ -69,7 +70,11 @@ def _angling(situation: Situation, course: CourseOption) -> Job:
     likeliest = sorted((arc for arc in ARCS if arc not in situation.real.down), key=lambda arc: -grade(saved[arc]))
     count = max(1, sum(grade(worth) > 0 for worth in saved.values())) + situation.thorough
     picks = [tuple(arc for arc in ARCS if arc in likeliest[:many]) for many in range(1, min(count, len(likeliest)) + 1)]
-    braces = [(sum(saved[arc] for arc in arcs), Order("shields", "brace", arcs=arcs)) for arcs in picks]
+    wider = WIDER if situation.plain else 1
+    braces = [
+        (sum(saved[arc] for arc in arcs) * wider ** (len(arcs) - 1), Order("shields", "brace", arcs=arcs))
+        for arcs in picks
+    ]
 
     def job(support: CommandSupport) -> list[Option]:
         options = [NOTHING]
