@@ -1,7 +1,7 @@
 """The advisor: the best few complete plans for a ship, from what its side may see."""
 
-from collections.abc import Callable, Collection, Hashable
-from functools import cache, partial
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import cache, cached_property, partial
 from operator import attrgetter
 from typing import Any, TypeVar
 
@@ -20,16 +20,18 @@ from d6bridge.advice.captains.steady import GRADES, grade
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.dice.odds import percent
 from d6bridge.errors import Forbidden
+from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.facts.movement import course_text
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import ESSENTIAL, OFFICERS, Station
 from d6bridge.rules.units import Ship
 
 T = TypeVar("T")
 
 PLANS_OFFERED = 3
 MOST_REMEMBERED = 1000
+_MOST_USEFUL: tuple[Station, ...] = ("first_officer", "sensors", "engineering", "wing", "comms")
 
 
 class Advice(Struct, frozen=True):
@@ -88,14 +90,26 @@ def plan_key(plan: Plan) -> Hashable:
 
 
 class Planner:
-    """The best captain at work on one ship's turn with `players` aboard. What it has worked out, it remembers."""
+    """The best captain at work on one ship's turn with `players` aboard. What it has worked out, it remembers.
+
+    `players` are the stations that people hold, or says who holds each.
+    """
 
     def __init__(self, known: Battle, name: str, players: Collection[Station]) -> None:
         self.known, self.ship = known, known.ships[name]
         self.intent = intent_with(known, self.ship, players)
-        self._has_players = bool(players)
+        self.people = players if isinstance(players, Mapping) else {station: station for station in players}
         self._situations: dict[tuple[str | None, bool], Situation] = {}
         self._results: dict[Hashable, Any] = {}
+
+    @cached_property
+    def unoccupied(self) -> frozenset[Station]:
+        """One station of each player who has nothing to do unless it is commanded."""
+        ship, people = self.ship, self.people
+        busy = {people.get(station) for station in (ship.crew.in_command, *ESSENTIAL)}
+        useful = (station for station in _MOST_USEFUL if station != "wing" or self.known.wing(ship))
+        theirs = [station for station in useful if station in people and people[station] not in busy]
+        return frozenset({people[station]: station for station in reversed(theirs)}.values())
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._results:
@@ -109,7 +123,7 @@ class Planner:
         intent = replace(self.intent, target=target or self.intent.target)
         if (key := (intent.target, thorough)) not in self._situations:
             self._situations[key] = Situation(
-                self.known, self.ship.name, intent, thorough=thorough, plain=self._has_players
+                self.known, self.ship.name, intent, thorough=thorough, plain=bool(self.people)
             )
         return self._situations[key]
 
@@ -164,7 +178,22 @@ class Planner:
         situation = self.situation(draft.target if "gunnery" in fixed else None)
         course = self.courses(situation, (draft.turn, draft.speed) if "pilot" in fixed else None)[0]
         jobs = {station: self.jobs(situation, course, station) for station in JOBS}
+        if self._serves_a_player(supported, fixed):
+            commanded = self.unoccupied.intersection(commanded)
+            yet_to_order = set(OFFICERS).intersection(self.people).difference(order.by for order in supported.orders)
+            hoped = plan_for(situation, course, supported, fixed - yet_to_order, commanded, asked, jobs)
+            given = tuple(
+                order
+                for order in hoped.orders
+                if order.by == "first_officer" and (order.to or yet_to_order.isdisjoint(order.rule.who))
+            )
+            supported, fixed = replace(supported, orders=supported.orders + given), {*fixed, "first_officer"}
         return plan_for(situation, course, supported, fixed, commanded, asked, jobs)
+
+    def _serves_a_player(self, draft: Plan, fixed: Collection[Station]) -> bool:
+        """Under a player, an automatic first officer gives dice for orders that are yet to be given, too."""
+        is_at_work = "first_officer" in command_budget(self.ship.crew, draft.orders).commanded
+        return is_at_work and "captain" in self.people and "captain" in fixed and "first_officer" not in fixed
 
 
 def intent_with(known: Battle, ship: Ship, players: Collection[Station]) -> Intent:

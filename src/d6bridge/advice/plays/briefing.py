@@ -1,7 +1,7 @@
 """What all of a ship's plays are worked out from: the players' choices so far, and the best plan that keeps them."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,12 +21,11 @@ from d6bridge.advice.plays.play import Play, with_part
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station
+from d6bridge.rules.stations import LEADERS, Station
 
 T = TypeVar("T")
 
 AN_ERRAND = 20.0  # what the orders are worth that the ship's objectives call for
-_MOST_USEFUL: tuple[Station, ...] = ("first_officer", "sensors", "engineering", "wing", "comms")
 
 
 class Suggestion(NamedTuple):
@@ -65,14 +64,13 @@ class Briefing:
         self,
         planner: Planner,
         draft: Plan,
-        people: Mapping[Station, str],
         asked: tuple[Order, ...],
         decided: Collection[Station],
         held: tuple[Order, ...],
     ) -> None:
         self.planner, self.known, self.ship = planner, planner.known, planner.ship
-        self.draft, self.people, self.asked, self.held = draft, people, asked, held
-        self.decided = frozenset(decided).intersection(people)
+        self.draft, self.people, self.asked, self.held = draft, planner.people, asked, held
+        self.decided = frozenset(decided).intersection(self.people)
         self.barred = frozenset[Order]()
         self._suggestions: dict[Station, Suggestion] = {}
 
@@ -82,15 +80,6 @@ class Briefing:
     def awaits(self, station: Station) -> bool:
         """Whether it can do next to nothing until it is commanded."""
         return station in command_budget(self.ship.crew, self.draft.orders).awaiting
-
-    @cached_property
-    def unoccupied(self) -> frozenset[Station]:
-        """One station of each player who has nothing to do unless it is commanded."""
-        ship, people = self.ship, self.people
-        busy = {people.get(station) for station in (ship.crew.in_command, *ESSENTIAL)}
-        useful = (station for station in _MOST_USEFUL if station != "wing" or self.known.wing(ship))
-        theirs = [station for station in useful if station in people and people[station] not in busy]
-        return frozenset({people[station]: station for station in reversed(theirs)}.values())
 
     def granting(self, plan: Plan, order: Order) -> Plan:
         """With one more of a leader's orders, in place of their last for someone else if they have no die for it."""
@@ -105,7 +94,7 @@ class Briefing:
             draft, settled = self._as_seen_from(station)
             fixed = frozenset[Station]()
             while True:
-                plan = self.planner.complete(draft, fixed, self.asked, self.unoccupied)
+                plan = self.planner.complete(draft, fixed, self.asked, self.planner.unoccupied)
                 if not (differing := {other for other in settled - fixed if not self._agrees(draft, plan, other)}):
                     break
                 fixed |= {seat for other in differing for seat in self.seats_at(other)}

@@ -1,6 +1,6 @@
 """Plays and requests for the stations of one ship, as its draft stands."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import partial
 
 from d6bridge.advice.advisor import Planner
@@ -33,9 +33,8 @@ class Coach:
         held: tuple[Order, ...] = (),
         planner: Planner | None = None,
     ) -> None:
-        people = players if isinstance(players, Mapping) else {station: station for station in players}
         planner = planner or Planner(known, name, players)
-        self._briefing = Briefing(planner, draft, people, asked, players if decided is None else decided, held)
+        self._briefing = Briefing(planner, draft, asked, players if decided is None else decided, held)
 
     def plays(self, station: Station, most: int = MOST_PLAYS) -> list[Play]:
         """The first is the station's part of the best captain's plan, and the others differ from it in kind.

@@ -100,7 +100,7 @@ def _offers(briefing: Briefing, leader: Station) -> Iterator[Offer]:
     planner, (first, fixed) = briefing.planner, briefing.suggestion(leader)
     yield _offer(briefing, leader, first, 1)
     given = tuple(order for order in first.orders if order.by == leader)
-    if briefing.asked or briefing.held or briefing.unoccupied:
+    if briefing.asked or briefing.held or planner.unoccupied:
         unasked = planner.complete(first, fixed.intersection((*LEADERS, *ESSENTIAL)), (), ())
         if new := [order for order in without(unasked.orders, given) if order.by == leader]:
             yield _offer(briefing, leader, unasked, 1, min(new, key=_routine))
@@ -108,7 +108,7 @@ def _offers(briefing: Briefing, leader: Station) -> Iterator[Offer]:
     wishes = [wish for officer in OFFICERS for wish in _wishes(briefing, first, officer, chief)]
     for gain, order, _ in sorted(wishes, key=lambda wish: -wish[0]):
         if gain > TRIFLE:
-            plan = planner.complete(first, fixed, (*briefing.asked, order), briefing.unoccupied)
+            plan = planner.complete(first, fixed, (*briefing.asked, order), planner.unoccupied)
             is_used = len(_work(plan, order.to)) > len(_work(first, order.to)) or order.skill == "duty"
             if (own := replace(order, by=leader)) in plan.orders and is_used:
                 yield _offer(briefing, leader, plan, gain / (1 + gain), own)

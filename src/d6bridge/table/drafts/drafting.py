@@ -72,11 +72,11 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
     if (own := known.ships[ship]).mounts:  # each shot is an action, so nobody fires without having chosen to
         shots = {weapon.name: 0 for weapon in own.sheet.weapon}
     teams = tuple(team for team in draft.plan.teams if seat_for(own, team.station) in players)
-    plan = complete(known, ship, replace(draft.plan, shots=shots, teams=teams), fixed, players, draft.asks)
+    plan = complete(known, ship, replace(draft.plan, shots=shots, teams=teams), fixed, game.crew(ship), draft.asks)
     orders = tuple(order for order in (*draft.plan.orders, *draft.held) if order.by in fixed)
     teams += tuple(team for team in draft.held_teams if team.station in fixed)
     if (restored := _restored(known, ship, plan, orders, teams, fixed)) != plan:
-        plan = complete(known, ship, replace(restored, shots=shots), fixed, players, draft.asks)
+        plan = complete(known, ship, replace(restored, shots=shots), fixed, game.crew(ship), draft.asks)
     draft = replace(
         draft,
         plan=plan,

@@ -26,7 +26,7 @@ from d6bridge.rules.units import Ship
 CLOSING = 0.04  # for each space unit beyond short range, so that no stand-off lasts for ever
 HUNTING = 5  # times as much for a target that terrain hides, and all the way to it
 PROGRESS = 3.0  # for each space unit nearer to a waypoint, which outweighs any usual gunfire
-WORTH_A_ROLL = 0.4  # the least that a hard course must gain, with players aboard
+WORTH_A_ROLL = 0.15  # the least that a hard course must gain, with players aboard
 TARGETS_WEIGHED = 2
 TURNS = (0, 45, -45, 90, -90, 180)
 WIDEST_APPROACH = 60  # degrees off the target
