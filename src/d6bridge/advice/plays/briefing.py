@@ -79,7 +79,8 @@ class Briefing:
 
     def awaits(self, station: Station) -> bool:
         """Whether it can do next to nothing until it is commanded."""
-        return station in command_budget(self.ship.crew, self.draft.orders).awaiting
+        budget = command_budget(self.ship.crew, self.draft.orders)
+        return station in budget.awaiting and not (station == "sensors" and budget.given["order_scan"])
 
     def granting(self, plan: Plan, order: Order) -> Plan:
         """With one more of a leader's orders, in place of their last for someone else if they have no die for it."""
@@ -174,6 +175,7 @@ class Briefing:
         course = course or self.planner.courses(situation, (plan.turn, plan.speed))[0]
         budget = command_budget(bridge, tuple(order for order in plan.orders if order.by in LEADERS))
         done = tuple(order for order in plan.orders if order.by in LEADERS and order.by in self.people and not order.to)
+        done += tuple(order for order in plan.orders if order.do == "order_scan" and officer == "sensors")
         support, dice = (
             support_of(budget, officer),
             min(MOST_ACTIONS, max(0, budget.dice[officer] - bridge.keeps(officer))),

@@ -167,7 +167,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded("order a scan", "sensors can scan once without a command"),
+        wording=worded("have sensors scan", "sensors can scan once without a command"),
     ),
     OrderRule(
         "scan",

@@ -32,5 +32,7 @@ def standing_of(console: Console, station: Station) -> Standing:
     boost = f", boosted to {budget.modifier(station).signed} on every roll" if is_boosted else ""
     if station in budget.commanded:
         return Standing(f"Commanded{' by the first officer' * (station in budget.charge)}{boost}", False, is_boosted)
+    if station == "sensors" and (scans := len(budget.given["order_scan"])):
+        return Standing(f"No die from the captain, but ordered to make {counted(scans, 'scan')}", True)
     lack = f"{UNCOMMANDED[station]}{' on every roll' * (station in ESSENTIAL and not boost)}"
     return Standing(f"No die from the captain: {lack}{boost}", True, is_boosted, station not in ESSENTIAL)
