@@ -91,7 +91,7 @@ class Evening:
             return
         after = rig.game
         if after.journal is before.journal and kind not in ("undo", "redo", "take_back"):
-            assert_accounted_for(before, after)
+            assert_accounted_for(before, after, with_held=kind != "ready")  # a Ready can bring other orders
             if kind in RULINGS and after.position > before.position and after.seating.posts == before.seating.posts:
                 self.undo_and_redo(before, after)
         if kind in RULINGS:
@@ -241,9 +241,10 @@ def assert_imports_the_same(rig, kind, text):
         answer = rig.gm.try_job("save", entries=[{"kind": kind, "data": item["data"], "replace": True}])
     assert answer.is_success, answer.text
     again = rig.gm.get("/gm/export", kind=kind, name=answer.json()["names"][-1]).text
-    if answer.json().get("notice"):
-        text, again = (nameless(tomllib.loads(each)) for each in (text, again))
-    assert again == text
+    sent, again = tomllib.loads(text), tomllib.loads(again)
+    for sortie in (sent.get("sortie", {}), again.get("sortie", {})):
+        sortie.pop("cast", None)  # which importing adds, to know who is who in a packed battle
+    assert nameless(again) == nameless(sent) if answer.json().get("notice") else again == sent
 
 
 def nameless(data):
@@ -270,7 +271,7 @@ def chosen(game):
     return found
 
 
-def assert_accounted_for(before, after):
+def assert_accounted_for(before, after, with_held=True):
     """If a turn has just ended, each order that a player gave in it has a line at the station that gave it."""
     turn = before.battle.turn
     if before.battle.phase == "over" or (after.battle.turn == turn and after.battle.phase != "over"):
@@ -279,7 +280,9 @@ def assert_accounted_for(before, after):
     assert not [event for event in events if "it had no effect" in event.text]
     declared = {each.ship: each.plan for each in after.journal.next_actions(0, turn) if isinstance(each, Declare)}
     for ship, plan in declared.items():
-        held = before.drafts[ship].held if ship in before.drafts and before.drafts[ship].turn == turn else ()
+        held = (
+            before.drafts[ship].held if with_held and ship in before.drafts and before.drafts[ship].turn == turn else ()
+        )
         seats = before.crew(ship).keys() & after.crew(ship).keys()
         if seats and before.battle.ships[ship].declared:  # someone may have sat down since
             seats &= set(before.drafts[ship].sent_by)
