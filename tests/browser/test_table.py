@@ -18,7 +18,7 @@ def test_the_seats_stay_listed_until_the_player_is_done(visit, server):
     gamemaster.do("reinforce", sheet="Wren corvette", side="blue", name="Tern")
     ada = joined(visit, server)
     for _ in range(3):  # taken, left, and taken again
-        ada.tap(re.compile("^Helm"))
+        ada.tap(ada.page.locator("#seats").get_by_role("button", name="Helm").first)
         ada.at_rest()
         expect(ada.button(re.compile("^Weapons"))).to_be_visible()
         expect(ada.page.locator("#seats").get_by_text("Tern", exact=True)).to_be_visible()

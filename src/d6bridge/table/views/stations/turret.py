@@ -23,7 +23,6 @@ class Turret(Struct, frozen=True):
     weapons: list[Switch]
     shots: list[Switch]
     salvo: SalvoView | None
-    is_firing: bool
 
 
 def mounts_at(console: Console, station: Station) -> list[Mount]:
@@ -34,7 +33,7 @@ def mounts_at(console: Console, station: Station) -> list[Mount]:
 def panel(console: Console, station: Station) -> Turret:
     ship, mounts = console.ship, mounts_at(console, station)
     if not mounts:
-        return Turret([], [], [], None, False)
+        return Turret([], [], [], None)
     firing = [burst for burst in bursts(ship, console.plan) if burst.mount in mounts]
     mount, shots, named, _ = firing[0] if firing else Burst(_handiest(console, mounts), 1)
     main = main_target(console.forecast.battle, console.forecast.ship)
@@ -59,7 +58,6 @@ def panel(console: Console, station: Station) -> Turret:
         [Switch(one.battery, bool(firing) and one == mount, fire(one)) for one in mounts if mounts[1:]],
         [Switch(counted(n, "shot"), bool(firing) and n == shots, fire(shots=n)) for n in range(1, most(mount) + 1)],
         salvo(console, [v for v in fired if v.battery.weapon.kind == fired[0].battery.weapon.kind]),
-        bool(firing),
     )
 
 
