@@ -107,7 +107,7 @@ def test_a_ship_that_is_hidden_leaves_the_screen_but_not_the_turn_that_was_seen(
     recap = gunner.page.locator("#recap")
     expect(recap).to_contain_text("Thornback")
     referee.do("hide", ship="Thornback")
-    for part in ("#plot", "#cards", ".picture", ".choices", ".head > .news"):
+    for part in ("#plot", "#cards", ".picture", ".choices", ".hulls"):
         expect(gunner.page.locator(part)).not_to_contain_text("Thornback")
     expect(recap).to_contain_text("Thornback")
 

@@ -17,6 +17,7 @@ from d6bridge.rules.space.terrain import around
 from d6bridge.rules.stations import ROLL_AIMS, Station
 from d6bridge.rules.units import Ship, Unit
 
+_OTHER_FIRE = {"ion": "ion guns try to stall it", "tractor": "tractor beams try to hold it still"}
 _WHOLE = 0.5  # the least mean that rounds to something
 
 
@@ -51,15 +52,13 @@ def heaviest(volleys: Collection[Volley]) -> Volley:
 
 
 def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
-    """To the target, and the part of it, that the most shots are aimed at. Beams and ion guns come last."""
-    results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
+    """By guns, to the target that suffers most. Its chance is that of the shots at the hull, if there are any."""
+    results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in _OTHER_FIRE}
     if not results:
         return None
-    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] != "hull", entry[1].mean))
-    kill = results[name, "hull"].finish if (name, "hull") in results else 0
-    if aim != "hull":
-        return Harm(f"its {aim}", odds.past.at_least(1), None if odds.bands else odds.past.mean, kill)
-    return Harm(name, odds.harm, None if odds.bands else odds.mean, kill)
+    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
+    mean = sum(other.mean for (target, _), other in results.items() if target == name)
+    return Harm(name, odds.harm, None if odds.bands else mean, odds.finish if aim == "hull" else 0)
 
 
 def harm_suffered(forecast: Forecast) -> Harm | None:
@@ -72,19 +71,20 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
     told = []
     for name in dict.fromkeys(volley.target.name for volley in volleys):
         fired, target = [volley for volley in volleys if volley.target.name == name], forecast.battle.unit(name)
-        kinds = {volley.battery.weapon.kind for volley in fired}
         if fired[0].seat == "wing":
             flights = list(dict.fromkeys(volley.attacker.name for volley in fired))
             told.append(f"{listed(flights)} {'fire' if flights[1:] else 'fires'} at {name}")
             continue
-        shots, systems = sum(v.shots for v in fired), dict.fromkeys(v.system for v in fired if v.system)
+        shots = sum(volley.shots for volley in fired)
         whom = f" at {name}" * any(volley.target is not target for volley in volleys)
         told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
-        if systems:
-            told.append(f"{'aimed' if all(v.system for v in fired) else 'some are aimed'} at its {listed(systems)}")
-        told += ["ion guns try to stall it"] * ("ion" in kinds) + ["tractor beams try to hold it still"] * (
-            "tractor" in kinds
-        )
+        results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
+        for aim, odds in results.items():
+            if aim in _OTHER_FIRE:
+                told.append(_OTHER_FIRE[aim])
+            elif aim != "hull":
+                aimed = "some are aimed" if "hull" in results else "aimed"
+                told.append(f"{aimed} at its {aim}: {whole_percent(odds.past.at_least(1))} to damage them")
     return told
 
 
