@@ -244,14 +244,14 @@ class Forecast:
     @cached_property
     def dealt(self) -> float:
         """The mean damage from all guns at all targets, the squadrons' included."""
-        return self._damage(self.volleys)
+        return self.damage(self.volleys)
 
     @cached_property
     def dealt_by_ship(self) -> float:
-        return self._damage(self.own_volleys)
+        return self.damage(self.own_volleys)
 
-    def _damage(self, volleys: list[Volley]) -> float:
-        """The shields that are stripped are counted once for each target."""
+    def damage(self, volleys: list[Volley]) -> float:
+        """The mean from some of its `volleys`. The shields that are stripped are counted once for each target."""
         stripped, past = dict[str, float](), 0.0
         for (name, aim), odds in self.results(volleys).items():
             if aim not in ("ion", "tractor"):

@@ -95,7 +95,9 @@ def weak_spot(known: Battle, ship: Ship, prize: Ship) -> System | None:
     """
     if prize.cockpit or not prize.sheet.space:
         return None
-    if 2 * prize.jump_plot >= plot_needed(prize) and "hyperdrive" not in prize.damage:
+    is_waiting_for_us = not speed_of(prize) and _could_take(known, ship, prize)
+    is_leaving = 2 * prize.jump_plot >= plot_needed(prize) or (prize.jump_plot and is_waiting_for_us)
+    if is_leaving and "hyperdrive" not in prize.damage:
         return "hyperdrive"
     return "engines" if speed_of(prize) or _could_take(known, ship, prize) or not prize.sheet.batteries else "weapons"
 

@@ -1,7 +1,7 @@
 """A choice as a card: its orders' own words, and the forecast's figures."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -37,7 +37,7 @@ class Card:
         self.untold = list(self.orders)
         self.rolls: list[PlannedRoll] = []
         self.chance: float | None = None
-        self.chance_to = ""
+        self.chance_to = self.why = ""
         self.gap: tuple[str, float] | None = None
         self.dealt: Harm | None = None
         self.suffered: Harm | None = None
@@ -98,6 +98,7 @@ class Card:
             roll=self._roll(),
             chance=self.chance,
             chance_to=self.chance_to if self.chance is not None else "",
+            why=self.why,
             details=[line for line in (*self._pools(), *self.details, supposing) if line],
             orders=self.orders,
             fields=fields,
@@ -158,6 +159,7 @@ class Card:
 class Offer(NamedTuple):
     play: Play
     outcome: object
+    has_rounds: bool = False  # its guns can run out
 
 
 def kind_of(order: Order) -> object:
@@ -172,14 +174,54 @@ def different(offers: Iterable[Offer], most: int) -> list[Play]:
     for offer in offers:
         play = offer.play
         is_repeat = any(
-            play.title == other.title or offer.outcome == outcome or _reads(play) == _reads(other)
-            for other, outcome in kept
+            play.title == other.title
+            or offer.outcome == outcome
+            or _reads(play) == _reads(other)
+            or _beats(other, play, has_rounds=offer.has_rounds)
+            for other, outcome, _ in kept
         )
         if not (kept and (is_repeat or (play.chance is not None and play.chance < LONG_SHOT))):
             kept.append(offer)
         if len(kept) == most:
             break
-    return [offer.play for offer in kept]
+    first, *others = plays = [offer.play for offer in kept]
+    return [replace(first, why=first.why or _why(first, others)), *others] if others else plays
+
+
+def _size(harm: Harm | None) -> float:
+    """By which two cards' harms are compared. Differences too small to be shown are none."""
+    return round(harm.chance + harm.kill, 2) + round(harm.mean or 0) if harm else 0
+
+
+def _beats(one: Play, other: Play, *, has_rounds: bool) -> bool:
+    """Whether the other only fires the same guns at the same target, to less effect, and saves no rounds by it."""
+    if not (one.dealt and other.dealt) or one.gap or any(order.do != "fire" for order in (*one.orders, *other.orders)):
+        return False
+    is_alike = [(o.battery, o.target) for o in one.orders] == [(o.battery, o.target) for o in other.orders]
+    return bool(one.orders) and is_alike and not has_rounds and _size(one.dealt) >= _size(other.dealt)
+
+
+def _why(first: Play, others: list[Play]) -> str:
+    def leads(figure: Callable[[Play], float]) -> bool:
+        """None does better, and one does worse."""
+        rivals = [figure(other) for other in others]
+        return max(rivals) <= figure(first) > min(rivals)
+
+    def nearness(play: Play) -> float:
+        return -round(play.gap[1]) if play.gap else 0
+
+    hits, is_safest = leads(lambda play: _size(play.dealt)), leads(lambda play: -_size(play.suffered))
+    if hits and any(_size(other.dealt) >= _size(first.dealt) and nearness(other) < nearness(first) for other in others):
+        return "as much damage, and nearer"
+    if hits and first.dealt:
+        return "most damage, least risk" if is_safest else "most damage"
+    if is_safest:
+        return "least risk"
+    if leads(nearness):
+        return "it gets us nearest"
+    if first.dealt and first.suffered:
+        return "good damage for the risk"
+    return "the surest" if first.chance and leads(lambda play: play.chance or 0) else ""
 
 
 def _reads(play: Play) -> object:

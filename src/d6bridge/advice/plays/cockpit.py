@@ -125,7 +125,11 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     card.effects = [effect for effect in card.effects if not (is_dodging and effect == EVADING)]  # the title has it
     worth = sum(odds.mean for odds in forecast.results(card.fired).values())
-    return Offer(card.play(title + ", evading" * is_dodging, worth), card.outcome())
+    return Offer(
+        card.play(title + ", evading" * is_dodging, worth),
+        card.outcome(),
+        any(volley.battery.weapon.has_rounds for volley in card.fired),
+    )
 
 
 def _busy_with(card: Card, actions: int) -> str:

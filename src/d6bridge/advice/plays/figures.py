@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from d6bridge.advice.captains.stakes import stakes_for
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays.play import Harm
-from d6bridge.advice.rehearsal import PlannedRoll, acts_before
+from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.departments.registry import wording
 from d6bridge.rules.facts.fact import clause, counted, listed
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.fire.volley import Volley
-from d6bridge.rules.geometry import Pose, distance, lies
+from d6bridge.rules.geometry import Pose, arc_towards, distance, lies
 from d6bridge.rules.pools.skills import SKILL_OF
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.stations import ROLL_AIMS, Station
@@ -52,13 +52,19 @@ def heaviest(volleys: Collection[Volley]) -> Volley:
 
 
 def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
-    """By guns, to the target that suffers most. Its chance is that of the shots at the hull, if there are any."""
-    results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in _OTHER_FIRE}
+    """The chances are for the target that suffers most, and the mean is for all. Beams and ion guns are left out."""
+    results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
     if not results:
         return None
     (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
-    mean = sum(other.mean for (target, _), other in results.items() if target == name)
-    return Harm(name, odds.harm, None if odds.bands else mean, odds.finish if aim == "hull" else 0)
+    mean = None if any(each.bands for each in results.values()) else forecast.damage(volleys)
+    return Harm(name if aim == "hull" else f"its {aim}", odds.harm, mean, odds.destroy)
+
+
+def chance_to_wreck(forecast: Forecast, volleys: list[Volley]) -> float | None:
+    """That aimed shots get through to a system."""
+    aimed = (odds for (_, aim), odds in forecast.results(volleys).items() if aim not in ("hull", "ion", "tractor"))
+    return max((odds.past.at_least(1) for odds in aimed), default=None)
 
 
 def harm_suffered(forecast: Forecast) -> Harm | None:
@@ -141,13 +147,13 @@ def gap_after(forecast: Forecast) -> tuple[str, float] | None:
 def threatened_sides(forecast: Forecast) -> str:
     """Where shields that are set in the ship's slot will be wanted."""
     known, ship = forecast.known, forecast.ship
-    late = [
-        volley
-        for volley in forecast.incoming
-        if not ((leader := known.command_ship(volley.attacker)) and acts_before(known, leader, ship))
-    ]
-    if late:
-        return f"we expect their fire on our {listed(dict.fromkeys(volley.arc for volley in late))}"
+    sides: dict[str, dict[str, None]] = {}
+    for volley in sorted(forecast.incoming, key=lambda volley: -volley.damage.code.in_pips):
+        # One that fires before the ship moves meets these shields next turn, from about where it ends this one.
+        sides.setdefault(arc_towards(ship, volley.attacker), {})[volley.attacker.name] = None
+    if sides:
+        where = (f"{next(iter(names))} on our {arc}" for arc, names in sides.items())
+        return f"after the moves, we expect {listed(where)}"
     if not (enemy := enemy_of(forecast)):
         return ""
     now, then = lies(known.ships[ship.name], known.unit(enemy.name)), lies(ship, enemy)

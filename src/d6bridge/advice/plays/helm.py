@@ -131,7 +131,7 @@ def _purpose(forecast: Forecast, turn: float, speed: float) -> str:
         )
     if not enemy:
         return figures.helm(turn, speed)
-    gained = distance(start, forecast.known.unit(enemy.name)) - distance(ship, enemy)
+    gained = distance(start, enemy) - distance(ship, enemy)
     if abs(gained) < 1:
         return f"we keep {enemy.name} {lies(ship, enemy)}"
     return "we get nearer, for easier shots next turn" if gained > 0 else "we get farther off, and harder to hit"
@@ -155,6 +155,8 @@ def steer(card: Card) -> str:
         roll = card.forecast.roll_of("astrogation")
         card.effects.append(card.wording(plot).purpose + (f", rolling astrogation {roll.pool.code}" if roll else ""))
         card.told(plot)
+    if grave or (card.gap and figures.goal_of(card.forecast)):
+        card.why = "it is what our goal calls for"
     if grave:
         return card.wording(grave).title + ", evading fully" * (_FULL in card.orders)
     return "evade fully" if _FULL in card.orders else course_title(card.forecast)

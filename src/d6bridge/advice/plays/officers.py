@@ -84,8 +84,16 @@ def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
             worth, orders = briefing.work("gunnery", plan, course).only(_helps).best()
             choices.append(_Choice(worth, None, orders, {"target": course.target, "shots": {}}))
     for choice in sorted(choices, key=lambda choice: (choice.fields["target"] in spared, -grade(choice.worth))):
-        if (choice.orders, choice.fields) != (first, fields) and (offer := _gunnery_offer(briefing, choice)).play.roll:
-            yield offer
+        if (choice.orders, choice.fields) != (first, fields) and _is_worth_firing(briefing, choice):
+            yield _gunnery_offer(briefing, choice)
+
+
+def _is_worth_firing(briefing: Briefing, choice: _Choice) -> bool:
+    forecast = briefing.trying("gunnery", choice.orders, choice.fields)
+    volleys = forecast.own_volleys
+    if (wreck := figures.chance_to_wreck(forecast, volleys)) is not None and wreck < LONG_SHOT:
+        return False
+    return any(odds.harm >= LONG_SHOT for odds in forecast.results(volleys).values())
 
 
 def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
@@ -107,16 +115,16 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     card.prices += [f"it could destroy {name}, which we need whole" for name in at_risk]
     lead = next((o for o in card.orders if o.system or o.do == "coordinate_fire"), None)
     if target in spared and not at_risk:
-        title = f"disable {target}"
+        title, card.why = f"disable {target}", "we need it whole"
     elif lead and (lead.system or any(volley.partner for volley in card.fired)):
         title = card.wording(lead).title
         card.effects += [] if lead.system else [card.wording(lead).purpose]
         card.told(lead)
     else:
         title = f"fire on {listed(targets)}" if len(targets) < 3 else f"split fire {len(targets)} ways"
-    play = card.play(title, choice.worth)
-    is_futile = all(odds.harm < LONG_SHOT for odds in results.values())
-    return Offer(play, None if is_futile else card.outcome())
+    if target == briefing.planner.intent.target and target not in spared:
+        card.why = "it is the one that we are after"
+    return Offer(card.play(title, choice.worth), card.outcome())
 
 
 def _offers(briefing: Briefing, officer: Station) -> Iterator[Offer]:

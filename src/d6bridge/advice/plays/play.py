@@ -28,6 +28,7 @@ class Play(Struct, frozen=True, kw_only=True):
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
     `commanded` are the officers who would then have a die, and `dice` what each of a leader's goes to.
+    The first play has a few words on `why` it is first, where its figures show that.
     `gap` is how far the move leaves the ship from what matters.
     """
 
@@ -38,6 +39,7 @@ class Play(Struct, frozen=True, kw_only=True):
     roll: str = ""
     chance: float | None = None
     chance_to: str = ""
+    why: str = ""
     details: list[str] = []
     orders: tuple[Order, ...] = ()
     fields: dict[str, Any] = {}

@@ -92,11 +92,11 @@ class Consoles:
             page[f"{id}-{part}"] = self._memo.render(f"stations/{part}", id, **context)
 
         kind = panel and type(panel).__module__.rpartition(".")[2]  # a panel's template is named as its module is
-        draw("controls", "panel", "unfired", "rolls", "ventures", kind=kind, other_plays=plays)
+        draw("controls", "panel", "unfired", "rolls", kind=kind, other_plays=plays)
         draw("given", "standing", "spare", "orders", "held", "repeat")
-        draw("orders", "offers", "favours")
+        draw("orders", "offers", "asks")
         draw("people", "people", work=view.teams)
-        draw("odds", "rolls", "ventures", "volleys", "relies_on", "plays")
+        draw("odds", "rolls", "volleys", "relies_on", "plays")
         if isinstance(panel, Helm):
             page[f"{id}-scope"] = self._scope(game, view.ship, panel)
         return page

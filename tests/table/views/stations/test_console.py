@@ -84,12 +84,12 @@ def test_held_orders_are_limited_by_the_dice_and_can_be_taken_back(ambush):
 def test_the_captain_sees_who_asks_for_a_boost_and_what_it_would_buy(ambush):
     ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "gunnery")
     ada.order("captain", "command", to="gunnery")
-    favour = next(f for f in bo.station("gunnery")["favours"] if f["command"]["want"] == "boost")
-    tap(bo, favour["command"])
+    option = next(f for f in bo.station("gunnery")["asks"] if f["command"]["want"] == "boost")
+    tap(bo, option["command"])
     (ask,) = ada.station("captain")["panel"]["asks"]
     assert (ask["pick"]["order"], ask["effect"]) == (
         {"by": "captain", "do": "boost", "to": "gunnery"},
-        favour["effect"],
+        option["effect"],
     )
     bo.do("ask", ship="Lantern", station="gunnery", want="boost", asking=False)
     assert ada.station("captain")["panel"]["asks"] == []

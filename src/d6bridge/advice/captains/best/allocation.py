@@ -29,7 +29,7 @@ from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station
 THE_THREE_ORDERS = 1e8
 A_KEPT_ORDER = 1e6
 A_PLAYER = 1e5
-A_FAVOUR = 1e4
+A_REQUEST = 1e4
 MOST_DELEGATED = 3
 
 # Gunnery follows those who ask for its dice, so that nothing is owed after it.
@@ -131,7 +131,7 @@ class _Knapsack:
             reachable = department.follow(reachable, affordable if station in _ASKING else settled)
             self.departments.append(department)
         self.for_deputy = [leaders.for_deputy(deputy_dice[total]) for total in reachable.tolist()]
-        self.deputy_costs = np.array([DIE * len(orders) - self._favours(orders) for orders in self.for_deputy])
+        self.deputy_costs = np.array([DIE * len(orders) - self._requests_met(orders) for orders in self.for_deputy])
 
     def _affords(self, captain: int, deputy: int, charges: int) -> bool:
         return deputy < len(self._left) and captain <= self._left[deputy] and charges <= self.leaders.charges
@@ -139,8 +139,8 @@ class _Knapsack:
     def _packed(self, captain: int, deputy: int, charges: int, owed: int) -> int:
         return ((captain * self._radix[1] + deputy) * self._radix[2] + charges) * self._radix[3] + owed
 
-    def _favours(self, orders: tuple[Order, ...]) -> int:
-        return grade(A_FAVOUR * len(self._asked.intersection((order.do, order.to, order.skill) for order in orders)))
+    def _requests_met(self, orders: tuple[Order, ...]) -> int:
+        return grade(A_REQUEST * len(self._asked.intersection((order.do, order.to, order.skill) for order in orders)))
 
     def _purchases(self, station: Station, *, pays: bool) -> Iterator[_Purchase]:
         leaders = self.leaders
@@ -152,7 +152,7 @@ class _Knapsack:
         own_kept = tuple(order for order in leaders.kept if order.by == station)
         for backing in leaders.backings(station):
             bonus = grade(department_bonus(station, backing.support, self._players)) - DIE * len(backing.orders)
-            bonus += self._favours(backing.orders)
+            bonus += self._requests_met(backing.orders)
             if own_kept:
                 deputy = (COMMAND_DEPUTY,) * (backing.deputy > 0)
                 refused = command_budget(leaders.bridge, leaders.kept + deputy + backing.orders).refused

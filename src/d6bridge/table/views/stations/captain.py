@@ -14,7 +14,7 @@ from d6bridge.table.drafts.edits import AddOrder, DropOrder, Edit
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.contacts import ships_first
 from d6bridge.table.views.stations.offers import Pick, pick
-from d6bridge.table.views.stations.plays import PlayView, favours_for, plays_for
+from d6bridge.table.views.stations.plays import PlayView, plays_for, requests_for
 from d6bridge.table.views.stations.standing import standing_of
 
 _ALL_GIVEN = "All your dice are given. Take one back first."
@@ -121,8 +121,8 @@ def _pleas(console: Console, leader: Station) -> Iterator[Plea]:
             yield Plea(wanted, *words, play, officer in console.budget.commanded, _grant(console, wanted))
         for order in (order for order in asked if order.do == "boost" and in_command):
             wanted = pick(console, "Boost", order)
-            favour = next((favour for favour in favours_for(console, officer) if favour.order == order), None)
-            words = (favour.title, favour.effect) if favour and not wanted.given else (str(order), "")
+            option = next((option for option in requests_for(console, officer) if option.order == order), None)
+            words = (option.title, option.effect) if option and not wanted.given else (str(order), "")
             yield Plea(wanted, *words, None, bool(wanted.given), _grant(console, wanted))
 
 

@@ -26,6 +26,7 @@ class PlayView(Struct, frozen=True):
     roll: str = ""
     chance_to: str = ""
     also: str = ""
+    why: str = ""
     details: list[str] = []
     commanded: tuple[Station, ...] = ()
     dice: list[str] = []
@@ -34,7 +35,7 @@ class PlayView(Struct, frozen=True):
     suffered: Harm | None = None
 
 
-class FavourView(Struct, frozen=True):
+class AskView(Struct, frozen=True):
     title: str
     effect: str
     asked: bool
@@ -62,22 +63,22 @@ def repeat_for(console: Console, station: Station) -> PlayView | None:
     return _view(console, Play(title="Repeat", effect="; ".join(map(str, dict.fromkeys(command.orders)))), command)
 
 
-def favours_for(console: Console, officer: Station) -> list[Request]:
+def requests_for(console: Console, officer: Station) -> list[Request]:
     inputs = (console.circumstances(officer), officer in console.budget.commanded)
-    return console.remembered_soon(("favours", officer), inputs, lambda: console.coach.requests(officer)) or []
+    return console.remembered_soon(("asks", officer), inputs, lambda: console.coach.requests(officer)) or []
 
 
-def favour_views(console: Console, station: Station) -> list[FavourView]:
+def ask_views(console: Console, station: Station) -> list[AskView]:
     ship, asks = console.ship.name, console.draft.asks
     return [
-        FavourView(
-            favour.title,
-            favour.effect,
-            favour.order in asks,
-            Ask.of(ship, favour.order, favour.order not in asks),
-            favour.worth > TRIFLE,
+        AskView(
+            option.title,
+            option.effect,
+            option.order in asks,
+            Ask.of(ship, option.order, option.order not in asks),
+            option.worth > TRIFLE,
         )
-        for favour in favours_for(console, station)
+        for option in requests_for(console, station)
     ]
 
 

@@ -172,7 +172,7 @@ def _has_only_granted(view: StationView) -> bool:
 def _request(view: StationView, own_captain: Leadership | None, is_coming: bool) -> Request | None:
     """A die `is_coming` from the card that the player's own Ready would take."""
     taken = next((play for play in view.plays if play.taken), None)
-    favour = next((favour for favour in view.favours if favour.command.want == "command"), None)
+    option = next((option for option in view.asks if option.command.want == "command"), None)
     has_die, is_asking = not view.standing.awaits_die, bool(view.held or view.asking)
     ask, link = Ask(view.ship, view.station, "command"), own_captain.link_to(view.station) if own_captain else None
     if view.orders or is_asking or (has_die and taken):
@@ -180,7 +180,7 @@ def _request(view: StationView, own_captain: Leadership | None, is_coming: bool)
         undo += link.grant.commands if link and link.picks[0].given else ()
         words = (taken.title, taken.effect) if taken else (_listed(view.orders), "")
         return Request(view.station, *words, taken, "granted" if has_die else "asked", undo)
-    if not view.plays or not (has_die or is_coming or (favour and favour.worthwhile)):
+    if not view.plays or not (has_die or is_coming or (option and option.worthwhile)):
         return None
     play = view.plays[0]
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
@@ -198,8 +198,8 @@ def _listed(orders: list[Order]) -> str:
 
 def _boosts(view: StationView, *, is_crowded: bool) -> list[Request]:
     """Those that were asked for; or else the best, if it is worth a die and the screen has no other request."""
-    favours = [favour for favour in view.favours if favour.command.want != "command" or not view.standing.awaits_die]
-    shown = [favour for favour in favours if favour.asked]
+    asks = [option for option in view.asks if option.command.want != "command" or not view.standing.awaits_die]
+    shown = [option for option in asks if option.asked]
     if not shown and (not is_crowded or view.standing.is_hampered):
-        shown = [favour for favour in favours if favour.worthwhile][:1]
+        shown = [option for option in asks if option.worthwhile][:1]
     return [Request(view.station, f.title, f.effect, None, "asked" if f.asked else "open", [f.command]) for f in shown]

@@ -19,7 +19,7 @@ from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.effects import effects_at
 from d6bridge.table.views.stations.news import news_for
 from d6bridge.table.views.stations.offers import Offer, offers_for
-from d6bridge.table.views.stations.plays import FavourView, PlayView, favour_views, plays_for, repeat_for
+from d6bridge.table.views.stations.plays import AskView, PlayView, ask_views, plays_for, repeat_for
 from d6bridge.table.views.stations.standing import Standing, standing_of
 from d6bridge.table.views.stations.teams import Person, Teams, people_at, teams_at
 from d6bridge.table.views.stations.volleys import VolleyView, volley_view
@@ -76,13 +76,12 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     results: list[str] = []
     plays: list[PlayView] = []
     repeat: PlayView | None = None
-    favours: list[FavourView] = []
+    asks: list[AskView] = []
     panel: Panel | None = None
     offers: list[Offer] = []
     rolls: list[PlannedRoll] = []
     volleys: list[VolleyView] = []
     relies_on: list[PlannedRoll] = []
-    ventures: list[PlannedRoll] = []
     teams: list[Teams] = []
     people: list[Person] = []
     ammunition: dict[str, int] = {}
@@ -127,7 +126,7 @@ def station_view(shared: Console, station: Station) -> StationView:
         results=console.remembered(("results", station), known, lambda: own_results(console.game, ship.name, station)),
         plays=plays_for(console, station),
         repeat=repeat_for(console, station),
-        favours=favour_views(shared, station),
+        asks=ask_views(shared, station),
         panel=panel(console, station) if panel else None,
         offers=offers_for(console, station),
         rolls=_rolls(console, station),

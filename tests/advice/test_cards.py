@@ -1,0 +1,166 @@
+"""What a card says, against what taking it does."""
+
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from d6bridge import Declare, Order, Plan, fight, load_scenario, start
+from d6bridge.advice.advisor import Planner, advise
+from d6bridge.advice.forecast import Forecast, with_assumed_orders
+from d6bridge.advice.plays.coach import Coach
+from d6bridge.advice.plays.play import LONG_SHOT
+from d6bridge.rules.crews.standing_orders import with_standing_orders
+from d6bridge.rules.departments.registry import wording
+from d6bridge.rules.legality import problems
+from d6bridge.rules.stations import STATIONS
+from tests.support import CANNON, GUN, Turn, duel, plan, quiet, ship
+
+ROLES = (("captain", "comms"), ("pilot", "sensors"), ("gunnery", "wing"), ("shields", "engineering"))
+FOUR = {station: role[0] for role in ROLES for station in role}
+ONE = dict.fromkeys(STATIONS, "Ada")
+
+
+def turns(scenario, seed, wanted):
+    """What the first ship knows when its orders are due."""
+    battle = start(load_scenario(scenario), seed)
+    name = next(iter(battle.ships))
+    for step in fight(battle):
+        if isinstance(step.action, Declare) and step.action.ship == name and battle.turn in wanted:
+            yield from [(with_assumed_orders(battle, battle.ships[name].side), name)] * (battle.phase == "declare")
+        if (battle := step.battle).turn > max(wanted):
+            return
+
+
+def taking_first_cards(known, name, players):
+    """The plan that comes of it, and the cards that each station saw."""
+    planner, seen = Planner(known, name, players), {}
+    draft = planner.complete(Plan(with_standing_orders(planner.ship.crew)), players, (), players)
+    for station in (station for station in STATIONS if station in players):
+        draft = replace(draft, shots={})
+        seen[station] = Coach(known, name, draft, players, decided=list(seen), planner=planner).plays(station)
+        draft = planner.complete(seen[station][0].applied(draft, station), players, (), players)
+    return draft, seen
+
+
+@pytest.fixture(scope="module")
+def screens():
+    scenes = (*turns("ambush", 3, (1, 2, 3)), *turns("duel", 1, (2, 5)))
+    return [(known, name, *taking_first_cards(known, name, ONE)) for known, name in scenes]
+
+
+@pytest.mark.slow
+def test_first_cards_add_up_to_the_best_captains_plan(screens):
+    for known, name, taken, _ in screens:
+        best = Planner(known, name, ONE).complete(Plan(), (), (), ())
+        assert Counter(taken.orders) == Counter(best.orders)
+        assert (taken.turn, taken.speed, taken.target) == (best.turn, best.speed, best.target)
+        assert problems(known, known.ships[name], taken) == []
+
+
+@pytest.mark.slow
+def test_an_automatic_first_officer_backs_the_orders_that_players_have_yet_to_give():
+    for known, name in turns("duel", 1, (2, 3)):
+        taken, best = taking_first_cards(known, name, FOUR)[0], Planner(known, name, FOUR).complete(Plan(), (), (), ())
+        assert {order for order in taken.orders if order.to} == {order for order in best.orders if order.to}
+
+
+@pytest.mark.slow
+def test_the_pilot_and_the_gunner_read_the_same_damage(screens):
+    for known, name, taken, seen in screens:
+        forecast, pilot, gunner = Forecast(known, name, taken), seen["pilot"][0], seen["gunnery"][0]
+        assert pilot.dealt == gunner.dealt
+        assert gunner.dealt.mean == pytest.approx(forecast.dealt_by_ship)
+        assert gunner.dealt.kill == pytest.approx(
+            forecast.results(forecast.own_volleys)[gunner.dealt.what, "hull"].destroy
+        )
+        assert pilot.suffered.mean == pytest.approx(forecast.taken)
+        assert pilot.suffered.chance == pytest.approx(forecast.danger.harm)
+
+
+@pytest.mark.slow
+def test_no_card_repeats_another_or_is_a_long_shot(screens):
+    for *_, seen in screens:
+        for first, *others in seen.values():
+            cards = [first, *others]
+            assert len({card.title for card in cards}) == len(cards)
+            outcomes = {(frozenset(o for o in c.orders if o.do != "assist"), str(c.fields), c.gap) for c in cards}
+            assert len(outcomes) == len(cards)
+            assert all(card.chance is None or card.chance >= LONG_SHOT for card in others)
+
+
+@pytest.mark.slow
+def test_a_card_names_all_that_it_orders_and_its_chance_is_its_own(screens):
+    for known, name, taken, seen in screens:
+        for station in ("shields", "sensors", "comms", "engineering", "wing"):
+            for card in seen[station]:
+                said = f"{card.title}; {card.also}".lower()
+                titles = {
+                    o: wording(known, known.ships[name], o).title.lower() for o in card.orders if o.do != "assist"
+                }
+                assert all(title in said for title in titles.values())
+        forecast, card = Forecast(known, name, taken), seen["shields"][0]
+        [lead] = {o for o in card.orders if wording(known, known.ships[name], o).title == card.title.lower()}
+        assert card.chance == forecast.chance_of(lead)
+        for card in seen["gunnery"]:
+            fired = Forecast(known, name, replace(card.applied(taken, "gunnery"), shots=taken.shots)).own_volleys
+            targets = {volley.target.name for volley in fired}
+            assert len(targets) < 2 or all(target in card.effect for target in targets)
+
+
+def coach_of(battle, draft, players, **more):
+    return Coach(with_assumed_orders(battle, "blue"), "Ash", draft, players, **more)
+
+
+@pytest.mark.parametrize(("skill", "sides"), [("4D", [1, 2]), ("2D", [1])])
+def test_a_long_shot_is_not_offered(skill, sides):
+    battle = duel({"sheet": {"crew": {"shields": skill}}, "command": {"captain": "3D", "shields": "1D"}})
+    cards = coach_of(battle, plan(), {"captain", "shields"}).plays("shields")
+    assert [len(card.orders[0].arcs) for card in cards if card.orders] == sides
+
+
+def test_the_shields_card_says_where_the_enemy_will_be_after_the_move():
+    battle = duel(None, {"y": 14})
+    [first, *_] = coach_of(battle, plan(turn=90), {"pilot", "shields"}).plays("shields")
+    assert first.orders[0].arcs == ("left",)
+    assert "Birch on our left" in first.effect
+
+
+def test_the_captains_first_card_idles_no_player():
+    players = {"captain": "Ada", "comms": "Bo", "sensors": "Cy", "pilot": "Cy"}
+    battle = duel({"command": {"captain": "4D", "first_officer": "1D"}})
+    [first, *_] = coach_of(battle, plan(), players, decided=()).plays("captain")
+    assert set(first.commanded) == {"pilot", "gunnery", "shields", "comms"}
+
+
+def test_a_jump_is_named_for_itself_and_shows_its_own_chance():
+    objective = {"side": "blue", "goal": "escape", "ships": ["Ash"]}
+    battle = duel({"sheet": {"hyperdrive": 1}}, scene={"objective": [objective]})
+    battle.ships["Ash"].jump_plot = 32
+    coach = coach_of(battle, plan(), {"pilot", "captain"})
+    [first, *_] = coach.plays("pilot")
+    forecast = Forecast(with_assumed_orders(battle, "blue"), "Ash", first.applied(plan(), "pilot"))
+    assert first.title.startswith("Jump away")
+    assert first.chance == pytest.approx(forecast.roll_of("astrogation").chance)
+
+
+def test_advice_gives_the_forecasts_figures():
+    battle = duel()
+    for advice in advise(battle, "Ash"):
+        forecast = Forecast(with_assumed_orders(battle, "blue"), "Ash", advice.plan)
+        assert (advice.dealt, advice.taken) == (forecast.dealt, forecast.taken)
+        assert advice.kill == (forecast.main.destroy if forecast.main else 0)
+
+
+@pytest.mark.parametrize("order", [("Ash", "Elm"), ("Elm", "Ash")])
+def test_an_assist_is_shown_on_the_battery_that_rolls_it_when_another_joins_an_ally(order):
+    sheet = {"weapon": [CANNON | {"damage": "6D"}, CANNON | {"name": "Light", "damage": "3D"}]}
+    battle = duel({"sheet": sheet}, {"sheet": {"hull": "30D"}}, ship("Elm", "blue", x=2))
+    link, join = Order("comms", "link"), Order("gunnery", "coordinate_fire", battery=GUN, ally="Elm", ally_battery=GUN)
+    ours = plan(link, Order("comms", "coordinate"), join, Order("gunnery", "assist", roll="to_hit"), also="comms")
+    battle = Turn(
+        battle, order=[*order, "Birch"], until="resolve", Ash=ours, Elm=plan(link, also="comms"), Birch=quiet()
+    ).battle
+    forecast = Forecast(battle, "Ash", ours)
+    shown = [forecast.to_hit(volley).pool for volley in forecast.volleys]
+    assert Counter(shown) == Counter(request.pool for request in Turn(battle).requests["To hit"])
