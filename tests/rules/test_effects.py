@@ -68,6 +68,11 @@ def test_one_that_is_used_once_waits_for_its_roll():
     assert added(fired, "To hit") == [D("2D")] and not fired.battle.effects
 
 
+def test_a_roll_does_not_use_up_a_namesake_that_is_on_another_kind_of_roll():
+    aim, scan = (effect("+2D", rolls=kind, ships="Ash", once=True) for kind in ("to_hit", "scan"))
+    assert Turn(under(aim, scan), Ash=plan()).battle.effects == (scan,)
+
+
 def test_a_ships_own_effect_is_not_on_its_squadrons():
     quirk = {"name": "Storm", "modifier": "+1"}
     turn = Turn(duel({"sheet": {"effect": [quirk]}, "squadron": flights("Moths")}), Ash=plan(speed=3))

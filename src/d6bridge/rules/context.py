@@ -97,7 +97,7 @@ class StepContext:
             rolled = throw(pool, battle.settings.wild, self._faces or self._open_faces())
         battle.rolls += 1
         if battle.effects:
-            note_use(battle, unit, pool)
+            note_use(battle, unit, kind, pool)
         if self.keeps_record:
             self._rolls += (Rolled(what, unit.side, rolled, needed, note.because, kind),)
         return rolled

@@ -9,7 +9,7 @@ from d6bridge.dice.code import NO_DICE, Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.rules.setup.effects import Effect, Range
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station, UnitRoll
+from d6bridge.rules.stations import RollKind, Station, UnitRoll
 from d6bridge.rules.units import Squadron, Unit
 
 _Who = tuple[str, str, str]  # a unit's name, its side, and a squadron's carrier
@@ -46,10 +46,10 @@ def gained_by_lock(battle: Battle, unit: Unit, kind: UnitRoll) -> Code:
     return gained
 
 
-def note_use(battle: Battle, unit: Unit, pool: Pool) -> None:
+def note_use(battle: Battle, unit: Unit, kind: RollKind, pool: Pool) -> None:
     """An effect that is used once sees out this turn, so that every figure shown for the turn holds."""
     waiting = _used_once(battle.effects, _who(unit))
-    if used := waiting and [effect for effect in waiting if (effect.name, effect.modifier) in pool.modifiers]:
+    if used := waiting and [e for e in waiting if e.is_on(kind) and (e.name, e.modifier) in pool.modifiers]:
         battle.effects = tuple(replace(e, once=False, turns=1) if e in used else e for e in battle.effects)
 
 

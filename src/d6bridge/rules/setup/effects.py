@@ -9,7 +9,7 @@ from d6bridge.dice.pool import MODERATE
 from d6bridge.errors import Unreadable
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.adventure import MAX_SHIPS, TurnNumber
-from d6bridge.rules.stations import Station, UnitRoll, spoken
+from d6bridge.rules.stations import RollKind, Station, UnitRoll, spoken
 
 Range = Literal["short", "medium", "long"]
 
@@ -57,7 +57,7 @@ class Effect(Record, frozen=True, cache_hash=True):
     def is_for_all(self) -> bool:
         return not (self.ships or self.side)
 
-    def is_on(self, kind: UnitRoll) -> bool:
+    def is_on(self, kind: RollKind) -> bool:
         return kind in self.rolls if self.rolls else kind not in NO_SKILL
 
     @property
