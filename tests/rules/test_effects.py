@@ -13,7 +13,7 @@ from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.renaming import following
 from d6bridge.rules.setup.scenario import Scenario
-from tests.support import D, Turn, after, armed, duel, flights, hit, plan, quiet
+from tests.support import D, Turn, after, armed, duel, flights, hit, plan, quiet, ship
 
 
 def effect(modifier, name="Storm", **fields):
@@ -96,6 +96,14 @@ def test_a_side_learns_nothing_of_an_enemys_effects():
         "The gamemaster rules that Storm gives Ash -1D to every skill roll.",
         "The gamemaster rules that Sun gives +1 to every skill roll.",
     ]
+
+
+def test_a_public_effect_is_told_once_and_betrays_no_hidden_ship():
+    battle = duel(None, None, ship("Cedar", "red", y=40, hidden=True), ship("Damson", "green", y=80, hidden=True))
+    battle, told = play(battle, AddEffect(effect("-1D", ships="Birch", public=True)))
+    assert [event.audience for event in told] == [("blue", "red", "green")]
+    unseen = effect("-1D", ships="Cedar", public=True), effect("-1D", side="green", public=True)
+    assert seen_by(under(*unseen, battle=battle), "blue").effects == battle.effects
 
 
 def test_it_can_be_ended_for_one_ship_or_for_all():

@@ -1,6 +1,7 @@
 import pytest
 
 import d6bridge
+from d6bridge.advice.forecast import Forecast
 from d6bridge.errors import Forbidden, Unreadable
 from d6bridge.rules.orders import Order
 from d6bridge.table.people import NotYours
@@ -134,6 +135,18 @@ def test_damage_is_done_played_back_and_kept_from_the_enemy(escorted):
     escorted.play_turn()
     assert "overcharge" in ada.get("/playback", turn=1).text
     assert "overcharge" not in foe.streamed() + foe.get("/playback", turn=1).text + foe.get("/api/view").text
+
+
+def test_what_an_idea_does_to_an_enemy_is_in_the_crews_own_figures(escorted):
+    def danger():
+        return Forecast(escorted.game.known("Lantern"), "Lantern", escorted.plan()).taken
+
+    ada = escorted.player("Ada", "gunnery")
+    before = danger()
+    blinded = {"effect": {"name": "Dazzled", "modifier": "-4D", "rolls": ["to_hit"], "ships": ["Cinder"], "once": True}}
+    ada.do("go_ahead", idea=propose(escorted, ada, difficulty=1, success=blinded))
+    assert danger() < before
+    assert "Dazzled" in str(next(unit for unit in ada.view()["units"] if unit["name"] == "Cinder")["notes"])
 
 
 def test_on_a_small_craft_it_is_an_action(rig):

@@ -75,20 +75,23 @@ def seen_by(battle: Battle, side: str | None) -> Battle:
 
 
 def effects_known(battle: Battle, effects: tuple[Effect, ...], side: str | None) -> tuple[Effect, ...]:
-    """Those on everyone, and those on the side's own units."""
+    """Those on everyone, those on the side's own units, and the public ones on what it can see."""
     if not effects:
         return ()
-    return _effects_on(effects, side, frozenset(unit.name for unit in battle.units() if unit.side == side))
+    hidden = hidden_from(battle, side)
+    return _effects_on(effects, side, tuple([(u.name, u.side) for u in battle.units() if u.name not in hidden]))
 
 
 @lru_cache(maxsize=64)
-def _effects_on(effects: tuple[Effect, ...], side: str | None, ours: frozenset[str]) -> tuple[Effect, ...]:
-    narrowed = ((effect, tuple(name for name in effect.ships if name in ours)) for effect in effects)
-    return tuple(
-        effect if ships == effect.ships else replace(effect, ships=ships)
-        for effect, ships in narrowed
-        if ships or effect.is_for_all or (side and effect.side == side)
-    )
+def _effects_on(effects: tuple[Effect, ...], side: str | None, seen: tuple[tuple[str, str], ...]) -> tuple[Effect, ...]:
+    """`seen` are the units in sight, each with its side."""
+    in_sight, ours, known = dict(seen), {name: of for name, of in seen if of == side}, []
+    for effect in effects:
+        units = in_sight if effect.public else ours
+        ships = tuple(name for name in effect.ships if name in units)
+        if ships or effect.is_for_all or (effect.side and effect.side in (side, *units.values())):
+            known.append(effect if ships == effect.ships else replace(effect, ships=ships))
+    return tuple(known)
 
 
 def _is_seen(battle: Battle, side: str, hidden: set[str]) -> bool:

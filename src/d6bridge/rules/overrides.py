@@ -90,15 +90,18 @@ def override(context: StepContext, action: Override) -> None:
 
 
 def _tell_of(context: StepContext, effects: tuple[Effect, ...], ruling: Callable[[Effect], Override]) -> None:
-    """Each side hears only of what is on its own ships, or on everyone."""
+    """Each side hears only as much of an effect as it may know."""
     battle = context.battle
     for effect in effects:
         if effect.is_for_all:
             context.emit(Ruled(ruling(effect)))
             continue
+        audiences: dict[Effect, tuple[str, ...]] = {}
         for side in battle.sides:
             for known in effects_known(battle, (effect,), side):
-                context.emit(Ruled(ruling(known)), *map(battle.unit, known.ships), audience=(side,))
+                audiences[known] = (*audiences.get(known, ()), side)
+        for known, sides in audiences.items():
+            context.emit(Ruled(ruling(known)), *map(battle.unit, known.ships), audience=sides)
 
 
 def _withdraw(context: StepContext, action: Withdraw) -> None:

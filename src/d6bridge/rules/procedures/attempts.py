@@ -174,7 +174,11 @@ def roll_attempt(context: StepContext, ship: Ship) -> None:
 def _carried_out(battle: Battle, ship: Ship, stake: Stake) -> Stake:
     """Returns as much of it as there was still room for."""
     if stake.effect:
-        stake = replace(stake, effect=add_effects(battle, [stake.effect])[0])
+        own = {name.casefold() for name in (ship.side, *(u.name for u in battle.units() if u.side == ship.side))}
+        is_on_others = any(name.casefold() not in own for name in (*stake.effect.ships, stake.effect.side or ship.side))
+        # A crew knows what it has done to an enemy, so its figures must too.
+        effect = replace(stake.effect, public=True) if is_on_others else stake.effect
+        stake = replace(stake, effect=add_effects(battle, [effect])[0])
     if harm := stake.harm:
         unit = battle.unit(harm.unit)
         points = change_damage(unit, harm.part, harm.points) if unit.fighting else 0

@@ -42,6 +42,7 @@ class Effect(Record, frozen=True, cache_hash=True):
     turns: TurnNumber | None = None
     once: bool = False
     until: Remedy | None = None
+    public: bool = False  # known to all who can see its ships
 
     def __post_init__(self) -> None:
         if self.ships and self.side:
