@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from d6bridge import load_scenario, start
 from d6bridge.advice.balance import LEVERS, Search, settings_of
 from d6bridge.advice.studies import Study
-from d6bridge.advice.what_if import farther_enemies, fewer_enemies, lamed_quarry, more_time
+from d6bridge.advice.what_if import farther_enemies, fewer_enemies, lamed_quarry, more_escorts, more_time, slowed
+from d6bridge.dice.code import Code
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.setup.adventure import Objective
-from d6bridge.rules.setup.entries import LoneSquadronEntry
+from d6bridge.rules.setup.effects import Effect
+from d6bridge.rules.setup.entries import LoneSquadronEntry, ShipEntry, SquadronEntry
 from d6bridge.rules.setup.scenario import Scenario
 
 
@@ -62,6 +64,24 @@ def test_a_ship_that_an_objective_names_is_never_left_out():
     prize = load_scenario("Prize crew")
     assert fewer_enemies(prize, "blue", 2) is None
     assert "Dowager" in fewer_enemies(prize, "blue", 1).apply(prize).unit_names
+
+
+def test_nor_is_the_carrier_of_a_squadron_that_an_effect_names():
+    duel = load_scenario("Duel")
+    flight = SquadronEntry("Moths", "Gnat interceptor", 4)
+    tender = ShipEntry("Tender", duel.ship[1].sheet, "red", x=50, squadron=(flight,))
+    scenario = Catalog().completed(replace(duel, ship=(duel.ship[0], tender, duel.ship[1])))
+    assert fewer_enemies(scenario, "blue", 1).title == "Tender left out"
+    assert fewer_enemies(replace(scenario, effect=(Effect("Aces", Code(1), ships=("moths",)),)), "blue", 1) is None
+
+
+def test_by_bands_the_same_ships_are_added_left_out_and_slowed():
+    def changes(scenario):
+        offers = more_escorts(scenario, "blue"), fewer_enemies(scenario, "blue", 2)
+        quarry = start(scenario, 1).ships[scenario.ship[0].name]
+        return [offer.title for offer in offers], slowed(quarry, 1).apply(scenario).ship[0].damage
+
+    assert changes(Catalog().scenario("fleet", "Revised edition")) == changes(load_scenario("fleet"))
 
 
 def test_only_a_ship_that_must_be_caught_has_its_hyperdrive_damaged():

@@ -5,7 +5,7 @@ scenario that holds its classes, to be simulated, and to one that names them, to
 """
 
 from collections.abc import Callable, Container
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -52,7 +52,7 @@ def more_escorts(scenario: Scenario, side: str, number: int = 1) -> Change | Non
     """More of the side's lightest class of warship, in line abreast of the first."""
     if not (ships := _ships(deploy(scenario), side)):
         return None
-    model = min(ships, key=lambda ship: (not ship.sheet.space, ship.name in _named(scenario), ship.hull_points))
+    model = min(ships, key=lambda ship: (not ship.sheet.space, ship.name in _named(scenario), _weight(ship)))
     arrives = next(entry.arrives for entry in scenario.ship if entry.name == model.name)
     taken = {name.casefold() for name in scenario.unit_names}
     names = (name for n in count(1) if (name := f"Escort {n}").casefold() not in taken)
@@ -72,7 +72,7 @@ def fewer_enemies(scenario: Scenario, side: str, steps: int) -> Change | None:
     enemies = _enemies(deploy(scenario), side)
     if steps < 0 and enemies:
         return more_escorts(scenario, enemies[0].side, -steps)
-    by_weight = sorted(enemies, key=lambda ship: ship.hull_points)
+    by_weight = sorted(enemies, key=_weight)
     needed = _named(scenario) | set({ship.side: ship.name for ship in by_weight}.values())
     spare = [ship for ship in by_weight if ship.name not in needed]
     if not 0 < steps <= len(spare):
@@ -166,11 +166,12 @@ def lamed_quarry(scenario: Scenario, side: str, steps: int) -> Change | None:
 
 
 def slowed(ship: Ship, share: float) -> Change:
-    lost = max(1, round(share * model_of(ship).engines_to_stop(ship)))
-    return Change(
-        f"{ship.name} starting with damaged engines",
-        _editing({ship.name}, lambda entry: replace(entry, damage=entry.damage | {"engines": lost})),
-    )
+    def lamed(entry: ShipEntry) -> ShipEntry:
+        entered = as_entered(ship, entry)
+        lost = max(1, round(share * model_of(entered).engines_to_stop(entered)))
+        return replace(entry, damage=entry.damage | {"engines": lost})
+
+    return Change(f"{ship.name} starting with damaged engines", _editing({ship.name}, lamed))
 
 
 def in_a_well(ship: Ship, turns: int) -> Change:
@@ -224,11 +225,18 @@ def _enemies(battle: Battle, side: str) -> list[Ship]:
     return [ship for ship in battle.ships.values() if ship.side != side]
 
 
+def _weight(ship: Ship) -> float:
+    """In Hull Points, since by bands every hull has the same four steps."""
+    return ship.hull_points * model_of(ship).step_worth(ship)
+
+
 def _named(scenario: Scenario) -> set[str]:
     """The ships that an objective, an effect or another ship depends on."""
     carriers = {entry.carrier for entry in scenario.ship if entry.carrier}
-    affected = {name for effect in scenario.effect for name in effect.ships}
-    return carriers | affected | {name for objective in scenario.objective for name in objective.ships}
+    subjects = (*(each.ships for each in scenario.effect), *(each.ships for each in scenario.objective))
+    named = {name.casefold() for name in chain(carriers, *subjects)}
+    units = {entry.name: (entry.name, *(flight.name for flight in entry.squadron)) for entry in scenario.ship}
+    return {ship for ship, names in units.items() if not named.isdisjoint(map(str.casefold, names))}
 
 
 def _turn(number: int) -> int:
