@@ -42,11 +42,11 @@ def deploy(scenario: Scenario) -> Battle:
         dict.fromkeys(side_named(battle, side, "players") for side in scenario.players or battle.sides[:1])
     )
     battle.objectives = objectives_for(battle, scenario.objective)
-    add_effects(battle, (*_house_rules(battle, rules), *scenario.effect))
+    add_effects(battle, (*house_rules(battle, rules), *scenario.effect))
     return battle
 
 
-def _house_rules(battle: Battle, rules: RuleSet) -> Iterator[Effect]:
+def house_rules(battle: Battle, rules: RuleSet) -> Iterator[Effect]:
     """A rule set serves many battles, so it may name a ship or a side that is not in this one."""
     units, sides = {unit.name.casefold() for unit in battle.units()}, {side.casefold() for side in battle.sides}
     for effect in rules.effect:

@@ -2,6 +2,8 @@ import pytest
 
 import d6bridge
 from d6bridge.errors import Forbidden, Unreadable
+from d6bridge.table.battle.real_rolls import MOST_ROLLS
+from tests.table.rig import sheet
 
 
 def call(person, station, roll=None, **fields):
@@ -134,3 +136,27 @@ def test_a_repair_can_be_a_combined_action_with_the_departments_boost(crewed):
     gm.do("roll_the_rest")
     with pytest.raises(Forbidden, match="too large"):
         call(gm, "engineering", "repair", team=sorted(crewed.battle.ships["Lantern"].aboard))
+
+
+def test_a_house_rule_for_the_ship_holds_on_its_bridge(rig):
+    quirk = {"name": "Nimble", "modifier": "+2D", "rolls": ["maneuver"], "ships": ["Lantern"]}
+    rig.gm.save("rules", {"name": "Ours", "effect": [quirk, {"name": "Fog", "modifier": "-1D"}]})
+    rig.gm.do("start_bridge", name="Lantern", command={"captain": "5D"}, rules="Ours")
+    assert code(call(rig.gm, "pilot", "maneuver")["pool"]) == (5, 0)
+
+
+def test_an_officers_specialisation_in_the_guns_counts_as_in_a_battle(rig):
+    rig.gm.save("ship", sheet())
+    gunner = {"name": "Wren", "skills": {"command": "2D", "gunnery": "5D", "gunnery: lance": "8D"}}
+    rig.gm.save("party", {"name": "Two", "character": [{"name": "Ida", "skills": {"command": "6D"}}, gunner]})
+    rig.gm.do("start_bridge", name="Lantern", sheet="Kestrel cutter", party="Two", rules="Revised edition")
+    assert call(rig.gm, "gunnery", "to_hit")["pool"]["ratings"][0] == ["Wren's gunnery: lance", "8D"]
+
+
+def test_nobody_is_told_that_the_program_will_take_over_their_rolls(bridge):
+    ada = bridge.player("Ada", "gunnery")
+    call(bridge.gm, "gunnery", "to_hit", shots=MOST_ROLLS + 1, skill="15D")
+    roll(ada, "gunnery", total=25)
+    for _ in range(MOST_ROLLS):
+        assert not ada.view()["status"]["roll"]["is_last"]
+        ada.do("throw", total=25)

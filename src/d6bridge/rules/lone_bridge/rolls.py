@@ -177,7 +177,7 @@ def _pools(battle: Battle, ship: Ship, call: Call) -> tuple[Pool, Pool | None]:
     if fire_control := battery.weapon.fire_control if battery else call.fire_control:
         equipment.append(("fire control", fire_control))
     if skill:
-        pool = crew_pool(battle, ship, call.station, call.roll, *equipment)
+        pool = crew_pool(battle, ship, call.station, call.roll, *equipment, battery=battery)
     else:
         pool = tactics_pool(battle, ship, "tactics", "Tactics")
     ratings = ((pool.ratings[0][0], call.skill), *pool.ratings[1:]) if call.skill else pool.ratings

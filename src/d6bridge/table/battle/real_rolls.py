@@ -23,6 +23,12 @@ def is_asked_for(game: Game, player: str, request: Request) -> bool:
     return wants_every_roll(game, player) or (len(made) < MOST_ROLLS and not is_tiresome)
 
 
+def is_last_asked(game: Game, player: str | None) -> bool:
+    """Whether the program takes over after a player's next roll."""
+    is_capped = not (game.battle.bridges or wants_every_roll(game, player))
+    return is_capped and len(rolls_made(game, player)) == MOST_ROLLS - 1
+
+
 def rolls_made(game: Game, player: str | None) -> list[RollMade]:
     """In this turn."""
     return [roll for roll in game.seating.rolls_made if (roll.player, roll.turn) == (player, game.battle.turn)]

@@ -1,15 +1,15 @@
 """From the few things that a gamemaster says about a bridge, to the bridge."""
 
-from itertools import count
-
 from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import AddBridge
-from d6bridge.rules.deployment import deploy
+from d6bridge.rules.campaign.sortie import free_name
+from d6bridge.rules.deployment import deploy, house_rules
 from d6bridge.rules.lone_bridge.play import add_bridge
+from d6bridge.rules.procedures.effects import add_effects
 from d6bridge.rules.schema import MAX_NAME
 from d6bridge.rules.setup.entries import ShipEntry
 from d6bridge.rules.setup.people import Party
@@ -27,15 +27,14 @@ NO_CLASS = Sheet("No class", hull=Code(4))  # nothing ever rolls its hull
 def opening(command: StartBridge, catalog: Catalog, seed: int) -> tuple[Scenario, Battle]:
     bridge = _described(command, catalog, command.name.strip() or command.sheet or "Bridge", PLAYERS)
     scenario = catalog.under_rules(Scenario(bridge.entry.name, settings=command.settings), command.rules)
-    battle = replace(deploy(scenario), seed=seed, phase="bridge", players=(PLAYERS,))
+    battle = replace(deploy(scenario), seed=seed, phase="bridge", players=(PLAYERS,), effects=())
     add_bridge(battle, bridge)
+    add_effects(battle, house_rules(battle, scenario.played_by))  # some may be for this ship
     return replace(scenario, ship=(bridge.entry,), sheets=(bridge.sheet,), character=bridge.characters), battle
 
 
 def with_enemy(game: Game, command: AddEnemyBridge, catalog: Catalog) -> Game:
-    taken, stem = {name.casefold() for name in game.battle.ships}, (command.sheet or "Enemy")[: MAX_NAME - 4]
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    name = command.name.strip() or next(name for name in names if name.casefold() not in taken)
+    name = command.name.strip() or free_name(command.sheet or "Enemy", list(game.battle.ships))
     return game.after(_described(command, catalog, name, ENEMY), f"{name} joins")
 
 

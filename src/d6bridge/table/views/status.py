@@ -10,7 +10,7 @@ from d6bridge.rules.pending import PointOffer
 from d6bridge.rules.stations import Station, spoken
 from d6bridge.table.battle.flow import awaited_seat, awaited_seats, awaits_gamemaster
 from d6bridge.table.battle.game import Game
-from d6bridge.table.battle.real_rolls import MOST_ROLLS, rolls_made, wants_every_roll
+from d6bridge.table.battle.real_rolls import is_last_asked
 from d6bridge.table.battle.rolls import can_take_back, request_for, wild_for
 from d6bridge.table.battle.seats import contested_sides, shares_side
 from d6bridge.table.drafts.drafting import waiting_for
@@ -180,7 +180,7 @@ def _roll(game: Game, actor: Actor) -> RequestView | None:
         chance,
         chance_to_turn(needed - so_far, asked.offer.left) if asked.offer and needed else None,
         asked.adds_up,
-        len(rolls_made(game, actor.id)) == MOST_ROLLS - 1 and not wants_every_roll(game, actor.id),
+        is_last_asked(game, actor.id),
     )
 
 
