@@ -61,6 +61,14 @@ def test_a_battle_keeps_the_rules_that_it_began_with(rig):
     assert "At 30," in rig.watcher.get("/rules").text
 
 
+def test_a_campaign_that_grows_from_a_battle_has_its_rules_under_their_new_name(rig):
+    rig.gm.save("rules", OURS)
+    rig.start(rig.gm.save("scenario", convoy() | {"rules": "Ours"}))
+    rig.gm.job("update", name="Ours", entry={"kind": "rules", "data": OURS | {"name": "House"}})
+    rig.gm.do("new_campaign", from_battle=True)
+    assert rig.table.campaigns.shown.rules == "House"
+
+
 def test_a_campaigns_rules_hold_for_its_battles_and_travel_in_its_file(rig):
     rig.gm.save("rules", OURS)
     voyage = Voyage(rig)

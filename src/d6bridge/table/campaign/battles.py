@@ -103,7 +103,8 @@ def founded(campaigns: Campaigns, game: Game, name: str | None) -> Campaign:
         raise Forbidden(f"This battle is already part of {known.name}.")
     sortie = aftermath.whole_side(battle_key(journal), journal.scenario, journal.opening)
     name = campaigns.library.free_name(Campaign, name or f"Voyages of the {sortie.ships[0]}"[:MAX_NAME])
-    rules = journal.scenario.rules if campaigns.catalog.get(RuleSet, journal.scenario.rules or "") else None
+    rules = journal.scenario.rules and journal.renaming()(RuleSet, journal.scenario.rules)
+    rules = rules if rules and campaigns.catalog.get(RuleSet, rules) else None
     return Campaign(name, aftermath.starting_purse(sortie, journal.opening), sortie=sortie, rules=rules)
 
 
