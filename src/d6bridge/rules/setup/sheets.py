@@ -66,7 +66,7 @@ class Weapon(Record, frozen=True):
 
     @property
     def is_missile(self) -> bool:
-        return _names_a_missile(self.name)
+        return names_a_missile(self.name)
 
     @property
     def has_rounds(self) -> bool:
@@ -75,7 +75,7 @@ class Weapon(Record, frozen=True):
 
 
 @lru_cache(maxsize=1024)
-def _names_a_missile(name: str) -> bool:
+def names_a_missile(name: str) -> bool:
     return bool(_MISSILE.search(name))
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.fire import CraftDamage, Damage, Shot
-from d6bridge.rules.setup.sheets import Battery
+from d6bridge.rules.setup.sheets import Battery, names_a_missile
 from d6bridge.web.playback.strokes import Brush, Sound, Stroke, colour
 from d6bridge.web.plot.drawing import Point, spaced, turned
 from d6bridge.web.plot.marks import Mark
@@ -18,7 +18,6 @@ Look = Literal["gun", "ion", "tractor", "lance", "missile"]
 MOST_DRAWN = 7  # of the shots of a beat that is dwelt on
 
 _ABREAST = 4
-_MISSILE = re.compile(r"missile|torpedo|rocket|\bbombs?\b|warhead", re.IGNORECASE)
 _LANCE = re.compile(r"\blances?\b|beam|superlaser", re.IGNORECASE)
 _STAGGER = (0, -0.6, 0.6, -0.3, 0.3, -0.8, 0.8)  # where along a hull each shot leaves or lands
 _SPARK = "M0 0l.5-.5.5 1 .5-1 .5 1 .5-1 .5.5h1"
@@ -28,7 +27,7 @@ _CRACKLE = "M-9-2l4 3 2-5 3 5 3-4 2 4 4-2M-2-10l3 4-3 3 4 3-3 4 3 3-2 3M-7 6l4-1
 def look_of(shot: Shot) -> Look:
     if shot.weapon != "gun":
         return shot.weapon
-    return "missile" if _MISSILE.search(shot.battery) else "lance" if _LANCE.search(shot.battery) else "gun"
+    return "missile" if names_a_missile(shot.battery) else "lance" if _LANCE.search(shot.battery) else "gun"
 
 
 def gunfire(
