@@ -2,10 +2,10 @@
 
 (function () {
   var isNewEnough =
-    window.CSS && CSS.supports && CSS.supports("selector(:has(a))") && CSS.supports("height", "1dvh") && [].findLast;
+    window.CSS && CSS.supports && CSS.supports("selector(:has(a))") && CSS.supports("color", "color-mix(in srgb, red, red)") && [].findLast;
   if (!isNewEnough) {
     document.body.textContent =
-      "This browser is too old for d6bridge, which needs Safari 16, Chrome or Edge 108, Firefox 121, or newer. " +
+      "This browser is too old for d6bridge, which needs Safari 16.2, Chrome or Edge 111, Firefox 121, or newer. " +
       "For a TV, open this page on a laptop, and use a cable or cast it.";
     document.body.style.cssText = "margin: 10%; font: 28px sans-serif; color: #fff; background: #000";
     return;
