@@ -27,6 +27,7 @@ WEAK_POINT = 0.3  # to guns that can do little without one
 DUTY = 0.03  # for a die on a roll that the ship's intent calls for
 PUT_OFF = 0.3  # of the impatience, for leaving that roll out
 HASTE = 0.5  # for making a maneuver roll on the way to a waypoint
+STAYING_ALIVE = 0.15  # the weight of harm taken while attacking a large ship
 HOPELESS = 0.001
 THRIFT = 0.7  # of a shot's worth, if its round could have been kept for later
 ASIDE = 0.2  # the weight of harm done by a craft that is running
@@ -116,6 +117,10 @@ class Hand:
             worth = -CLOSING_IN * taken
         else:  # the chance to land the blow that counts, before the enemy does or time runs out
             worth = (1 + self._hurry) * dealt / (dealt + taken + self._hurry)
+            if (
+                self.target and self.target.sheet.scale == "capital"
+            ):  # it takes many runs, and a craft alive to fly them
+                worth -= STAYING_ALIVE * taken
         put_off = choice.evasion == "full" and self._busy  # which is harder to bear each turn
         worth += CHORE * choice.chores - (PUT_OFF * self._hurry if put_off else DUTY * price * bool(self._busy))
         if self._prying and choice.chores:
