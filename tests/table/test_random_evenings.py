@@ -307,6 +307,8 @@ def test_an_evening_of_battle(rig, tmp_path, scenario, rules, seed):
     evening.take_seats()
     for _ in range(80):
         evening.in_the_battle()
+        if rig.battle.phase == "over":
+            evening.attempt(rig.gm, "play_on", {})
     evening.finish_battle()
     evening.assert_all_is_kept(tmp_path)
     assert evening.accepted.total() > 20
