@@ -122,7 +122,7 @@ def test_the_hulls_are_ours_and_that_of_the_ship_that_the_guns_are_on(ambush):
 def test_the_columns_are_the_forecasts_figures_for_each_card(rig):
     shown = screen(rig.start("First watch").player("Ada", "pilot"))
     columns = {column.heading: column.values for column in shown.columns}
-    assert columns["range to Gallowglass after move"] == [f"{card.play.gap[1]:.0f}" for card in shown.cards]
+    assert columns["range after move"] == [f"{card.play.gap[1]:.0f}" for card in shown.cards]
     assert columns["chance we take damage"] == [whole_percent(card.play.suffered.chance) for card in shown.cards]
 
 

@@ -20,21 +20,22 @@ class Column(NamedTuple):
     values: list[str]
 
 
-def columns_for(plays: Sequence[PlayView]) -> list[Column]:
-    """Whoever steers is always shown the risk."""
+def columns_for(plays: Sequence[PlayView], enemy: str | None) -> list[Column]:
+    """The `enemy` is the one that the screen names already. Whoever steers is always shown the risk."""
     is_steering = all(play.gap for play in plays)
     return [
         column
-        for column in _columns(plays)
+        for column in _columns(plays, enemy)
         if len(set(column.values)) > 1 or len(plays) == 1 or (is_steering and column.tone == "risk")
     ][:MOST_COLUMNS]
 
 
-def _columns(plays: Sequence[PlayView]) -> Iterator[Column]:
+def _columns(plays: Sequence[PlayView], enemy: str | None) -> Iterator[Column]:
     """The most telling first."""
     gaps = [play.gap for play in plays if play.gap]
     if len(gaps) == len(plays) and len({to for to, _ in gaps}) == 1:
-        yield Column(f"range to {gaps[0][0]} after move", "", [f"{distance:.0f}" for _, distance in gaps])
+        to = "" if gaps[0][0] == enemy else f" to {gaps[0][0]}"
+        yield Column(f"range{to} after move", "", [f"{distance:.0f}" for _, distance in gaps])
     dealt, suffered = [play.dealt for play in plays], [play.suffered for play in plays]
     yield from _damage(dealt, "average damage we do", "chance we do damage", "gain")
     yield from _damage(suffered, "average damage we take", "chance we take damage", "risk")

@@ -127,7 +127,7 @@ def _screen(
         others=others,
         shared=". ".join(shared),
         cards=[card._replace(play=_without(card.play, shared)) for card in cards],
-        columns=columns_for([card.play for card in cards]),
+        columns=columns_for([card.play for card in cards], enemy.name if enemy else None),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
         target=target,
