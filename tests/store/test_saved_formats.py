@@ -72,6 +72,7 @@ def test_the_library_and_the_other_battle_are_there(saved):
         "ship": ["Kestrel cutter"],
         "character": ["Orla Finch"],
         "party": ["Finches"],
+        "rules": [],
         "campaign": [],
         "scenario": ["Convoy"],
     }

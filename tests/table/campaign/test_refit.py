@@ -36,7 +36,7 @@ def test_each_failure_costs_only_time_and_makes_the_next_attempt_longer(battered
 def test_a_party_that_cannot_pay_can_work_without_parts(battered):
     usual = hull_repair(battered)
     battered.do("award", credits=usual["price"] - 1 - battered.now.credits)
-    assert battered.begin_repair("hull").difficulty == usual["difficulty"] + 10
+    assert battered.begin_repair("hull").difficulty == usual["difficulty"] + 20
     battered.roll()
     assert (battered.now.ship[0].damage, battered.now.credits) == ({"front shields": 4}, usual["price"] - 1)
 

@@ -13,6 +13,7 @@ from tests.table.samples import COMMANDS, GAMEMASTER_COMMANDS, JOBS, STATION_COM
 
 OPEN_ROUTES = {
     *("/", "/tv", "/team", "/odds", "/attack", "/rules", "/log", "/log.md", "/playback"),
+    "/pictures/{id}",  # which checks for itself who may see each
     *("/campaign", "/reports.txt", "/api/campaign"),
     *("/api/join", "/api/move", "/move", "/api/schema", "/api/view", "/api/stream", "/api/act"),
 }
