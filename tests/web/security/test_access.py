@@ -13,10 +13,12 @@ from tests.table.samples import COMMANDS, GAMEMASTER_COMMANDS, JOBS, STATION_COM
 
 OPEN_ROUTES = {
     *("/", "/tv", "/team", "/odds", "/attack", "/rules", "/log", "/log.md", "/playback"),
-    "/pictures/{id}",  # which checks for itself who may see each
     *("/campaign", "/reports.txt", "/api/campaign"),
     *("/api/join", "/api/move", "/move", "/api/schema", "/api/view", "/api/stream", "/api/act"),
 }
+
+
+PICTURES = "/pictures/{id}"  # which checks for itself who may see each
 
 
 def routes(rig):
@@ -38,7 +40,7 @@ def test_the_samples_cover_every_command_and_job():
 def test_every_route_that_is_not_open_needs_the_secret(ambush):
     ada, secret = ambush.player("Ada", "captain"), ambush.table.lobby.secret
     before = ambush.stored()
-    closed = [(method, path) for method, path in routes(ambush) if path not in OPEN_ROUTES]
+    closed = [(method, path) for method, path in routes(ambush) if path not in (*OPEN_ROUTES, PICTURES)]
     assert len(closed) > 30
     for method, path in closed:
         for person in (ambush.watcher, ada, Person(ambush, secret[:-1]), Person(ambush, "gamemaster")):
