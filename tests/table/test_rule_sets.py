@@ -52,6 +52,29 @@ def test_the_default_serves_what_names_no_rules_and_follows_a_rename(rig):
     assert "rules" not in rig.gm.get("/gm/export", kind="scenario", name="Duel").text
 
 
+def test_the_bundled_default_changed_under_a_new_name_is_still_the_default(rig):
+    rig.gm.job("update", name="Full game", entry={"kind": "rules", "data": OURS})
+    assert rules_of(rig.start("Duel")) == "Ours"
+    assert 'played by the rules <a href="/gm/rules">Ours</a>' in rig.gm.get("/gm").text
+    rig.gm.job("revert", kind="rules", name="Ours")
+    assert rig.table.catalog.default_rules == "Full game"
+
+
+def test_the_parts_of_a_house_rule_end_with_one_button(rig):
+    falloff = OURS["effect"][0]
+    rig.gm.save("rules", OURS | {"effect": [falloff, falloff | {"range": "medium", "modifier": "-1D"}]})
+    page = rig.start(rig.gm.save("scenario", convoy() | {"rules": "Ours"})).gm.get("/gm").text
+    assert page.count('"End Falloff"') == 1
+    assert "at long range. Falloff gives -1D to damage at medium range." in page
+
+
+def test_setting_damage_says_what_each_part_can_lose(rig):
+    rig.gm.job("use_rules", name="Revised edition")
+    rig.start("Duel").gm.do("set_damage", unit="Halcyon", part="hull", lost=2)
+    page = rig.gm.get("/gm").text
+    assert "Halcyon: hull (2 of 4 lost)" in page and "light, heavy or severe" in page
+
+
 def test_a_battle_keeps_the_rules_that_it_began_with(rig):
     rig.gm.save("rules", OURS)
     rig.start(rig.gm.save("scenario", convoy() | {"rules": "Ours"}))

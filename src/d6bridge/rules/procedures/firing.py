@@ -22,6 +22,8 @@ from d6bridge.rules.space.terrain import cover
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit
 
+_SMALL_SIZE = RollNote("Our small size: this adds to the number that they need to hit us")
+
 
 def _use_up(battle: Battle, unit: Unit, battery: Battery, shots: int) -> None:
     """Guns of one battery that fire separate volleys in a turn draw on its ammunition once."""
@@ -118,7 +120,7 @@ def _roll_to_hit(
     """What a hit beat its number by, or None for a miss."""
     attacker, target = volley.attacker, volley.target
     if volley.dodge:
-        small = context.roll("size", "Scale", target, helm_of(target), dodge_pool(volley)).total
+        small = context.roll("size", "Scale", target, helm_of(target), dodge_pool(volley), note=_SMALL_SIZE).total
         needed, because = needed + small, (*because, ("its small size", small))
     pool = assisted(volley.attack, volley.assist) if volley.assist and shot == 1 else volley.attack
     if context.keeps_record:

@@ -101,6 +101,9 @@ class Workshop:
             was, stored = toml.convert(job.was, kind), self.catalog.get(kind, job.name)
             if was != stored and (stored is None or was != self.catalog.exported(kind, job.name)):
                 raise Forbidden(f"{job.name} was changed elsewhere after you opened it. Reload, and edit it again.")
+        # A default that was never chosen must follow a rename too.
+        if kind is RuleSet and job.name.casefold() == self.catalog.default_rules.casefold():
+            self.library.make_default(self.catalog.find(RuleSet, job.name))
         self.library.update(job.name, entry)
         self.catalog.find(kind, entry.name)  # a party must name only characters who exist
         return Done(job.entry.kind, [entry.name])

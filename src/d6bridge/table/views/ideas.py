@@ -118,9 +118,7 @@ def _terms(game: Game, ship: Ship, idea: Idea, pool: Pool, chance: float) -> Ter
     if able:
         lineup = best_team(list(members.values()), attempt.difficulty, leader=leader, wild=battle.settings.wild)
         best = [member.name for member in lineup.helpers]
-    cost = (
-        "It is an action, so all else that you roll this turn is at -1D." if ship.cockpit else "It takes a Command die."
-    )
+    cost = _usual_cost(ship, station, attempt)
     if instead := given_up_for(game, idea):
         cost = f"It takes the Command die from: {instead[0]}."
     waits = "Another roll is being made." if battle.pending else "The battle is paused." if game.paused else None
@@ -134,6 +132,15 @@ def _terms(game: Game, ship: Ship, idea: Idea, pool: Pool, chance: float) -> Ter
         best_helpers=best,
         has_force_point=attempts.may_spend_force_point(ship, station),
     )
+
+
+def _usual_cost(ship: Ship, station: Station, attempt: Attempt) -> str:
+    if not (cockpit := ship.cockpit):
+        return "It takes a Command die."
+    cost = "It is an action, so all else that you roll this turn is at -1D."
+    if cockpit.person("pilot") in (cockpit.person(station), *attempt.helpers):
+        cost += " The pilot cannot then evade fully."
+    return cost
 
 
 def crisis_views(game: Game, ship: Ship, stations: list[Station]) -> list[CrisisView]:

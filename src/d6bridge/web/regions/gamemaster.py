@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from d6bridge.rules.damage.parts import parts_of
+from d6bridge.rules.damage.parts import capacity, parts_of
 from d6bridge.rules.setup.adventure import Goal
 from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.battle.flow import awaits_gamemaster, lying_in_wait
@@ -52,7 +52,11 @@ class GamemasterRegions:
         return self._memo.render(
             "parts/overrides",
             None,
-            parts={unit.name: list(parts_of(unit)) for unit in battle.units()},
+            parts={
+                unit.name: {part: (unit.damage.get(part, 0), capacity(unit, part)) for part in parts_of(unit)}
+                for unit in battle.units()
+            },
+            has_bands=any(ship.by_bands for ship in battle.ships.values()),
             ships=[(ship.name, ship.hidden, ship.status) for ship in battle.ships.values()],
             disabled=[(ship.name, station) for ship in battle.ships.values() for station in ship.crew.disabled],
             objectives=[progress.objective for progress in battle.objectives],
@@ -69,6 +73,7 @@ class GamemasterRegions:
         return self._memo.render(
             "parts/options",
             None,
+            rules=game.journal.scenario.played_by.name,
             seating=game.seating,
             sides=game.battle.sides,
             open_sides=game.open_sides,
