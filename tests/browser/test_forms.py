@@ -34,7 +34,8 @@ def test_the_gamemaster_overrides_damage_position_and_an_officer(server, visit):
     overrides = gamemaster.page.locator("#overrides")
     for summary in overrides.locator("summary").all():
         summary.click()
-    overrides.get_by_label("Part").select_option(label="Cinder: left shields")
+    part = overrides.get_by_label("Part")
+    part.select_option(label=part.locator("option", has_text="Cinder: left shields (0 of").text_content())
     for label, value in (("Points lost", "4"), ("East", "-7"), ("North", "0"), ("Heading", "45")):
         overrides.get_by_label(label).filter(visible=True).last.fill(value)
     for button, logged in (
