@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import EASY, MODERATE
 from d6bridge.rules.damage.parts import model_of
@@ -23,7 +25,7 @@ _CRISES: dict[str, tuple[Code, tuple[UnitRoll, ...], Remedy]] = {
     "Smoke everywhere": (Code(-1), (), Remedy("repair", EASY)),
 }
 _COMMON_SKILLS = ("command", "tactics", "repair", "piloting", "gunnery", "shields", "sensors", "communications")
-_MENDED_POINTS = 3  # or one band
+_REPAIRS = 3  # that an idea is worth; by bands, where one does more, it is worth one
 
 
 def crises(ship: Ship) -> list[Effect]:
@@ -42,7 +44,7 @@ def rewards(battle: Battle, ship: Ship, station: Station) -> dict[str, Stake]:
     if enemy := battle.nearest_enemy_ship(ship):
         rest["Enemy -2D to hit"] = Stake(Effect(name, Code(-2), ("to_hit",), (enemy.name,), once=True))
     if (part := worst_damage(ship)) in ship.damage and part and part in model_of(ship).parts(ship):
-        points = min(ship.damage[part], 1 if ship.by_bands else _MENDED_POINTS)
+        points = model_of(ship).mend(replace(ship), part, 1 if ship.by_bands else _REPAIRS)
         rest[f"Mend {part}"] = Stake(harm=Harm(ship.name, part, -points))
     suited = shot if station in (*GUN_SEATS, "sensors") else helm if station == "pilot" else rest
     return suited | shot | helm | rest | {"Only story": Stake()}
