@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple, get_args
 
 from d6bridge.rules.crews.bridge import Bridge
+from d6bridge.rules.facts.fact import sentence
 from d6bridge.rules.orders import ORDER_FORMS, Order, OrderForm, OrderKind, Team, switched_off
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, UNCOMMANDED, Station, spoken, title
 
@@ -34,7 +35,7 @@ def entry_sequence(order: Order) -> tuple[int, bool, int, str]:
 
 def refusal(order: Order, objection: str) -> Fault:
     verb = str(order) if order.rule.required else spoken(order.do).replace("tactics", "use tactics")
-    return Fault(order, f"{objection[0].upper()}{objection[1:]}.", f"{title(order.by)} cannot {verb}: {objection}.")
+    return Fault(order, f"{sentence(objection)}.", f"{title(order.by)} cannot {verb}: {objection}.")
 
 
 class Ledger:

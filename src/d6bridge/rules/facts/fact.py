@@ -41,5 +41,5 @@ def clause(text: str) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    *others, last = names
+    *others, last = [*names] or [""]
     return f"{', '.join(others)} and {last}" if others else last

@@ -7,6 +7,7 @@ from msgspec import Meta
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import MODERATE
 from d6bridge.errors import Unreadable
+from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.schema import Name, Record
 from d6bridge.rules.setup.adventure import MAX_SHIPS, TurnNumber
 from d6bridge.rules.stations import RollKind, Station, UnitRoll, spoken
@@ -64,7 +65,7 @@ class Effect(Record, frozen=True, cache_hash=True):
     @property
     def does(self) -> str:
         """Such as `-1D to hit at long range, for 2 turns`."""
-        rolls = _listed([roll_name(kind) for kind in self.rolls or ["to_hit"] * self.is_for_shots])
+        rolls = listed(map(roll_name, self.rolls or ["to_hit"] * self.is_for_shots))
         words = [self.modifier.signed, f"to {rolls or 'every skill roll'}"]
         words += [f"by {spoken(self.station)}"] if self.station else []
         words += [f"at {self.range} range"] if self.range else []
@@ -80,7 +81,7 @@ class Effect(Record, frozen=True, cache_hash=True):
         return endings
 
     def __str__(self) -> str:
-        whom = _listed(list(self.ships)) or (f"side {self.side}" if self.side else "")
+        whom = listed(self.ships) or (f"side {self.side}" if self.side else "")
         return f"{self.name} gives {whom} {self.does}" if whom else f"{self.name} gives {self.does}"
 
 
@@ -97,7 +98,3 @@ def require_own(effects: tuple[Effect, ...], owner: str) -> None:
     for effect in effects:
         if not effect.is_for_all:
             raise Unreadable(f"The effect {effect.name!r} belongs to {owner}, so it takes no `ships` or `side`.")
-
-
-def _listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

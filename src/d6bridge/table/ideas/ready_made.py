@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.dice.pool import EASY, MODERATE
+from d6bridge.rules.campaign.advancement import SHIPBOARD_SKILLS
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.departments.repairs import worst_damage
 from d6bridge.rules.procedures.attempts import character_at, who_is_at
@@ -24,7 +25,6 @@ _CRISES: dict[str, tuple[Code, tuple[UnitRoll, ...], Remedy]] = {
     "Sensor ghosts": (Code(-2), ("scan",), Remedy("sensors", MODERATE)),
     "Smoke everywhere": (Code(-1), (), Remedy("repair", EASY)),
 }
-_COMMON_SKILLS = ("command", "tactics", "repair", "piloting", "gunnery", "shields", "sensors", "communications")
 _REPAIRS = 3  # that an idea is worth; by bands, where one does more, it is worth one
 
 
@@ -58,7 +58,7 @@ def skills(ship: Ship, station: Station) -> list[str]:
     """The character's own first."""
     name = character_at(ship, station)
     own = [*ship.aboard[name].skills, *ship.aboard[name].attributes] if name else []
-    return list(dict.fromkeys((*own, *_COMMON_SKILLS, "persuasion", "con", "computer")))
+    return list(dict.fromkeys((*own, *SHIPBOARD_SKILLS, "persuasion", "con", "computer")))
 
 
 def likely_skill(ship: Ship, station: Station, line: str) -> str:

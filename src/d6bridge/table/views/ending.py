@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from d6bridge.formats.highlights import best_moment, turning_points
-from d6bridge.rules.facts.fact import counted
+from d6bridge.rules.facts.fact import counted, listed, sentence
 from d6bridge.rules.facts.turn import Ended
 from d6bridge.rules.setup.adventure import Goal, Objective
 from d6bridge.rules.state import Battle
@@ -104,7 +104,7 @@ def _losses(battle: Battle, side: str | None, gallery: Gallery) -> Iterator[Loss
     numbers, began_on = {unit.side: unit.side_number for unit in units}, _first_sides(seen)
     for each in sorted(dict.fromkeys(began_on.values()), key=lambda each: each != side):
         lost = [u for u in units if began_on[u.name] == each and (u.status in _LOST or u.side != each)]
-        who = "Your side" if each == side else each[:1].upper() + each[1:]
+        who = "Your side" if each == side else sentence(each)
         yield Losses(f"{who} lost {counted(len(lost), 'ship') if lost else 'no ships'}", numbers.get(each, 1), lost)
 
 
@@ -134,8 +134,9 @@ def _why(battle: Battle, side: str | None) -> str:
     for fate, words in _FATES.items():
         for whose in dict.fromkeys(began_on.values()):
             if names := [ship.name for ship in ships if (ship.status, began_on[ship.name]) == (fate, whose)]:
-                listed = _listed(names, "your" if whose == side else f"{whose}'s")
-                told.append(words.format(listed, was="was" if len(names) == 1 else "were"))
+                owner = "your" if whose == side else f"{whose}'s"
+                who = f"{len(names)} of {owner} ships" if len(names) > 3 else listed(names)
+                told.append(words.format(who, was="was" if len(names) == 1 else "were"))
     return " ".join(told).strip()
 
 
@@ -159,9 +160,3 @@ def _decisive(seen: Battle, ended: Ended, side: str | None) -> Objective | None:
         return None
     own = (p for p in seen.objectives if (p.objective.side, p.objective.goal) == (side, ended.goal))
     return next((p.objective for p in own if not p.unseen and (p.standing == "met") == (not ended.loser)), None)
-
-
-def _listed(names: list[str], whose: str) -> str:
-    if len(names) > 3:
-        return f"{len(names)} of {whose} ships"
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
