@@ -105,11 +105,6 @@ def do_task(context: StepContext, task: Task | Volley) -> None:
         carry_out(context, ship)
 
 
-def keep_records(context: StepContext, ship: Ship) -> None:
-    for task in records_tasks(ship):
-        do_task(context, task)
-
-
 def _lies_in_wait(step: Advance, ship: Ship) -> bool:
     return ship.hidden and step.lie_in_wait and not ship.springing and all(name != ship.name for name, _ in step.hands)
 

@@ -20,7 +20,6 @@ from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS
 from d6bridge.rules.crews.combined import HELPER_STEP
 from d6bridge.rules.facts.fact import counted, sentence
 from d6bridge.rules.facts.movement import course_text
-from d6bridge.rules.geometry import ARC_BEARING
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.sheets import ARCS
 from d6bridge.table.views.memo import Memo
@@ -83,7 +82,6 @@ _templates.filters |= {
 }
 _templates.globals |= {
     "ARCS": ARCS,
-    "ARC_BEARING": ARC_BEARING,
     "HELPER_STEP": HELPER_STEP,
     "WHOLE_TURN": WHOLE_TURN,
     "STATIONS": stations.STATIONS,

@@ -116,7 +116,7 @@ class _Knapsack:
         self.leaders = leaders = Leaders(bridge, kept, fixed, players)
         self._players, self._asked = players, {(order.do, order.to, order.skill) for order in asked}
         self._left = left = leaders.captain_left()
-        self._most = most = (left[0], len(left) - 1, leaders.charges, MOST_REQUESTS)
+        most = (left[0], len(left) - 1, leaders.charges, MOST_REQUESTS)
         self._radix = [2 * count + 2 for count in most]
         totals = [total for total in product(*(range(count + 1) for count in most)) if self._affords(*total[:3])]
         affordable = np.array([self._packed(*total) for total in totals])
