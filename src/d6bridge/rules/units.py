@@ -26,7 +26,7 @@ from d6bridge.rules.stations import Station, System
 Route = tuple[str, str]  # one die of power, from a part to a part
 Mission = Literal["attack", "harry", "screen", "escort", "dock"]
 POINTS_PER_FIGHTER = 3
-CRAFT_HULL = 4  # by bands, a ship is lightly, heavily or severely damaged, and then destroyed
+HULL_BY_BANDS = 4  # a ship is lightly, heavily or severely damaged, and then destroyed
 FULL_STRENGTH = 20  # of boarders and defenders
 
 
@@ -75,7 +75,7 @@ class Unit(Struct, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def hull_points(self) -> int:
-        return CRAFT_HULL if self.by_bands else self.sheet.hull_points
+        return HULL_BY_BANDS if self.by_bands else self.sheet.hull_points
 
     @property
     def mounts(self) -> tuple[Mount, ...]:

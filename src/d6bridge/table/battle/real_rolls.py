@@ -2,7 +2,7 @@
 
 from d6bridge.rules.pending import Request
 from d6bridge.table.battle.game import Game
-from d6bridge.table.battle.seating import RollMade
+from d6bridge.table.battle.seating import PlayersRoll
 
 MOST_ROLLS = 8
 MOST_RESISTED = 3  # so that a hail of hits leaves room for the rolls that the player chose
@@ -29,6 +29,6 @@ def is_last_asked(game: Game, player: str | None) -> bool:
     return is_capped and len(rolls_made(game, player)) == MOST_ROLLS - 1
 
 
-def rolls_made(game: Game, player: str | None) -> list[RollMade]:
+def rolls_made(game: Game, player: str | None) -> list[PlayersRoll]:
     """In this turn."""
     return [roll for roll in game.seating.rolls_made if (roll.player, roll.turn) == (player, game.battle.turn)]

@@ -11,7 +11,7 @@ from d6bridge.rules.pending import Request
 from d6bridge.rules.steps import answered_roll
 from d6bridge.table.battle.game import Game
 from d6bridge.table.battle.history import played_on, require_running, rewound
-from d6bridge.table.battle.seating import RollMade, Thrown
+from d6bridge.table.battle.seating import PlayersRoll, Thrown
 from d6bridge.table.people import Actor, NotYours
 from d6bridge.table.real_dice import checked
 
@@ -36,7 +36,7 @@ def thrown(game: Game, actor: Actor, answer: Throw, sure: bool | None) -> Game:
     name = f"{offer.character} spends a point" if offer else f"{request.ship} rolls {request.what}"
     after, turn = game.after(answer, name), game.battle.turn
     if not offer:
-        made = RollMade(str(actor.id), after.position, turn, request.kind)
+        made = PlayersRoll(str(actor.id), after.position, turn, request.kind)
         after = after.with_seating(rolls_made=(*(roll for roll in game.seating.rolls_made if roll.turn == turn), made))
     if not (roll := answered_roll(game.battle, answer)):
         return after

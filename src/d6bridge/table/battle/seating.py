@@ -27,7 +27,7 @@ class Thrown(Struct, frozen=True):
     by_hand: bool
 
 
-class RollMade(Struct, frozen=True):
+class PlayersRoll(Struct, frozen=True):
     player: str
     step: int
     turn: int
@@ -60,7 +60,7 @@ class Seating(Struct, frozen=True, omit_defaults=True):
     boardings_at_table: bool = False
     preferences: dict[str, Preferences] = {}  # by player
     thrown: dict[str, Thrown] = {}  # by player
-    rolls_made: tuple[RollMade, ...] = ()  # by players, in the latest turn that had any
+    rolls_made: tuple[PlayersRoll, ...] = ()  # by players, in the latest turn that had any
     rolling_for: dict[str, int] = {}  # by player: the turn for the rest of which the program makes their rolls
     ideas: tuple[Idea, ...] = ()
     ideas_had: int = 0

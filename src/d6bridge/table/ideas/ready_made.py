@@ -16,7 +16,7 @@ from d6bridge.rules.setup.effects import Effect, Remedy
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, UnitRoll
 from d6bridge.rules.units import Ship
-from d6bridge.table.preparation.officers import SKILL_OF
+from d6bridge.table.preparation.officers import SKILL_AT
 
 _CRISES: dict[str, tuple[Code, tuple[UnitRoll, ...], Remedy]] = {
     "Fire by the guns": (Code(-1), ("to_hit",), Remedy("repair", MODERATE)),
@@ -64,4 +64,4 @@ def skills(ship: Ship, station: Station) -> list[str]:
 def likely_skill(ship: Ship, station: Station, line: str) -> str:
     """One that the line names, or else the station's own."""
     named = (skill for skill in skills(ship, station) if re.search(rf"\b{re.escape(skill)}\b", line, re.IGNORECASE))
-    return next(named, SKILL_OF[station])
+    return next(named, SKILL_AT[station])

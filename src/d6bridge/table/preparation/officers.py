@@ -14,7 +14,7 @@ from d6bridge.rules.stations import GUN_SEATS, STATIONS, Station
 
 SHORTEST_TRANSPORT_M = 20
 
-SKILL_OF: dict[Station, str] = {
+SKILL_AT: dict[Station, str] = {
     "captain": "command",
     "first_officer": "command",
     "pilot": "piloting",
@@ -42,7 +42,7 @@ def seated(ship: ShipEntry, sheet: Sheet, people: Sequence[Character]) -> ShipEn
         seats, room = [seat for seat in STATIONS if seat != "wing" or ship.squadron], len(people)
 
     def fit(seat: Station, person: Character) -> tuple[bool, bool, int]:
-        code, _, untrained = person.rating(SKILL_OF[seat], sheet)
+        code, _, untrained = person.rating(SKILL_AT[seat], sheet)
         needed = seat == "pilot" or seat in GUN_SEATS  # a close call goes to the helm and the guns
         return seat == seats[0], not untrained, (code + ONE_DIE if needed else code).in_pips
 

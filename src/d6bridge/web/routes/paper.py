@@ -24,7 +24,7 @@ from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.setup.scenario import Scenario
 from d6bridge.rules.space import paths, terrain
 from d6bridge.table.people import Actor
-from d6bridge.table.preparation.officers import SKILL_OF
+from d6bridge.table.preparation.officers import SKILL_AT
 from d6bridge.web.http.responses import page_response
 from d6bridge.web.http.routing import for_both, route
 from d6bridge.web.hub import Hub
@@ -54,7 +54,7 @@ async def ship_sheet(hub: Hub, actor: Actor, request: Request) -> Response:
     own = {"ship": ship, "tactics": tactics_pool(battle, ship).code, "seats": seat_rows(ship)}
     skills = get_args(sheets.Skill)
     better = (
-        better_officer(ship, post, skill) for post in ship.officers for skill in skills if skill == SKILL_OF[post]
+        better_officer(ship, post, skill) for post in ship.officers for skill in skills if skill == SKILL_AT[post]
     )
     own["officers_skills"] = [*filter(None, better)] if battle.settings.officer_skills else []
     return page_response(

@@ -6,7 +6,7 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.setup.sheets import Skill
 from d6bridge.rules.stations import Station
 from d6bridge.rules.units import Ship
-from d6bridge.table.preparation.officers import SKILL_OF
+from d6bridge.table.preparation.officers import SKILL_AT
 
 
 class SeatRow(NamedTuple):
@@ -24,7 +24,7 @@ def seat_rows(ship: Ship) -> list[SeatRow]:
     rows = []
     for seat in filter(ship.crew.person, ship.crew.stations):
         person = ship.crew.person(seat)
-        skill = SKILL_OF[seat]
+        skill = SKILL_AT[seat]
         guns = [mount.battery for mount in ship.mounts if mount.seat == seat]
         if character := ship.aboard.get(person):
             code, source, _ = character.rating(
