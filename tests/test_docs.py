@@ -18,7 +18,8 @@ from tests.cli.running import run
 from tests.formats.statblocks.invented import HERON, MARLOW
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PATHS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = {path.name: path.read_text("utf-8") for path in PATHS}
 
 
 def blocks(page, language):
@@ -43,6 +44,24 @@ def matches(shown, printed):
     """Spacing is free, and `...` stands for anything."""
     pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
     return bool(re.fullmatch(".*".join(pieces), " ".join(printed.split())))
+
+
+def prose(path):
+    return re.sub(r"^```.*?^```$", "", path.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(path):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(path):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(path)):
+        name, _, anchor = link.partition("#")
+        target = path.parent / name if name else path
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield link
 
 
 @pytest.fixture
@@ -89,3 +108,14 @@ def test_shown_output_is_really_compared():
     assert matches("3D ...\n= 9", "3D\n2 3 [4]  = 9\n")
     assert not matches("3D ... = 9", "3D\n2 3 [4] = 10\n")
     assert not matches("3D", "3D\n2 3 [4] = 9\n")
+
+
+@pytest.mark.parametrize("path", [*PATHS, ROOT / "CHANGELOG.md"], ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    assert list(broken_links(path)) == []
+
+
+def test_a_broken_link_is_noticed(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("## 1. `Dice`\n[a](#1-dice) [b](page.md#1-dice) [c](#dice) [d](gone.md)\n", "utf-8")
+    assert list(broken_links(page)) == ["#dice", "gone.md"]
