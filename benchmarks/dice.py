@@ -22,6 +22,7 @@ from benchmarks.measure import (
 from d6bridge import Code, CombinedAction, load_scenario, read_stat_blocks, roll, start
 from d6bridge.advice.captains.book import book_plan
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
+from d6bridge.advice.odds import points
 from d6bridge.advice.odds.fire import fire_odds
 
 HELPERS = ["2D+2", "3D", "4D+1", "3D+2", "5D", "2D", "4D", "3D+1", "4D+2", "2D+1", "5D+1"]
@@ -80,6 +81,10 @@ def run():
         figures = f"{shown(ours)} against {shown(theirs)}: {theirs / ours:.0f}x"
         report(f"Odds of a team of {size}, cold, against icepool", figures)
 
+    def afresh(battle, volley):
+        points._odds.cache_clear()
+        fire_odds(battle, [volley])
+
     battle = start(load_scenario("fleet"), 0)
     for shots in (1, 4):
         times = []
@@ -87,7 +92,7 @@ def run():
             known = with_assumed_orders(battle, ship.side)
             plan = book_plan(known, ship)
             forecast = Forecast(known, ship.name, replace(plan, shots=dict.fromkeys(plan.shots, shots)))
-            times += [typical(partial(fire_odds, forecast.battle, [volley])) for volley in forecast.volleys]
+            times += [typical(partial(afresh, forecast.battle, volley)) for volley in forecast.volleys]
         report_time(f"Odds of a volley of {shots}, warm: slowest of {len(times)} in `fleet`", max(times))
 
     report_time("Reading a stat block, warm", typical(partial(read_stat_blocks, stat_block("Heron"))))

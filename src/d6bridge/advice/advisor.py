@@ -92,10 +92,14 @@ def plan_key(plan: Plan) -> Hashable:
 class Planner:
     """The best captain at work on one ship's turn with `players` aboard. What it has worked out, it remembers.
 
-    `players` are the stations that people hold, or says who holds each.
+    `players` are the stations that people hold, or says who holds each. `on_progress` is called after each new
+    result, and may interrupt the work with an exception, since asking again then gets further.
     """
 
-    def __init__(self, known: Battle, name: str, players: Collection[Station]) -> None:
+    def __init__(
+        self, known: Battle, name: str, players: Collection[Station], on_progress: Callable[[], None] = lambda: None
+    ) -> None:
+        self._on_progress = on_progress
         self.known, self.ship = known, known.ships[name]
         self.intent = intent_with(known, self.ship, players)
         self.people = players if isinstance(players, Mapping) else {station: station for station in players}
@@ -116,6 +120,7 @@ class Planner:
             if len(self._results) > MOST_REMEMBERED:
                 self._results.clear()
             self._results[key] = make()
+            self._on_progress()
         result: T = self._results[key]
         return result
 

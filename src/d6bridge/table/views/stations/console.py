@@ -54,7 +54,7 @@ class Console:
     @cached_property
     def planner(self) -> Planner:
         """It outlives the draft, so that a tap costs only what it changed."""
-        make = partial(Planner, self.known, self.ship.name, self.game.crew(self.ship.name))
+        make = partial(Planner, self.known, self.ship.name, self.game.crew(self.ship.name), self._memo.pause_if_due)
         return self.remembered("planner", (self.known, self.game.crew(self.ship.name)), make)
 
     @cached_property

@@ -42,9 +42,14 @@ class PacedMemo(Memo):
     def get(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
         before = self._results.get(key)
         result = super().get(key, inputs, make)
-        if self._results.get(key) is not before and perf_counter() > self._deadline:
-            raise OutOfTime
+        if self._results.get(key) is not before:
+            self.pause_if_due()
         return result
+
+    def pause_if_due(self) -> None:
+        """For whoever has just remembered something new."""
+        if perf_counter() > self._deadline:
+            raise OutOfTime
 
     def get_soon(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T | None:
         """In a hurry, the last result will do for a moment, or none."""
