@@ -99,7 +99,9 @@ def weak_spot(known: Battle, ship: Ship, prize: Ship) -> System | None:
     is_leaving = 2 * prize.jump_plot >= plot_needed(prize) or (prize.jump_plot and is_waiting_for_us)
     if is_leaving and "hyperdrive" not in prize.damage:
         return "hyperdrive"
-    return "engines" if speed_of(prize) or _could_take(known, ship, prize) or not prize.sheet.batteries else "weapons"
+    if speed_of(prize):
+        return "engines"
+    return None if is_waiting_for_us or not prize.sheet.batteries else "weapons"
 
 
 def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fixed: Collection[Station] = ()) -> Plan:

@@ -1,6 +1,6 @@
 """Plays for one person aboard a small craft: what the best captain would have them do, and simpler turns than that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -23,17 +23,33 @@ from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
 from d6bridge.rules.space.paths import end_of, maneuver_difficulty
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import GUN_SEATS, Station
 from d6bridge.rules.units import Ship, Unit
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
 
 _DODGE, _FULL_DODGE = Order("pilot", "evade"), Order("pilot", "evade", mode="full")
 _MOST_TRIED = 8
+_PLAINLY = 0.1  # as a chance
 
 
 def seat_plays(briefing: Briefing, seat: Station, most: int) -> list[Play]:
-    return different((_offer(briefing, seat, *turn) for turn in islice(_turns(briefing, seat), _MOST_TRIED)), most)
+    offers: Iterable[Offer] = (_offer(briefing, seat, *turn) for turn in islice(_turns(briefing, seat), _MOST_TRIED))
+    intent = briefing.planner.intent
+    if set(briefing.seats_at(seat)) <= set(GUN_SEATS) and not intent.spared:
+        offers = _hardest_first(list(offers), intent.target)
+    return different(offers, most)
+
+
+def _hardest_first(offers: list[Offer], wanted: str | None) -> list[Offer]:
+    """Someone who only shoots would not take a plainly worse shot, unless it is at the ship that the goal names."""
+
+    def chance(offer: Offer) -> float:
+        return offer.play.dealt.chance if offer.play.dealt else 0
+
+    usual, best = offers[0], max(offers, key=lambda offer: chance(offer) * (not offer.has_rounds))
+    is_wanted = usual.play.dealt and usual.play.dealt.what == wanted
+    return [best, *offers] if chance(best) > chance(usual) + _PLAINLY and not (is_wanted or best.has_rounds) else offers
 
 
 def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
@@ -124,6 +140,8 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         card.prices.insert(0, f"{Code(1 - actions).signed} for {_busy_with(card, actions)} in one turn")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     card.effects = [effect for effect in card.effects if not (is_dodging and effect == EVADING)]  # the title has it
+    if is_dodging and not (card.suffered and card.suffered.chance >= _PLAINLY):
+        card.why = card.why or "it evades, in case they get a shot"
     worth = sum(odds.mean for odds in forecast.results(card.fired).values())
     return Offer(
         card.play(title + ", evading" * is_dodging, worth),

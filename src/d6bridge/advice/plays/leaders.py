@@ -1,5 +1,6 @@
 """Plays for the captain and the first officer, and what their dice would buy for an officer."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -161,7 +162,7 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
     if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
         title = "grant every request" if lead in asked else f"grant all, and {title}"
-    return Offer(replace(card.play(title, worth), dice=_dice(card, leader)), sorted(map(str, card.orders)))
+    return Offer(replace(card.play(title, worth), dice=_dice(card, leader)), _outcome(card.forecast))
 
 
 def _dice(card: Card, leader: Station) -> list[str]:
@@ -176,6 +177,12 @@ def _dice(card: Card, leader: Station) -> list[str]:
 
     own = (order for order in card.orders if order.by == leader and order.rule.cost)
     return [sentence(use(order)) for order in sorted(own, key=lambda o: (o.do != "command", o.to not in ESSENTIAL))]
+
+
+def _outcome(forecast: Forecast) -> object:
+    """It is all one to an officer which leader their die comes from."""
+    given = (order for order in forecast.plan.orders if order.by in LEADERS and order.to not in LEADERS)
+    return Counter(map(kind_of, given))
 
 
 def _asked_for(briefing: Briefing, leader: Station) -> set[Order]:

@@ -15,9 +15,10 @@ class Memo:
         self._results: dict[Hashable, tuple[object, Any]] = {}
 
     def get(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
-        remembered = self._results.pop(key, None)
+        remembered = self._results.get(key)  # it stays until `make` returns, which may be interrupted
         if remembered is None or remembered[0] != inputs:
             remembered = (inputs, make())
+        self._results.pop(key, None)
         self._results[key] = remembered
         if len(self._results) > MOST_REMEMBERED:
             del self._results[next(iter(self._results))]
