@@ -10,6 +10,7 @@ PARTS = (
     "captains",
     "simulator",
     "table",
+    "bridge",
     "cards",
     "playback",
     "large",

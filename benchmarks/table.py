@@ -99,11 +99,11 @@ def long_battle(folder, actions=None, turns=None, scenario="fleet"):
 class Page:
     """An open page, which notes when each version reaches it."""
 
-    def __init__(self, server, client):
-        self.server, self.client, self.arrivals = server, client, []
+    def __init__(self, server, client, path="/live/play"):
+        self.server, self.client, self.path, self.arrivals = server, client, path, []
 
     async def listen(self):
-        url, headers = f"ws://127.0.0.1:{self.server.port}/live/play", {"Authorization": f"Bearer {self.client.token}"}
+        url, headers = f"ws://127.0.0.1:{self.server.port}{self.path}", {"Authorization": f"Bearer {self.client.token}"}
         async with connect(url, additional_headers=headers, proxy=None, max_size=None) as link:
             while True:
                 if version := re.match(rb'{"version":(\d+)', await link.recv(decode=False)):

@@ -8,10 +8,15 @@ MOON_SWING = {"Ledala": ("4D+2", "4D"), "Gan": ("2D+2", "2D"), "Tanlee": ("3D", 
 THROWN = {"Gan": 8, "Tanlee": 11, "Kobe": 10, "Ledala": 17}
 
 
+def type_in(person, field, text):
+    field.fill(text)
+    field.press("Enter")
+    person.at_rest()
+
+
 def open_bridge(visit, server):
     gm = visit(server.gamemaster_link)
-    gm.page.get_by_label("Captain's Command").fill("5D")
-    gm.tap("Open the bridge")
+    type_in(gm, gm.page.get_by_label("Captain's Command"), "5D")
     gm.sees("Turn 1")
     return gm
 
@@ -32,12 +37,10 @@ def order(person, station, name, words=""):
     person.at_rest()
 
 
-def enter(person, total, within=None):
-    within = within or person.page
-    if not (field := within.get_by_label("or total").first).is_visible():
-        within.get_by_text("Enter real dice").first.click()
-    field.fill(str(total))
-    person.tap(within.get_by_role("button", name="Enter", exact=True).first)
+def enter(person, total):
+    if not (field := person.page.get_by_label("or total").first).is_visible():
+        person.page.get_by_text("Enter real dice").first.click()
+    type_in(person, field, str(total))
 
 
 def play_the_bridge_example(gm, captain, deputy, gunner, engineer, tv):
@@ -82,17 +85,19 @@ def test_both_examples_from_one_screen(visit, server):
     play_the_bridge_example(gm, gm, gm, gm, gm, visit(f"{server.url}/tv"))
 
     gm.tap(re.compile("^Repair 5D"))
-    gm.page.get_by_role("link", name="Combined repair").click()
-    for name, (skill, command) in MOON_SWING.items():
-        for label, text in (("Name", name), ("Skill dice", skill), ("Command", command)):
-            gm.page.get_by_label(label, exact=True).fill(text)
-        gm.tap("Add")
-        gm.at_rest()
+    type_in(gm, post(gm, "Engineering").get_by_label("Their Command"), MOON_SWING["Ledala"][1])
+    gm.tap("Captain: +1D, engineering")  # Ledala has no boost
+    gm.page.get_by_text("More about this roll").click()
+    type_in(gm, gm.page.get_by_label("Skill, if not the crew's"), MOON_SWING["Ledala"][0])
+    gm.tap("Combined repair")
+    type_in(gm, gm.page.get_by_label("Helpers' skills"), "2D+2, 3D, 2D+2")
+    gm.tap(re.compile("^Moderate 15"))
+    gm.tap("Roll")
     for name, total in THROWN.items():
-        member = gm.page.get_by_role("list", name="Team").get_by_role("listitem").filter(has_text=name)
-        expect(member).to_contain_text("5D+2" if name == "Ledala" else "to give a die")
-        enter(gm, total, member)
-    gm.sees("Success: 17 against 15.")
+        gm.sees("5D+2" if name == "Ledala" else "gives engineering a die")
+        enter(gm, total)
+        gm.at_rest()
+    gm.sees("17 against 15: a success")
 
 
 def test_both_examples_from_phones(visit, server):

@@ -68,6 +68,7 @@ GAMEMASTER_COMMANDS = {
     "ignore_complications": {},
     "start_bridge": {"name": "Lantern", "command": {"captain": "5D"}, "party": "Lantern crew", "seed": 1},
     "add_bridge": {"name": "Cinder", "command": {"captain": "4D"}},
+    "set_officer": _OURS | {"station": "pilot", "command": "4D", "character": ""},
     "resume": {"battle": 1},
     "proceed": {},
     "undo": {"step": 1},

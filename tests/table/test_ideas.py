@@ -166,3 +166,13 @@ def test_a_wild_die_of_one_offers_a_crisis_that_can_be_ignored(table):
     assert "Wild Die showed 1" not in ada.streamed()
     table.gm.do("ignore_complications")
     assert "Wild Die showed 1" not in table.gm.streamed()
+
+
+def test_a_second_line_replaces_only_one_that_has_no_ruling(table):
+    ada = table.player("Ada", "gunnery")
+    ruled = propose(table, ada)
+    for line in ("I aim for there engines", "I aim for their engines"):
+        ada.do("try_something", ship="Lantern", station="gunnery", line=line)
+    assert [idea["line"] for idea in ada.view()["ideas"]] == [LINE, "I aim for their engines"]
+    ada.do("go_ahead", idea=ruled)
+    assert table.game.battle.pending

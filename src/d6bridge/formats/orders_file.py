@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from d6bridge.dice.code import Code
 from d6bridge.errors import Unreadable
-from d6bridge.rules.crews.bridge import Bridge, command_codes
+from d6bridge.rules.crews.bridge import Bridge, command_codes, require_ratings
 from d6bridge.rules.crews.budget import command_budget
 from d6bridge.rules.orders import MAX_ORDERS, Order
 from d6bridge.rules.schema import Count, Line
@@ -32,6 +32,7 @@ class OrdersFile(BridgeTerms, frozen=True):
     def __post_init__(self) -> None:
         if "captain" not in self.command:
             raise Unreadable('The captain\'s Command is missing. Add captain = "5D", say, under [command].')
+        require_ratings(*self.command.values())
 
     @property
     def bridge(self) -> Bridge:

@@ -16,7 +16,7 @@ from d6bridge.rules.setup.effects import Effect
 from d6bridge.rules.setup.entries import MAX_SQUADRONS, LoneSquadronEntry, ShipEntry
 from d6bridge.rules.setup.people import MAX_PARTY, Character
 from d6bridge.rules.setup.sheets import Sheet
-from d6bridge.rules.stations import Station, spoken
+from d6bridge.rules.stations import BridgeStation, Station, spoken
 
 
 class Advance(Record, frozen=True, tag="advance"):
@@ -250,9 +250,18 @@ class AddBridge(Record, frozen=True, tag="add_bridge"):
     disabled: tuple[Station, ...] = ()
 
 
+class SetOfficer(Record, frozen=True, tag="set_officer"):
+    """What is left out stays as it is. An empty `character` leaves the station to a nameless officer."""
+
+    ship: Name
+    station: BridgeStation
+    command: Code | None = None
+    character: Line | None = None
+
+
 Preparation = GiveOrders | RepeatOrders | SetCall | AddBridge  # none of them waits for a roll that is being made
 Override = (
     SetDamage | Place | Disable | Modify | Hide | Spring | Withdraw | End
     | AddUnit | SetObjectives | RuleBoarding | PlayOn | AddEffect | EndEffect
 )  # fmt: skip
-Action = Advance | Throw | PickSlot | Declare | Spend | Try | Override | Preparation | MakeRoll
+Action = Advance | Throw | PickSlot | Declare | Spend | Try | Override | Preparation | MakeRoll | SetOfficer

@@ -21,14 +21,16 @@ RollName = Literal[
 Number = Annotated[int, Meta(ge=0, le=MAX_DIFFICULTY)]
 Guns = Annotated[int, Meta(ge=1, le=MAX_GUNS)]
 Shots = Annotated[int, Meta(ge=1, le=MAX_SHOTS)]
+Hands = Annotated[tuple[Code, ...], Meta(max_length=MAX_PARTY)]
 Members = Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTY)]
 
 
 class Call(Record, frozen=True):
     """A roll that a department is about to make: against the number `needed`, the pool `against`, or nothing.
 
-    `skill` stands in for the crew's, and `team` are the named characters who make it together, leader first. Guns that
-    are no `battery` of the ship's sheet have the `fire_control` and `damage` that are given here.
+    `skill` stands in for the crew's, and `team` are the named characters who make it together, leader first. Or the
+    officer leads nameless `helpers`, who have those skills. Guns that are no `battery` of the ship's sheet have the
+    `fire_control` and `damage` that are given here.
     """
 
     station: Station
@@ -39,12 +41,18 @@ class Call(Record, frozen=True):
     skill: Code | None = None
     modifier: Code | None = None
     team: Members = ()
+    helpers: Hands = ()
     system: System | None = None
     battery: Part | None = None
     guns: Guns = 1
     shots: Shots = 1
     fire_control: Code | None = None
     damage: Code | None = None
+
+    @property
+    def team_size(self) -> int:
+        """With the leader, or 0 if it is no combined action."""
+        return len(self.helpers) + 1 if self.helpers else len(self.team)
 
 
 class Rolling(Struct, frozen=True, omit_defaults=True):

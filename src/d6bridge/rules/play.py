@@ -10,6 +10,7 @@ from d6bridge.rules.actions import (
     PickSlot,
     PlayOn,
     Preparation,
+    SetOfficer,
     Spend,
     Throw,
     Try,
@@ -45,7 +46,7 @@ def play(battle: Battle, action: Action, within: type[StepContext] = StepContext
         return run_step(context)
     if battle.bridges and not isinstance(action, Spend | Throw):
         return play_bridge(battle, action)
-    if isinstance(action, Preparation | MakeRoll):
+    if isinstance(action, Preparation | MakeRoll | SetOfficer):
         raise Forbidden("That is for a bridge by itself, and this is a battle.")
     if isinstance(action, Advance):
         if battle.phase in DECISIONS:

@@ -19,6 +19,7 @@ from d6bridge.rules.actions import (
     RuleBoarding,
     SetDamage,
     SetObjectives,
+    SetOfficer,
     Spend,
     Spring,
     Throw,
@@ -168,7 +169,7 @@ GameCommand = Playing | Running
 PlayerCommand = Playing | PlayerIdeaCommand | BridgeCommand | PlayerTaskCommand | PlayerCampaignCommand
 Command = (
     GameCommand | TaskCommand | CampaignCommand | BridgeCommand | IdeaCommand
-    | StartBattle | StartBridge | AddEnemyBridge | Resume | Reinforce | MovePlayer | Dismiss
+    | StartBattle | StartBridge | AddEnemyBridge | SetOfficer | Resume | Reinforce | MovePlayer | Dismiss
 )  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.formats.catalog import Catalog
+from d6bridge.rules.actions import SetOfficer
 from d6bridge.rules.deployment import start
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.scenario import Scenario
@@ -194,7 +195,7 @@ class Table:
                 self.game = with_enemy(self.game, command, self.catalog)
             case _ if self.game and self.game.battle.bridges:
                 self.game = bridge_after(self.game, actor, command, sure)
-            case _ if isinstance(command, BridgeCommand | AddEnemyBridge):
+            case _ if isinstance(command, BridgeCommand | AddEnemyBridge | SetOfficer):
                 raise (Forbidden if actor.is_gamemaster else NotYours)("No bridge by itself is on the table.")
             case commands.Reinforce() if self.game:
                 self.game = reinforced(self.game, command, self.catalog)

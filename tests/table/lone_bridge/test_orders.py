@@ -1,6 +1,7 @@
 import json
 import random
 import tomllib
+from functools import partial
 
 import pytest
 import tomli_w
@@ -18,6 +19,10 @@ from tests.cli.test_orders import EXAMPLE
 
 def shown(person):
     return person.view()["bridges"][0]
+
+
+def held(person, station):
+    return [each["words"] for each in shown(person)["officers"][station]["held"]]
 
 
 def drop(person, by, do, **fields):
@@ -53,7 +58,6 @@ def random_file(rng):
 
 
 def files():
-
     yield tomllib.loads(EXAMPLE)
     yield from (random_file(random.Random(seed)) for seed in range(40))
 
@@ -65,11 +69,8 @@ def test_every_legal_orders_file_gives_the_same_dice_here(rig, tmp_path):
         wanted = json.loads(run(f"orders {path} --json").out)
         orders = written.pop("order")
         rig.gm.do("start_bridge", name="Lantern", **written)
-        # Joint fire rests on comms, whose own orders may rest on gunnery's.
-        for left_out in ("coordinate_fire", None):
-            for station in STATIONS:
-                own = [order for order in orders if order["by"] == station and order["do"] != left_out]
-                rig.gm.do("set_orders", ship="Lantern", station=station, orders=own)
+        for station in STATIONS:
+            rig.gm.do("set_orders", ship="Lantern", station=station, orders=[o for o in orders if o["by"] == station])
         got = shown(rig.gm)
         assert wanted["legal"]
         assert {key: got[key] for key in wanted} == wanted
@@ -92,6 +93,7 @@ def test_a_turn_opens_with_the_standing_orders_and_giving_one_again_changes_noth
     ("order", "rule"),
     [
         ({"by": "sensors", "do": "scan"}, "rule 3.3"),
+        ({"by": "gunnery", "do": "coordinate_fire"}, "rule 3.5"),
         ({"by": "captain", "do": "assist", "roll": "to_hit"}, "rule 3.6"),
         ({"by": "first_officer", "do": "command", "to": "pilot"}, "rule 3.3"),
     ],
@@ -123,9 +125,64 @@ def test_orders_that_lose_their_command_are_held_until_it_is_back(bridge):
     gm.order("captain", "command", to="engineering")
     gm.order("engineering", "transfer", note="to the front guns")
     drop(gm, "captain", "command", to="engineering")
-    assert shown(gm)["officers"]["engineering"]["held"] == ["transfer power: to the front guns"]
+    assert held(gm, "engineering") == ["transfer power: to the front guns"]
     gm.order("captain", "command", to="engineering")
     assert shown(gm)["left"]["engineering"] == 2
+
+
+def test_joint_fire_waits_for_comms_and_can_be_taken_back_meanwhile(bridge):
+    gm = bridge.gm
+    gm.order("captain", "command", to="comms")
+    gm.order("gunnery", "coordinate_fire")
+    drop(gm, "gunnery", "coordinate_fire")
+    assert held(gm, "gunnery") == []
+    gm.order("gunnery", "coordinate_fire")
+    gm.order("gunnery", "detail")
+    gm.order("comms", "link", note="to the escort")
+    assert (held(gm, "gunnery"), shown(gm)["left"]["gunnery"]) == (["joint fire"], 2)
+    gm.order("comms", "coordinate")
+    assert (held(gm, "gunnery"), shown(gm)["left"]["gunnery"]) == ([], 1)
+    assert "has to wait with “joint fire”" in gm.get("/gm/log.md").text
+
+
+@pytest.mark.parametrize("code", ["-2D", "-1"])
+def test_nobody_has_less_than_no_command(bridge, code):
+    for kind, fields in [
+        ("start_bridge", {"command": {"captain": code}}),
+        ("start_bridge", {"command": {"captain": "5D"}, "crew": code}),
+        ("add_bridge", {"command": {"captain": "5D", "pilot": code}}),
+        ("set_officer", {"ship": "Lantern", "station": "pilot", "command": code}),
+    ]:
+        with pytest.raises(Unreadable, match="Nobody has"):
+            bridge.gm.do(kind, **fields)
+    with pytest.raises(ValueError, match="Nobody has"):
+        from_plain({"command": {"captain": code}}, OrdersFile)
+
+
+def test_a_corrected_captain_takes_the_usual_codes_along_and_loses_no_order(bridge):
+    gm, correct = bridge.gm, partial(bridge.gm.do, "set_officer", ship="Lantern")
+    correct(station="gunnery", command="4D+1")
+    gm.order("captain", "boost", to="pilot")
+    before = shown(gm)
+    correct(station="captain", command="3D")
+    now = shown(gm)
+    assert [now["command"][station] for station in STATIONS[:4]] == ["3D", "2D", "1D", "4D+1"]
+    assert (now["legal"], now["left"]["captain"]) == (True, 0)
+    correct(station="captain", command="5D")
+    assert shown(gm) == before
+
+
+def test_two_characters_change_places_with_their_command(crewed):
+    gm, before = crewed.gm, shown(crewed.gm)
+    pilot, gunner = ((before["officers"][s]["name"], before["command"][s]) for s in ("pilot", "gunnery"))
+    gm.do("set_officer", ship="Lantern", station="pilot", character=gunner[0])
+    crewed.restart()
+    now = shown(gm)
+    assert [(now["officers"][s]["name"], now["command"][s]) for s in ("pilot", "gunnery")] == [gunner, pilot]
+    gm.do("set_officer", ship="Lantern", station="pilot", character="")
+    assert (shown(gm)["officers"]["pilot"]["name"], shown(gm)["command"]["pilot"]) == (None, "4D")
+    with pytest.raises(Unreadable, match="character"):
+        gm.do("set_officer", ship="Lantern", station="pilot", character="Stowaway")
 
 
 def test_the_first_officer_takes_over_from_a_disabled_captain_and_hands_back(bridge):

@@ -17,6 +17,8 @@ _FORMS = [
     {"type": "try_something", "ship": "Lantern", "station": "captain", "line": "A bluff"},
     {"type": "call_roll", "ship": "Lantern", "station": "gunnery", "shots": 3, "against": "4D"},
     {"type": "call_roll", "ship": "Lantern", "station": "pilot", "modifier": "-9D"},
+    {"type": "set_officer", "ship": "Lantern", "station": "captain", "command": "4D"},
+    {"type": "set_officer", "ship": "Lantern", "station": "captain", "character": "Pell Marrow"},
     {"type": "configure", "real_dice": True},
     {"type": "proceed"},
 ]
@@ -52,7 +54,7 @@ def test_no_tap_breaks_the_bridge_or_shows_the_enemy(rig, seed):
             continue
         if kind == "make_roll" and not rig.battle.pending:
             ship = before.ships[command["ship"]]
-            if not (call := before.bridges[ship.name].call_of(command["station"])).team:
+            if not (call := before.bridges[ship.name].call_of(command["station"])).team_size:
                 made = [event for event in rig.events() if event.kind == "roll"][-call.shots]
                 assert made.rolls[bool(call.against)].roll.pool == prospect(before, ship, call).first_pool
         for name, turn in rig.battle.bridges.items():

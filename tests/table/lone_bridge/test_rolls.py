@@ -122,6 +122,31 @@ def test_an_officer_who_assisted_is_offered_a_point(crewed):
     assert ada.view()["bridges"][0]["officers"]["pilot"]["points"] == 2
 
 
+def test_with_no_party_the_officer_leads_the_crew_with_the_departments_boost(bridge):
+    gm = bridge.gm
+    gm.order("captain", "command", to="engineering")
+    gm.order("captain", "boost", to="engineering")
+    assert call(gm, "engineering", "repair", needed=20)["hands"] == ["4D", "4D"]
+    with pytest.raises(Forbidden, match="too large"):
+        call(gm, "engineering", helpers=["4D"] * 3)
+    view = call(gm, "engineering", helpers=["4D", "3D+2"])
+    alike = d6bridge.CombinedAction(command="3D", skill="5D", helpers=["4D", "3D+2"])
+    assert view["chance"] == pytest.approx(alike.chance(20))
+    roll(gm, "engineering")
+    for total in (21, 9):
+        gm.do("throw", total=total)
+    assert code(gm.view()["status"]["roll"]["pool"]) == (6, 0)
+    gm.do("throw", total=22)
+    assert "repair (a team of 3): 22 against 20, a success" in rolls(bridge)[-1].text
+
+
+def test_six_at_most_of_the_crew_combine_fire(bridge):
+    bridge.gm.do("set_officer", ship="Lantern", station="gunnery", command="9D")
+    assert len(call(bridge.gm, "gunnery", "to_hit")["hands"]) == 5
+    with pytest.raises(Forbidden, match="at most 6"):
+        call(bridge.gm, "gunnery", helpers=["4D"] * 6)
+
+
 def test_a_repair_can_be_a_combined_action_with_the_departments_boost(crewed):
     gm = crewed.gm
     gm.order("captain", "command", to="engineering")

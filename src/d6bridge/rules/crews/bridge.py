@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from d6bridge.dice.code import NO_DICE, ONE_DIE, Code
+from d6bridge.errors import Unreadable
 from d6bridge.rules.crews.cockpit import Mount
 from d6bridge.rules.orders import OrderForm
 from d6bridge.rules.schema import Record
@@ -68,6 +69,12 @@ class Bridge(Record, frozen=True, cache_hash=True):
 
 
 NO_BRIDGE = Bridge((NO_DICE,) * len(STATIONS))
+
+
+def require_ratings(*codes: Code) -> None:
+    """Only a modifier can be less than nothing."""
+    if negative := [code for code in codes if min(code.dice, code.in_pips) < 0]:
+        raise Unreadable(f"Nobody has a Command or a skill of {negative[0]}. Write a code such as 5D.")
 
 
 def command_codes(stated: Mapping[Station, Code], settings: Settings) -> tuple[Code, ...]:

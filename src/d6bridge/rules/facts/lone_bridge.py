@@ -19,11 +19,24 @@ class OrdersChanged(Fact, frozen=True, tag="orders_changed"):
     station: Station
     given: tuple[Order, ...] = ()
     taken_back: tuple[Order, ...] = ()
+    held: tuple[Order, ...] = ()
 
     def __str__(self) -> str:
-        changes = (("takes back", self.taken_back), ("orders", self.given))
-        told = " and ".join(f"{verb} {'; '.join(map(order_words, orders))}" for verb, orders in changes if orders)
+        changes = (("takes back", self.taken_back), ("orders", self.given), ("has to wait with", self.held))
+        told = " and ".join(f"{verb} “{'; '.join(map(order_words, orders))}”" for verb, orders in changes if orders)
         return f"{title(self.station)} on {self.unit} {told}."
+
+
+class OfficerSet(Fact, frozen=True, tag="officer_set"):
+    topic = "declare"
+    unit: str
+    station: Station
+    command: Code
+    name: str = ""
+
+    def __str__(self) -> str:
+        who = f"is {self.name}, with" if self.name else "has"
+        return f"{title(self.station)} on {self.unit} now {who} Command {self.command}."
 
 
 class TurnOpened(Fact, frozen=True, tag="turn_opened"):

@@ -21,20 +21,33 @@ def orders_of(orders: Orders, station: Station) -> Orders:
 
 
 def with_orders(ship: Ship, turn: BridgeTurn, station: Station, wanted: Orders) -> tuple[Orders, Orders]:
-    """The bridge's orders with these in place of a station's, and those that are then held. Raises Forbidden."""
+    """The bridge's orders, and those then held, with these in place of a station's, held or not. Raises Forbidden."""
     bridge, before = ship.bridge, ship.plan.orders
     others = without(before, orders_of(before, station))
+    held = without(orders_of(turn.held, station), without(turn.held, without(wanted, before)))
     own: Orders = ()
-    for order in wanted:
+    for order in without(wanted, held):
         if not (is_standing(bridge, order) and any(_same_command(order, other) for other in (*others, *own))):
             others, own = making_way(bridge, others, order), (*own, order)
+    early = without(orders_of(_awaiting_comms(bridge, others + held + own), station), held)
+    own = without(own, early)
     legal = legal_orders(bridge, others + own)
     repeats = any(_same_command(order, other) for order in own for other in others)
     if without(own, before) and (repeats or without(own, legal)):
         raise Forbidden(*command_budget(bridge, others + own).problems)
     if spent := without(turn.spent, legal):
         raise Forbidden(f"A roll has used the die for '{order_words(spent[0])}', so it stays spent (rule 3.1).")
-    return _restored(bridge, legal, tuple(o for o in (*turn.held, *without(before, legal)) if o.by != station))
+    theirs = (order for order in (*turn.held, *without(before, legal)) if order.by != station)
+    return _restored(bridge, legal, (*theirs, *held, *early))
+
+
+def _awaiting_comms(bridge: Bridge, orders: Orders) -> Orders:
+    """Joint fire that lacks only what comms can still give, so that it does not matter who speaks first."""
+    joint = tuple(order for order in orders if order.do == "coordinate_fire")
+    needed = (Order("comms", "link"), *[Order("comms", "coordinate")] * len(joint))
+    if joint and command_budget(bridge, orders + without(needed, (replace(o, note="") for o in orders))).legal:
+        return without(joint, legal_orders(bridge, orders))
+    return ()
 
 
 def _same_command(order: Order, other: Order) -> bool:
@@ -60,7 +73,7 @@ def change_turn(battle: Battle, ship: Ship, **changes: object) -> None:
 
 
 def reorganise(battle: Battle, ship: Ship, before: Bridge) -> None:
-    """Once an officer is disabled or back. Whoever takes command starts with the standing orders."""
+    """Once an officer is disabled, back or changed. Whoever takes command starts with the standing orders."""
     bridge, turn, orders = ship.bridge, battle.bridges[ship.name], ship.plan.orders
     hands_over = bridge.in_command != before.in_command
     if hands_over and before.in_command == "first_officer":
@@ -82,7 +95,7 @@ def repeat(battle: Battle, ship: Ship, stations: tuple[Station, ...]) -> None:
     """These stations give last turn's orders, as far as they can. One that has made a choice this turn keeps it."""
     opening, last = with_standing_orders(ship.bridge), battle.bridges[ship.name].last_orders
     undecided = [s for s in STATIONS if s in stations and orders_of(ship.plan.orders, s) == orders_of(opening, s)]
-    for station in undecided * 2:  # an order may rest on a later station's
+    for station in undecided * 2:  # an order may rest on a later one
         spent = orders_of(battle.bridges[ship.name].spent, station)
         wanted = spent
         for order in without(orders_of(last, station), spent):

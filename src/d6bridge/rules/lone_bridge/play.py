@@ -16,12 +16,14 @@ from d6bridge.rules.actions import (
     Preparation,
     RepeatOrders,
     SetCall,
+    SetOfficer,
     Withdraw,
 )
 from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.lone_bridge import OrdersChanged, TurnOpened
+from d6bridge.rules.lone_bridge.officers import set_officer
 from d6bridge.rules.lone_bridge.orders import change_turn, give, open_turn, orders_of, reorganise, repeat
 from d6bridge.rules.lone_bridge.rolling import begin_roll
 from d6bridge.rules.lone_bridge.rolls import check_call
@@ -49,6 +51,9 @@ def play_bridge(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
         case Disable():
             override(context, action)
             reorganise(context.battle, context.battle.ships[action.ship], battle.ships[action.ship].bridge)
+        case SetOfficer():
+            set_officer(context, action)
+            reorganise(context.battle, context.battle.ships[action.ship], battle.ships[action.ship].bridge)
         case Withdraw() if not battle.ship(action.ship).hidden:
             raise Forbidden("Only an enemy's bridge can be removed.")
         case Withdraw() | Modify() | AddEffect() | EndEffect():
@@ -62,7 +67,7 @@ def play_bridge(battle: Battle, action: Action) -> tuple[Battle, list[Event]]:
 
 def _prepare(context: StepContext, action: Preparation) -> None:
     battle = context.battle
-    before = {name: ship.plan.orders for name, ship in battle.ships.items()}
+    before = {ship.name: (ship.plan.orders, battle.bridges[ship.name].held) for ship in bridges_in(battle)}
     match action:
         case GiveOrders():
             give(battle, battle.ship(action.ship), action.station, action.orders)
@@ -77,12 +82,13 @@ def _prepare(context: StepContext, action: Preparation) -> None:
             change_turn(battle, ship, calls=tuple(filter(None, calls.values())))
         case AddBridge():
             add_bridge(battle, action)
-    for name, orders in before.items():
+    for name, (had_given, had_held) in before.items():
         ship = battle.ships[name]
-        for station in STATIONS if ship.plan.orders != orders else ():
-            old, new = orders_of(orders, station), orders_of(ship.plan.orders, station)
-            if (change := (without(new, old), without(old, new))) != ((), ()):
-                context.emit_private(OrdersChanged(name, station, *change), station, ship)
+        given, held = ship.plan.orders, battle.bridges[name].held
+        changes = without(given, had_given), without(had_given + had_held, given + held), without(held, had_held)
+        for station in STATIONS:
+            if any(own := [orders_of(orders, station) for orders in changes]):
+                context.emit_private(OrdersChanged(name, station, *own), station, ship)
 
 
 def bridges_in(battle: Battle) -> list[Ship]:

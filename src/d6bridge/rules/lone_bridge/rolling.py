@@ -10,14 +10,14 @@ from d6bridge.rules.context import StepContext
 from d6bridge.rules.crews.combined import margin_dice
 from d6bridge.rules.facts.lone_bridge import RollMade
 from d6bridge.rules.lone_bridge.orders import change_turn
-from d6bridge.rules.lone_bridge.rolls import check_call, duty_of, objection, prospect, team_of
+from d6bridge.rules.lone_bridge.rolls import check_call, duty_of, hands_of, objection, prospect, team_of
 from d6bridge.rules.orders import Plan
 from d6bridge.rules.pending import RollNote, Task
 from d6bridge.rules.pools.assists import assisted
 from d6bridge.rules.pools.points import pay_effort
 from d6bridge.rules.pools.skills import SKILL_OF
-from d6bridge.rules.procedures.teams import roll_team
-from d6bridge.rules.stations import Station, title
+from d6bridge.rules.procedures.teams import helped_pool, roll_team
+from d6bridge.rules.stations import Station, spoken, title
 from d6bridge.rules.units import Ship
 
 CALLED_ROLL = "called roll"
@@ -67,7 +67,9 @@ def make_roll(context: StepContext, ship: Ship) -> None:
     if team := team_of(call):
         rolled = roll_team(context, call.roll, duty.title, ship, station, team, pool, needed, note, SKILL_OF[call.roll])
     else:
-        rolled = context.roll(call.roll, duty.title, ship, station, pool, needed, note=note)
+        helping = RollNote(detail or duty.title, helps=spoken(station))
+        pool = helped_pool(context, ship, station, pool, hands_of(call), helping)
+        rolled = context.roll(call.roll, duty.title, ship, station, pool, needed, team=bool(call.helpers), note=note)
     if call.roll == "tactics":
         pay_effort(ship, ship.officers.get(station, ""), duty.title)
     success, damage = None if needed is None else rolled.reaches(needed), None
@@ -86,4 +88,5 @@ def make_roll(context: StepContext, ship: Ship) -> None:
 
 def _detail(call: Call, shot: int) -> str:
     of_several = f"shot {shot} of {call.shots}" if call.shots > 1 else ""
-    return ", ".join(filter(None, (call.battery, call.system, call.note, of_several)))
+    together = f"a team of {call.team_size}" if call.team_size > 1 else ""
+    return ", ".join(filter(None, (call.battery, call.system, call.note, together, of_several)))

@@ -8,6 +8,7 @@ from d6bridge.dice.code import Code
 from d6bridge.dice.pool import Pool, Term
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.calls import Call, RollName
+from d6bridge.rules.crews.bridge import require_ratings
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.combined import check_team_size
 from d6bridge.rules.damage.condition import maneuverability
@@ -101,6 +102,11 @@ def team_of(call: Call) -> Team | None:
     return Team(call.team, call.team[0]) if call.team else None
 
 
+def hands_of(call: Call) -> dict[str, Pool]:
+    """The nameless helpers' pools, which are bare like any helper's (2.6)."""
+    return {f"Hand {n}": Pool.of(((SKILL_OF[call.roll], code),)) for n, code in enumerate(call.helpers, 1)}
+
+
 def is_teamwork(call: Call) -> bool:
     return call.roll != "tactics" and call.station != "wing"
 
@@ -112,9 +118,14 @@ def check_call(ship: Ship, call: Call) -> None:
         raise Unreadable("Give a number or an opposing pool, and not both.")
     if call.roll != "to_hit" and (call.shots > 1 or call.guns > 1 or call.battery or call.damage or call.fire_control):
         raise Unreadable("Only a roll to hit has guns, shots, fire control and damage.")
+    if call.team and call.helpers:
+        raise Unreadable("Give a team of characters or the helpers' skills, and not both.")
+    if call.team_size and not is_teamwork(call):
+        raise Forbidden("That roll is not one that a team can make (rule 2.7).")
+    if call.helpers:
+        require_ratings(*call.helpers)
+        check_team_size(call.team_size, ship.bridge.command(call.station), fire=call.roll == "to_hit")
     if team := team_of(call):
-        if not is_teamwork(call):
-            raise Forbidden("That roll is not one that a team can make (rule 2.7).")
         for name in call.team:
             if name not in ship.aboard:
                 raise Unreadable(unknown("character", name, ship.aboard))
@@ -182,7 +193,7 @@ def _pools(battle: Battle, ship: Ship, call: Call) -> tuple[Pool, Pool | None]:
         pool = tactics_pool(battle, ship, "tactics", "Tactics")
     ratings = ((pool.ratings[0][0], call.skill), *pool.ratings[1:]) if call.skill else pool.ratings
     massed = bonus_on_both(call.guns)[0] if call.guns > 1 else ()
-    modifiers = (*(() if call.team else massed), *pool.modifiers, *shots_term(call.shots))
+    modifiers = (*(() if call.team_size else massed), *pool.modifiers, *shots_term(call.shots))
     modifiers += (("gamemaster", call.modifier),) if call.modifier else ()
     code: Code | None = battery.damage if battery else call.damage
     damage = Pool.of((("damage", code),), massed + modifiers_on(battle, ship, "damage", call.station)) if code else None

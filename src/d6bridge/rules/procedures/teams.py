@@ -30,17 +30,24 @@ def roll_team(
 ) -> Roll:
     """A combined action in place of a crew's roll, on the `skill` of the team's job unless another is given."""
     helpers, leader, pool = team_pools(ship, team, skill or team.skill, crew, battery)
-    posts = {name: post for post, name in ship.officers.items()}
-    helping = RollNote(note.detail or what, helps=leader)
-    bonus = 0
-    for name, bare in helpers.items():
-        helped = context.roll("help", f"{name} helps", ship, posts.get(name, station), bare, team=True, note=helping)
-        bonus += helper_dice(helped.total)
-    pool = leader_pool(pool, len(helpers), bonus)
-    led = f"{what}, led by {leader}"
-    rolled = context.roll(
-        kind, led, ship, posts.get(leader, station), pool, needed, team=True, note=replace(note, backers=(leader,))
-    )
+    pool = helped_pool(context, ship, station, pool, helpers, RollNote(note.detail or what, helps=leader))
+    led, post = f"{what}, led by {leader}", _post_of(ship, leader, station)
+    rolled = context.roll(kind, led, ship, post, pool, needed, team=True, note=replace(note, backers=(leader,)))
     for name in team.members:
         pay_effort(ship, name, TEAM_ROLL)
     return rolled
+
+
+def helped_pool(
+    context: StepContext, ship: Ship, station: Station, own: Pool, helpers: dict[str, Pool], note: RollNote
+) -> Pool:
+    """The leader's pool once the helpers, if there are any, have rolled."""
+    bonus = 0
+    for name, bare in helpers.items():
+        post = _post_of(ship, name, station)
+        bonus += helper_dice(context.roll("help", f"{name} helps", ship, post, bare, team=True, note=note).total)
+    return leader_pool(own, len(helpers), bonus)
+
+
+def _post_of(ship: Ship, name: str, otherwise: Station) -> Station:
+    return {holder: post for post, holder in ship.officers.items()}.get(name, otherwise)

@@ -76,7 +76,7 @@ def _require_station(game: Game, actor: Actor, ship: str, station: Station) -> N
 
 
 def _proposed(game: Game, command: TrySomething) -> Game:
-    """It takes the place of the station's last line, or of its last go at the same crisis."""
+    """It takes the place of the station's last go at the same crisis, or of its last line until that has a ruling."""
     battle, station, line = game.battle, command.station, " ".join(command.line.split())
     ship, number = battle.ships[command.ship], game.seating.ideas_had + 1
     objection(battle, ship, station)
@@ -92,7 +92,8 @@ def _proposed(game: Game, command: TrySomething) -> Game:
     else:
         raise Unreadable("Say in a line what your character tries.")
     slot = (ship.name, station, command.crisis)
-    others = (i for i in game.seating.ideas if (i.ship, i.station, i.attempt.success.ends) != slot)
+    ruled = [] if command.crisis else [idea for idea in open_ideas(game) if idea.ruled]
+    others = (i for i in game.seating.ideas if i in ruled or (i.ship, i.station, i.attempt.success.ends) != slot)
     return game.with_seating(ideas=(*others, Idea(ship.name, station, attempt, bool(command.crisis))), ideas_had=number)
 
 

@@ -27,7 +27,8 @@ def fresh_call(game: Game, ship: Ship, station: Station, roll: RollName) -> Call
     last = next((c for c in game.battle.bridges[ship.name].usual if (c.station, c.roll) == (station, roll)), None)
     call = Call(station, roll)
     if last:
-        call = replace(last, needed=None, against=None, modifier=None, note="", team=(), system=None, shots=1)
+        call = replace(last, needed=None, against=None, modifier=None, note="", system=None, shots=1)
+        call = replace(call, team=(), helpers=())
     elif (station, roll) == ("gunnery", "to_hit") and (battery := next(iter(ship.sheet.batteries.values()), None)):
         call = replace(call, battery=battery.name, guns=battery.guns)
     return replace(call, note=noted(game.battle, ship, call))
@@ -62,7 +63,7 @@ def called(game: Game, actor: Actor, command: CallRoll) -> Game:
 def rolled(game: Game, actor: Actor, ship: str, station: Station, dice: Throw, sure: bool | None) -> Game:
     """Real dice answer the first roll. Whoever owns each further one, such as a helper's, is then asked for it."""
     by_hand, call = dice.faces is not None or dice.total is not None, game.battle.bridges[ship].call_of(station)
-    if by_hand and call and call.team:
+    if by_hand and call and call.team_size:
         raise Forbidden("Each member of a team rolls their own dice. Tap Roll, and they are asked in turn.")
     posts = (post for post in STATIONS if actor.is_gamemaster or post in game.seated(ship))
     step = Advance(tuple((ship, post) for post in posts), real_dice=by_hand, offer_points=True)

@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 from d6bridge.dice.code import Code
 from d6bridge.formats.orders_file import BridgeTerms
 from d6bridge.rules.actions import Throw
-from d6bridge.rules.calls import Guns, Members, Number, RollName, Shots
+from d6bridge.rules.calls import Guns, Hands, Members, Number, RollName, Shots
 from d6bridge.rules.orders import Part
 from d6bridge.rules.schema import Count, Line, Name, Record
 from d6bridge.rules.stations import BridgeStation, Station, System
@@ -51,6 +51,7 @@ class CallRoll(Record, frozen=True, tag="call_roll"):
     skill: Line | UnsetType | None = UNSET
     note: Line | UnsetType = UNSET
     team: Members | UnsetType = UNSET
+    helpers: Hands | UnsetType = UNSET
     system: System | UnsetType | None = UNSET
     battery: Part | UnsetType | None = UNSET
     guns: Guns | UnsetType = UNSET

@@ -12,6 +12,7 @@ from d6bridge.rules.actions import (
     Modify,
     RepeatOrders,
     SetCall,
+    SetOfficer,
     Spend,
     Throw,
     Withdraw,
@@ -64,6 +65,8 @@ def bridge_after(game: Game, actor: Actor, command: commands.Command, sure: bool
         case RollCalled():
             _require_station(game, actor, command.ship, command.station)
             return calling.rolled(game, actor, command.ship, command.station, command.dice, sure)
+        case SetOfficer():
+            return game.after(command, f"the gamemaster corrects {spoken(command.station)}")
         case RepeatTurn():
             return _repeated(game, actor, command.ship)
         case commands.Proceed() if not game.battle.pending:
@@ -89,7 +92,7 @@ def _require_station(game: Game, actor: Actor, ship: str, station: Station) -> N
 def _ordered(game: Game, actor: Actor, edit: edits.AddOrder | edits.DropOrder | edits.SetOrders) -> Game:
     station = edit.station if isinstance(edit, edits.SetOrders) else edit.order.by
     _require_station(game, actor, edit.ship, station)
-    own = orders_of(game.battle.ships[edit.ship].plan.orders, station)
+    own = orders_of(game.battle.ships[edit.ship].plan.orders + game.battle.bridges[edit.ship].held, station)
     wanted: tuple[Order, ...]
     match edit:
         case edits.AddOrder():

@@ -7,6 +7,7 @@ from d6bridge.errors import Unreadable
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import AddBridge
 from d6bridge.rules.campaign.sortie import free_name
+from d6bridge.rules.crews.bridge import require_ratings
 from d6bridge.rules.deployment import deploy, house_rules
 from d6bridge.rules.lone_bridge.play import add_bridge
 from d6bridge.rules.procedures.effects import add_effects
@@ -43,6 +44,7 @@ def _described(terms: StartBridge | AddEnemyBridge, catalog: Catalog, name: str,
         raise Unreadable(f"A bridge's name is limited to {MAX_NAME} characters.")
     if not ("captain" in terms.command or terms.sheet or terms.party):
         raise Unreadable("Give the captain's Command, such as 5D, or pick a ship or a party that has one.")
+    require_ratings(*terms.command.values(), terms.crew or Code())
     sheet = catalog.find(Sheet, terms.sheet) if terms.sheet else NO_CLASS
     sheet = replace(sheet, hull=sheet.hull or NO_CLASS.hull, crew=Crew(terms.crew) if terms.crew else sheet.crew)
     people = catalog.find(Party, terms.party).character if terms.party else ()

@@ -6,6 +6,7 @@
 //   data-keep      on a form, leaves its text in place once it is sent, and gives any notice
 //   data-resets    on a form, clears its ticks and choices too once it is sent
 //   data-closes    on a form, closes the fold that it is in once it is sent
+//   data-quick     on a long form, lets Enter in its first field send it
 //   data-confirm   a question to ask first
 //   data-copy      on a button, the id of the element whose text it copies
 //   data-repeats   two quick taps are meant as two
@@ -83,7 +84,8 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !field.matches("input") || !field.form) return;
   // In a form too long to take in at a glance, Enter means "next", and only its button sends it.
   const fields = [...field.form.querySelectorAll(FIELDS)];
-  if (fields.filter(isTyped).length <= MOST_FIELDS_SENT_BY_ENTER && !field.form.querySelector("details input")) return;
+  const isShort = fields.filter(isTyped).length <= MOST_FIELDS_SENT_BY_ENTER && !field.form.querySelector(":scope details input");
+  if (isShort || (field.form.hasAttribute("data-quick") && field === fields[0])) return;
   event.preventDefault();
   fields.slice(fields.indexOf(field) + 1).some((next) => (next.focus(), next === document.activeElement));
 });

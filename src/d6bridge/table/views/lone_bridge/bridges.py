@@ -27,6 +27,7 @@ class BridgeView(OrdersReport, frozen=True):
 
     name: str
     enemy: bool
+    aboard: list[str]
     orders: tuple[Order, ...]
     officers: dict[Station, OfficerView]
     calls: list[CallView]
@@ -53,6 +54,7 @@ def _bridge_view(table: Table, game: Game, ship: Ship, turn: BridgeTurn) -> Brid
         **asdict(report(ship.bridge, orders)),
         name=ship.name,
         enemy=ship.hidden,
+        aboard=list(ship.aboard),
         orders=orders,
         officers={s: officer_view(game, ship, s, table.name_of(seated.get(s, "")) or None) for s in STATIONS},
         calls=[call_view(game.battle, ship, call) for call in turn.calls],

@@ -85,7 +85,7 @@ class OfficerView(Struct, frozen=True):
     standing: str
     rolls_at: Code
     spending: list[Spending]
-    held: list[str]
+    held: list[Spending]
     grants: dict[Station, list[Offer]]
     rolls: list[RollOffer]
     assists: list[Offer]
@@ -96,6 +96,7 @@ def officer_view(game: Game, ship: Ship, station: Station, player: str | None) -
     bridge, budget, turn = ship.bridge, ship.budget, game.battle.bridges[ship.name]
     name, own = ship.officers.get(station), Counter(orders_of(ship.plan.orders, station))
     commander = next((order.by for order in budget.given["command"] if order.to == station), None)
+    held = Counter(order for order in orders_of(turn.held, station) if order.to not in ESSENTIAL)
     rolls = _rolls(game, ship, station)
     beside_rolls = {roll.assist.order for roll in rolls if roll.assist}
     return OfficerView(
@@ -115,7 +116,7 @@ def officer_view(game: Game, ship: Ship, station: Station, player: str | None) -
         standing=_standing(ship, station, commander),
         rolls_at=sum((code for _, code in budget.duty.get(station, ())), Code()),
         spending=[Spending(o, _words(ship, o), times, turn.spent.count(o) >= times) for o, times in own.items()],
-        held=[order_words(order) for order in orders_of(turn.held, station) if order.to not in ESSENTIAL],
+        held=[Spending(o, _words(ship, o), times, False) for o, times in held.items()],
         grants={leader: _grants(game, ship, leader, station) for leader in LEADERS},
         rolls=rolls,
         assists=[offer for offer in _assists(game, ship, station) if offer.order not in beside_rolls],
