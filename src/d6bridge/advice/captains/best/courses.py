@@ -189,7 +189,10 @@ class _Search:
             risk = 1 - steady_chance(pool.dice, pool.pips, self.situation.wild, difficulty)
             for option, fallback in zip(options, self._judge(easy_course(ship, *course)), strict=True):
                 option.difficulty, option.fallback = difficulty, fallback.worth
-                option.expected -= risk * (option.worth - fallback.worth) + WORTH_A_ROLL * self.situation.plain
+                option.expected -= risk * (option.worth - fallback.worth)
+                # Closing sooner gains little in any one turn, but spares the players a turn of waiting.
+                is_charge = option.foe and abs(course[0]) <= FREE_TURN and self.is_closing_on(option.foe)
+                option.expected -= WORTH_A_ROLL if self.situation.plain and not is_charge else 0
         return options
 
     def _if_made(self, course: Course) -> list[CourseOption]:
