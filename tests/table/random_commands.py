@@ -96,6 +96,19 @@ def battle_command(rng, rig, person):
     return button_on_page(rng, rig, person)
 
 
+def bridge_command(rng, rig, person):
+    """For a bridge by itself. What has a form is not on a button."""
+    ship, station = rng.choice(list(rig.battle.bridges)), rng.choice(STATIONS)
+    forms = [
+        ("try_something", {"station": station, "line": "A trick"}),
+        ("call_roll", {"station": station, "against": "4D"}),
+        ("set_officer", {"station": station, "command": f"{rng.randint(2, 6)}D"}),
+        ("ready", {}),
+    ]
+    kind, fields = rng.choice(forms)
+    return (kind, {"ship": ship} | fields) if rng.random() < 0.3 else button_on_page(rng, rig, person)
+
+
 def scene_command(rng, rig, person):
     """For the combined action."""
     name = rng.choice([member.name for member in rig.table.task.members] or ["Nobody"])

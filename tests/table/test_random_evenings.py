@@ -1,4 +1,4 @@
-"""Evenings of random commands to the battle, the campaign and the library, in which nobody's work may be lost.
+"""Evenings of random commands to a battle, a bridge by itself, a campaign and the library, which lose nobody's work.
 
 Undo gives back what was there, every export imports to the same thing, credits and points add up, no page fails or
 tells a secret, and every order is accounted for.
@@ -20,7 +20,9 @@ from d6bridge.rules.campaign.repairs import price_of
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.sheets import Sheet
+from d6bridge.table.combined.task import parties_in
 from d6bridge.table.drafts.drafting import draft_of, seat_for
+from d6bridge.table.lone_bridge.dispatch import notes_of
 from d6bridge.table.table import Table
 from tests.table import random_commands as pick
 from tests.table.campaign.voyage import ROAD
@@ -47,7 +49,6 @@ RULINGS = {
     "withdraw",
     "proceed",
 }
-NAMES = ("name", "class", "party", "scenario", "packed")  # a packed battle has names in it too
 JSON = {"Content-Type": "application/json"}
 NOT_CHANGES = {"begin_repair", "roll_repair", "push_repair", "close_repair", "undo_campaign", "start_campaign_battle"}
 
@@ -142,6 +143,29 @@ class Evening:
             self.gm.job(kind, **fields)
             assert self.library() == after
 
+    def on_the_bridge(self):
+        """A bridge by itself, whose every order and roll is a step to undo."""
+        rig, person = self.rig, self.rng.choice([self.gm, *self.players])
+        if not rig.battle.bridges:
+            return self.open_a_bridge()
+        before, purse = rig.game, self.purse()
+        if not self.attempt(person, *pick.bridge_command(self.rng, rig, person)):
+            return None
+        after = rig.game
+        if after.journal is before.journal and before.length == before.position < after.position:
+            self.undo_and_redo(before, after)
+        assert self.purse() == purse
+        return self.look(self.rng.choice([person, *self.players, rig.watcher]))
+
+    def open_a_bridge(self):
+        """With the campaign's own people and class, as the library now has them."""
+        party = self.rng.choice(parties_in(self.table.catalog))
+        sheet = self.rng.choice([None, *(ship.sheet for ship in self.campaign.ship)])
+        fields = {"name": "Lantern", "party": party, "sheet": sheet, "seed": pick.BATTLE_SEED}
+        if self.attempt(self.gm, "start_bridge", fields):
+            for player, stations in zip(self.players, (["captain", "pilot"], ["gunnery", "engineering"]), strict=False):
+                self.attempt(player, "sit", {"ship": "Lantern", "stations": stations})
+
     def in_the_scene(self):
         person = self.rng.choice([self.gm, *self.players])
         if self.attempt(person, *pick.scene_command(self.rng, self.rig, person)):
@@ -233,7 +257,7 @@ class Evening:
 
 
 def assert_imports_the_same(rig, kind, text):
-    """Into a new library. An edited copy of something bundled may take another name there, and says so."""
+    """Into a new library. Only an edited bundled entry that comes by itself may take another name, and says so."""
     if kind == "campaign":
         answer = rig.http.post("/api/gm/campaigns", content=text, headers=rig.gm.headers | JSON)
     else:
@@ -244,20 +268,16 @@ def assert_imports_the_same(rig, kind, text):
     sent, again = tomllib.loads(text), tomllib.loads(again)
     for sortie in (sent.get("sortie", {}), again.get("sortie", {})):
         sortie.pop("cast", None)  # which importing adds, to know who is who in a packed battle
-    assert nameless(again) == nameless(sent) if answer.json().get("notice") else again == sent
-
-
-def nameless(data):
-    if isinstance(data, list):
-        return sorted(map(nameless, data), key=repr)
-    if isinstance(data, dict):
-        return {key: nameless(value) for key, value in data.items() if not (key in NAMES and isinstance(value, str))}
-    return data
+    if kind in ("ship", "scenario", "rules") and f"so this one is {again['name']}." in answer.json()["notice"]:
+        again["name"] = sent["name"]
+    assert again == sent
 
 
 def chosen(game):
     """All that the players have chosen, on the ships whose orders are open."""
     found = {}
+    if game.battle.bridges:  # whose orders are in the battle
+        return {ship: (set(notes_of(game, ship).ready), notes_of(game, ship).asks) for ship in game.battle.bridges}
     for ship in filter(game.is_drafting, game.crewed_ships):
         draft, seats, own = draft_of(game, ship), game.crew(ship), game.battle.ships[ship]
         plan = draft.plan
@@ -267,6 +287,7 @@ def chosen(game):
             "pilot" in seats and (plan.turn, plan.speed),
             "gunnery" in seats and "gunnery" in draft.decided and (draft.held_target or plan.target, draft.shots),
             draft.asks,
+            set(draft.ready),
         )
     return found
 
@@ -327,3 +348,21 @@ def test_an_evening_of_a_campaign(rig, tmp_path, seed):
             evening.finish_battle()
     evening.assert_all_is_kept(tmp_path)
     assert len(evening.accepted) > 15
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_an_evening_that_leaves_a_campaigns_battle_for_a_bridge_by_itself(rig, tmp_path, seed):
+    evening = Evening(rig, f"bridge {seed}")
+    rig.gm.do("start_campaign_battle", campaign=ROAD, seed=pick.BATTLE_SEED)
+    evening.take_seats()
+    for _ in range(10):
+        evening.in_the_battle()
+    left = rig.game
+    others = [evening.in_the_campaign, evening.in_the_library, evening.in_the_scene]
+    for _ in range(110):
+        evening.rng.choice([evening.on_the_bridge] * 7 + others)()
+    evening.assert_all_is_kept(tmp_path)
+    assert rig.battle.bridges and len(evening.accepted) > 15
+    rig.gm.do("resume", battle=left.journal.id)
+    assert (rig.battle, chosen(rig.game)) == (left.battle, chosen(left))

@@ -57,4 +57,4 @@ def to_json(value: object) -> bytes:
 
 def restore(data: object, kind: type[T]) -> T:
     """Like `from_plain`, for what the program itself wrote down."""
-    return msgspec.convert(data, kind, dec_hook=_read_played_code)
+    return msgspec.convert(data, kind, dec_hook=_read_played_code, str_keys=True)

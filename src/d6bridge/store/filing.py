@@ -51,15 +51,14 @@ class Holder:
         self.entry = entry
         self.copies: ChainMap[Key, Entry] = outer.copies.new_child() if outer else ChainMap()
         self.names: ChainMap[Key, str] = outer.names.new_child() if outer else ChainMap()
-        self.is_in_campaign: bool = outer.is_in_campaign if outer else isinstance(entry, Campaign)
 
 
 class Filing:
     """One batch of entries. Where one of them gets another name, those that follow refer to it by that."""
 
-    def __init__(self, library: Library, *, importing: bool = False) -> None:
+    def __init__(self, library: Library) -> None:
         self._library = library
-        self._importing = importing
+        self._unused: set[Key] = set()
         self._counted = 0
         self._renamed: dict[Key, str] = {}
         self._remarks: dict[str, None] = {}
@@ -74,6 +73,7 @@ class Filing:
 
     def add(self, entry: Entry, replacing: bool) -> str:
         key = key_of(type(entry), entry.name)
+        self._note_unused(entry)
         if replacing and key not in self._renamed and self._library.has(type(entry), entry.name):
             before = self._library.readable(type(entry), name := entry.name)
             self._library.update(name, self.bare(entry, before), "Replace")
@@ -116,7 +116,8 @@ class Filing:
     def _but_for_points(self, copy: Character) -> Character | None:
         """The record of a character who has only spent or earned points since."""
         record = self._library.readable(Character, copy.name)
-        return record if record and record != copy and record.with_points(copy.points) == copy else None
+        is_same = record and record != copy and record.with_points(copy.points) == copy
+        return record if is_same and not self._takes_bundled_place(copy) else None
 
     def _crewed(self, ship: ShipEntry, own: Mapping[Key, str]) -> ShipEntry:
         if key_of(Party, ship.party or "") in own:
@@ -131,7 +132,9 @@ class Filing:
 
     def _place(self, entry: Entry, holder: Holder | None = None) -> str:
         """The name of the same entry if it is there already, else the first free one."""
-        if self._takes_bundled_place(entry, holder):
+        takes_place = self._takes_bundled_place(entry)
+        self._unused.discard(key_of(type(entry), entry.name))
+        if takes_place:
             self._library.update(entry.name, entry, "Import")
             self._remarks[f"{entry.name} takes the place of the bundled one, which the library can restore."] = None
             return entry.name
@@ -150,15 +153,21 @@ class Filing:
             self._remarks[f"The library has a different {entry.name}, so this one is {name}."] = None
         return name
 
-    def _takes_bundled_place(self, entry: Entry, holder: Holder | None) -> bool:
-        """A group's own people, and a campaign that is moving here, keep bundled names that nothing here has used."""
-        kind, library = type(entry), self._library
-        if not (self._importing and (kind in (Character, Campaign) or (holder and holder.is_in_campaign))):
-            return False
-        bundled = original(kind, entry.name)
-        return (
-            bundled is not None and not library.is_in_use(kind, entry.name) and _contents(bundled) != _contents(entry)
-        )
+    def _note_unused(self, entry: Entry, is_held: bool = False) -> None:
+        """A group's own people and campaign, and all that an entry brings along, keep bundled names not used here.
+
+        That is settled first, since an edit that arrives can make the bundled scenarios follow it.
+        """
+        kind = type(entry)
+        may_replace = (is_held or kind in (Character, Party, Campaign)) and original(kind, entry.name)
+        if may_replace and not self._library.is_in_use(kind, entry.name):
+            self._unused.add(key_of(kind, entry.name))
+        for copy in split(entry)[1]:
+            self._note_unused(copy, is_held=True)
+
+    def _takes_bundled_place(self, entry: Entry) -> bool:
+        bundled = key_of(type(entry), entry.name) in self._unused and original(type(entry), entry.name)
+        return bool(bundled and _contents(bundled) != _contents(entry))
 
 
 def _contents(entry: Entry) -> bytes:

@@ -93,7 +93,7 @@ class Library:
     def add(self, entries: Iterable[Entry], replacing: Container[int] = ()) -> Filed:
         """A taken name gets a number, unless the entry is one of those, by their place in the list, that are
         `replacing` the gamemaster's own."""
-        order, filing = list(KINDS.values()), Filing(self, importing=True)
+        order, filing = list(KINDS.values()), Filing(self)
         batch = sorted(enumerate(entries), key=lambda each: order.index(type(each[1])))
         with self._database.transaction():
             names = {place: filing.add(entry, place in replacing) for place, entry in batch}

@@ -234,3 +234,41 @@ def test_redo_leaves_the_pause_as_the_gamemaster_had_it(ambush, paused):
     assert ambush.game.paused
     ambush.gm.do("redo")
     assert ambush.game.paused == paused
+
+
+def test_undoing_an_override_gives_back_the_ready_that_it_took_off(ambush):
+    ada, _ = ambush.player("Ada", "pilot"), ambush.player("Bo", "shields")
+    ambush.until_due()
+    ada.do("set_course", ship="Lantern", speed=5)
+    ada.do("ready", ship="Lantern")
+    plan = ambush.plan()
+    ambush.gm.do("set_damage", unit="Lantern", part="engines", lost=99)
+    for command, ready in (("undo", ("pilot",)), ("redo", ()), ("undo", ("pilot",))):
+        ambush.restart()
+        ambush.gm.do(command)
+        assert ambush.game.drafts["Lantern"].ready == ready
+    assert ambush.plan() == plan
+
+
+@pytest.mark.parametrize(("kind", "fields"), [("set_course", {"turn": 20}), ("ready", {"ready": False})])
+def test_undo_gives_no_ready_to_someone_who_has_since_changed_their_mind(ambush, kind, fields):
+    ada, _ = ambush.player("Ada", "pilot"), ambush.player("Bo", "shields")
+    ada.do("ready", ship="Lantern")
+    ambush.gm.do("place", unit="Cinder", x=40, y=0, heading=0)
+    ada.do(kind, ship="Lantern", **fields)
+    ambush.gm.do("undo")
+    assert (ambush.game.drafts["Lantern"].ready, ambush.plan().turn) == ((), fields.get("turn", 0))
+
+
+@pytest.mark.parametrize("is_forced", [False, True])
+def test_undoing_orders_gives_back_every_ready_but_the_one_that_sent_them(ambush, is_forced):
+    ada, bo = ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery", "shields")
+    ambush.until_due()
+    ada.do("ready", ship="Lantern")
+    ambush.gm.do("proceed") if is_forced else bo.do("ready", ship="Lantern")
+    assert ambush.battle.turn == 2
+    ambush.gm.do("undo")
+    ambush.gm.do("pause", paused=False)
+    assert (ambush.battle.turn, ambush.game.drafts["Lantern"].ready) == (1, ("pilot",))
+    bo.do("ready", ship="Lantern")
+    assert (ambush.battle.turn, ambush.game.drafts["Lantern"].ready) == (2, ())

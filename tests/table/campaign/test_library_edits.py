@@ -13,7 +13,7 @@ from d6bridge.rules.setup.sheets import Sheet
 from d6bridge.table.people import Unsure
 from tests.table.campaign.test_file import upload
 from tests.table.campaign.voyage import ROAD, Voyage
-from tests.table.rig import Rig, sheet, ship
+from tests.table.rig import Rig, convoy, sheet, ship
 
 KINDS = {"ship": Sheet, "character": Character, "party": Party, "scenario": Scenario}
 SPEAR = [sheet()["weapon"][0] | {"name": "Spear"}]
@@ -244,6 +244,23 @@ def test_an_edited_bundled_character_keeps_their_name_unless_it_is_in_use(voyage
         Voyage(elsewhere, answer["names"][0]).start(scenario="Ambush copy").ships["Lantern"].aboard[name].force_points
         == 4
     )
+
+
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_a_scenarios_edited_bundled_class_and_party_keep_their_names_unless_they_are_in_use(rig, elsewhere, has_begun):
+    people = [name for name in rig.table.catalog.get(Party, "Lantern crew").people if name != "Dax Ferreira"]
+    edit(rig, "party", "Lantern crew", people=people)
+    edit(rig, "character", "Pell Marrow", force_points=4)
+    edit(rig, "ship", "Meridian cruiser", hull="1D")
+    edit(rig, "ship", "Wren corvette", hull="1D")
+    text = exported(rig, "scenario", rig.gm.save("scenario", convoy()))
+    if has_begun:
+        elsewhere.gm.save("scenario", convoy("Theirs"))
+    notice = elsewhere.gm.job("save", entries=[{"kind": "scenario", "data": tomllib.loads(text)}])["notice"]
+    lantern, suffix = elsewhere.table.catalog.get(Scenario, "Convoy").ship[0], " (Convoy)" * has_begun
+    assert (lantern.sheet, lantern.party) == (f"Meridian cruiser{suffix}", f"Lantern crew{suffix}")
+    assert ("takes the place of the bundled one" in notice) != has_begun
+    assert has_begun or exported(elsewhere, "scenario", "Convoy") == text
 
 
 def test_starting_over_can_be_undone_with_the_campaigns_history(battered):

@@ -92,7 +92,7 @@ def _drafted(game: Game, actor: Actor, command: commands.Drafting) -> Game:
         case commands.Ready():
             draft = drafting.draft_of(game, ship)
             others = tuple(station for station in draft.ready if station not in mine)
-            return game.with_draft(ship, replace(draft, ready=others + tuple(mine) * command.ready))
+            return game.with_draft(ship, replace(draft, ready=others + tuple(mine) * command.ready, as_left={}))
         case commands.Suggest():
             if command.station:
                 seats.require_station(game, actor, ship, command.station)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
+
 from d6bridge.advice.autoplay import decide
 from d6bridge.rules.actions import Advance, Declare, PickSlot, Throw
 from d6bridge.rules.stations import GUN_SEATS, Station
@@ -130,4 +132,6 @@ def _is_outdated(game: Game, ship: str) -> bool:
 
 
 def _refill(game: Game, ship: str) -> Game:
-    return rechecked(game, filled(game, ship, draft_of(game, ship)), ship)
+    draft = draft_of(game, ship)
+    refilled = replace(filled(game, ship, draft).drafts[ship], as_left=draft.as_left)  # no player changed it
+    return rechecked(game, game.with_draft(ship, refilled), ship)

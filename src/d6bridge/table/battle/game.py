@@ -28,6 +28,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     `filled_at` marks the moment for which the empty stations' part was worked out. What is `held` is the players' own,
     but someone else's change has made it illegal: it goes back into the plan as soon as it can.
     `decided` are the stations at which a player has chosen something, and `asks` what they want of the captain.
+    `as_left` is the draft as it was at other steps of the turn, for undo to give back, until a player changes anything.
     """
 
     turn: int
@@ -42,6 +43,7 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     decided: tuple[Station, ...] = ()
     asks: tuple[Order, ...] = ()
     sent_by: tuple[Station, ...] = ()  # the players' stations, when the orders went in
+    as_left: dict[int, Draft] = {}
 
 
 class Game(Struct, frozen=True, eq=False, dict=True):
@@ -71,7 +73,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         if battle.turn != self.battle.turn or battle.phase == "over" != self.battle.phase:
             events = self._with_accounts(battle, events)
         self.journal.append(self.battle, action, battle, events, name)
-        position, drafts = self.position + 1, self.drafts
+        position, drafts = self.position + 1, self._drafts_before(action, is_named=name is not None)
         if isinstance(action, Declare) and (draft := drafts.get(action.ship)):
             drafts = drafts | {
                 action.ship: replace(draft, plan=action.plan, ready=(), sent_by=(*self.crew(action.ship),))
@@ -85,7 +87,7 @@ class Game(Struct, frozen=True, eq=False, dict=True):
             self.shelve_drafts()
             begun_before = shelved_drafts(self.journal, battle.turn).items()
             drafts = drafts | {
-                ship: replace(draft, ready=(), filled_at="")
+                ship: replace(draft, ready=(), filled_at="", as_left={})
                 for ship, draft in begun_before
                 if draft.decided or draft.asks
             }
@@ -93,6 +95,28 @@ class Game(Struct, frozen=True, eq=False, dict=True):
         begun = (boarding for boarding in battle.boardings if not self.battle.boarding_aboard(boarding.target))
         stops = self.position < self.length or any(boarding.at_table for boarding in begun)
         return game.with_seating(paused=True) if stops else game
+
+    def _drafts_before(self, action: Action, *, is_named: bool) -> dict[str, Draft]:
+        """Undoing a ship's orders takes back the Ready that sent them, or else they would go in again at once."""
+        drafts = self.drafts_as_left() if is_named else dict(self.drafts)
+        for ship, draft in drafts.items():
+            kept = {step: each for step, each in draft.as_left.items() if step < self.position + is_named}
+            if isinstance(action, Declare) and action.ship == ship and draft.ready and self.position in kept:
+                crew = self.crew(ship)
+                if crew.keys() - self.battle.ships[ship].crew.disabled <= set(draft.ready):
+                    others = tuple(each for each in draft.ready if crew.get(each) != crew.get(draft.ready[-1]))
+                    kept[self.position] = replace(kept[self.position], ready=others)
+            if kept != draft.as_left:
+                drafts[ship] = replace(draft, as_left=kept)
+        return drafts
+
+    def drafts_as_left(self) -> dict[str, Draft]:
+        """Each remembering how it is at this step, once anyone has been ready."""
+        return self.drafts | {
+            ship: replace(draft, as_left=draft.as_left | {self.position: replace(draft, as_left={})})
+            for ship, draft in self.drafts.items()
+            if draft.turn == self.battle.turn and (draft.ready or draft.as_left)
+        }
 
     def _with_accounts(self, after: Battle, events: list[Event]) -> list[Event]:
         """The last events of a turn, with a line for each of the players' orders that has had none."""

@@ -44,6 +44,7 @@ def rewound(game: Game, position: int) -> Game:
     made = tuple(roll for roll in game.seating.rolls_made if roll.step <= position)
     there = Game.at(game.journal, position, replace(game.seating, thrown={}, rolling_for={}, rolls_made=made), {})
     game.journal.move_to(position, there.battle)
+    game = replace(game, drafts=game.drafts_as_left())
     game.shelve_drafts()
     turn = there.battle.turn
     drafts = {ship: draft if draft.turn <= turn else Draft(0, NO_PLAN) for ship, draft in game.drafts.items()}
@@ -52,7 +53,12 @@ def rewound(game: Game, position: int) -> Game:
         if isinstance(action, Declare) and action.ship in drafts:
             drafts[action.ship] = _as_declared(drafts[action.ship], turn, action.plan)
     there = replace(there, drafts={ship: _to_be_refilled(draft) for ship, draft in drafts.items()})
-    return reduce(partial(rechecked, game), there.crewed_ships, there) if turn == game.battle.turn else there
+    if turn == game.battle.turn:
+        there = reduce(partial(rechecked, game), there.crewed_ships, there)
+    for ship, draft in drafts.items():
+        if draft.turn == turn and position in draft.as_left:
+            there = there.with_draft(ship, replace(draft.as_left[position], as_left=draft.as_left))
+    return there
 
 
 def _as_declared(draft: Draft, turn: int, plan: Plan) -> Draft:

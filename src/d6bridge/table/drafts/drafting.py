@@ -84,6 +84,7 @@ def filled(game: Game, ship: str, draft: Draft, rethink: Collection[Station] = (
         ready=tuple(station for station in draft.ready if station not in rethink),
         decided=tuple(sorted({*draft.decided, *rethink})),
         filled_at=moment(game, ship),
+        as_left={},
         held=without(orders, plan.orders),
         held_teams=tuple(team for team in teams if team not in plan.teams),
         held_speed=draft.held_speed if "pilot" in fixed else None,

@@ -53,7 +53,7 @@ def bridge_after(game: Game, actor: Actor, command: commands.Command, sure: bool
                 game = bridge_after(game, actor, orders, sure)
             draft = notes_of(game, command.ship)
             ready = tuple(s for s in draft.ready if s not in mine) + tuple(mine) * command.ready
-            return game.with_draft(command.ship, replace(draft, ready=ready))
+            return game.with_draft(command.ship, replace(draft, ready=ready, as_left={}))
         case CallRoll():
             _require_station(game, actor, command.ship, command.station)
             return calling.called(game, actor, command)
@@ -106,9 +106,9 @@ def _ordered(game: Game, actor: Actor, edit: edits.AddOrder | edits.DropOrder | 
     action = GiveOrders(edit.ship, station, wanted)
     if not (events := play(game.battle, action)[1]):
         return game
+    game = game.after(action, next((event for event in events if event.station == station), events[0]).text)
     draft = notes_of(game, edit.ship)
-    game = game.with_draft(edit.ship, replace(draft, ready=tuple(s for s in draft.ready if s != station)))
-    return game.after(action, next((event for event in events if event.station == station), events[0]).text)
+    return game.with_draft(edit.ship, replace(draft, ready=tuple(s for s in draft.ready if s != station)))
 
 
 def _asked(game: Game, actor: Actor, ask: edits.Ask) -> Game:
@@ -116,7 +116,8 @@ def _asked(game: Game, actor: Actor, ask: edits.Ask) -> Game:
     draft, order = notes_of(game, ask.ship), ask.order_by(game.battle.ships[ask.ship].bridge.in_command)
     if ask.station in ("captain", order.by):
         raise Forbidden("There is no captain over you to ask.")
-    return game.with_draft(ask.ship, replace(draft, asks=without(draft.asks, [order]) + (order,) * ask.asking))
+    asks = without(draft.asks, [order]) + (order,) * ask.asking
+    return game.with_draft(ask.ship, replace(draft, asks=asks, as_left={}))
 
 
 def _repeated(game: Game, actor: Actor, ship: str | None) -> Game:
