@@ -14,6 +14,8 @@ from msgspec.structs import asdict, replace
 from d6bridge.advice.captains.book import book_plan
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.advice.odds.fire import aim_of
+from d6bridge.advice.plays import figures
+from d6bridge.advice.plays.play import Harm
 from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import Advance
 from d6bridge.rules.damage.condition import is_stalled
@@ -25,7 +27,22 @@ from d6bridge.rules.play import play
 from d6bridge.rules.setup.rule_set import RuleSet
 from d6bridge.rules.units import Ship
 from tests.effects import random_effect
-from tests.support import CANNON, DART, GUN, Turn, battle_of, craft, duel, flights, person, plan, quiet, ship
+from tests.support import (
+    CANNON,
+    DART,
+    GUN,
+    Turn,
+    battle_of,
+    chances,
+    craft,
+    duel,
+    flights,
+    oracle,
+    person,
+    plan,
+    quiet,
+    ship,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -183,6 +200,9 @@ def assert_gunfire(battle, what):
     for (name, aim), odds in forecast.results(forecast.volleys).items():
         own = [[event for event in each if aims[event.fact.unit, event.fact.battery] == aim] for each in shots]
         assert_fire(odds, battle.unit(name), [end.unit(name) for end, _ in plays], own, f"{what}, {aim}")
+        if aim == "hull":  # which is what a card leads with
+            mean = None if odds.bands else forecast.dealt
+            assert figures.harm_done(forecast, forecast.volleys) == Harm(name, odds.harm, mean, odds.destroy), what
     shown = forecast.to_hit(forecast.volleys[0])
     first = [next(rolled for rolled in each[0].rolls if rolled.kind == "to_hit") for each in shots]
     assert_chance(shown.chance, (each[0].fact.success for each in shots), f"{what}, first shot")
@@ -237,6 +257,8 @@ def test_the_fire_of_an_enemy_that_goes_by_the_book(order, rules):
     shots = [[event for event in events if isinstance(event.fact, Shot)] for _, events in plays]
     assert_fire(forecast.danger, battle.ships["Ash"], [end.ships["Ash"] for end, _ in plays], shots, "taken")
     assert forecast.taken == forecast.danger.mean > 0.2
+    mean = forecast.taken if rules == "points" else None
+    assert figures.harm_suffered(forecast) == Harm("Ash", forecast.danger.harm, mean, forecast.danger.destroy)
 
 
 # Every other roll
@@ -365,12 +387,42 @@ def test_the_chance_of_an_order(name):
     assert_chance(shown, (came_off(*played) for played in plays_of(battle, lambda _: False)), name)
 
 
-def test_a_ram_that_ties_strikes():
-    """Too fine a point for so few plays: with one die each and no Wild Die, 21 throws in 36 tie or win."""
-    sheet = {"sheet": {"crew": {"piloting": "1D"}, "maneuverability": None}}
-    battle, ram = duel(sheet, sheet | {"y": 5}, wild="off"), Order("pilot", "ram", target="Birch")
-    battle = declared(battle, Ash=quiet(ram), Birch=quiet(COMBAT))
-    assert forecast_of(battle).chance_of(ram) == pytest.approx(21 / 36)
+class Tied(Turn):
+    def _answer(self, request, order):
+        return super()._answer(request, order) or request.needed or 12
+
+
+@pytest.mark.parametrize("name", ["ram", "hail", "jam", "act later"])
+def test_a_contest_counts_a_tie_as_the_rules_do(name):
+    """Too fine a point for so few plays, so the rules are asked who wins one, and icepool does the rest."""
+    scene, came_off = ORDERS[name]
+    battle, orders = scene()
+    birch = quiet(COMBAT, *[Order("comms", "link")] * (name == "jam"), also="comms")
+    waiting = declared(battle, until="tactical" if name == "act later" else "resolve", Ash=orders, Birch=birch)
+    [shown] = forecast_of(waiting).rolls_for(orders.orders[-1])
+    tied = Tied(battle, hands=["Ash"] * (name == "hail"), Ash=orders, Birch=birch)  # a player is never made to give in
+    ours, theirs = (oracle(pool.dice, pool.pips) for pool in (shown.pool, shown.against))
+    wins = ours >= theirs if came_off(tied.battle, tied.events) else ours > theirs
+    assert shown.chance == pytest.approx(chances(wins)[True])
+
+
+def test_a_leader_alone_rolls_without_the_die_for_commanding():
+    battle, orders = mending(REPAIR, people=SMITHS, teams=(Team(("A", "B")),))
+    [led] = [roll for roll in forecast_of(declared(battle, Ash=orders)).rolls if roll.by_team]
+    assert led.alone == pytest.approx(chances(oracle(4) >= led.needed)[True])
+
+
+def test_what_an_order_is_said_to_change():
+    brace = Order("shields", "brace", arcs=("front",))
+    heavy = {"sheet": {"weapon": [CANNON | {"damage": "7D"}]}}
+    known = with_assumed_orders(duel(heavy, heavy), "blue")
+    known.order = ("Ash", "Birch")
+    before, after = Forecast(known, "Ash", quiet()), Forecast(known, "Ash", plan(brace))
+    more, less = round(after.dealt), round(before.taken - after.taken)
+    assert figures.change(before, after)[0] == [
+        f"we do about {more} more damage this turn",
+        f"we take about {less} less damage this turn",
+    ]
 
 
 def test_the_chance_of_passing_mines_unhurt():

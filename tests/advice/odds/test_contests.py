@@ -1,13 +1,14 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.odds.contests import boarding_chance
-from d6bridge.rules.departments.boarding import after_round, boarders_won
-from d6bridge.rules.orders import Order
+from d6bridge.rules.departments.boarding import after_round, boarders_won, boarding_of
+from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.state import Boarding
-from tests.support import duel, quiet
+from tests.support import duel, person, quiet
 
 
 @pytest.mark.parametrize(("strength", "well_led"), [((50, 50), False), ((40, 50), True), ((55, 50), False)])
@@ -33,3 +34,14 @@ def test_the_odds_of_a_boarding_leave_out_defenders_who_are_away():
     [away] = Forecast(battle, "Ash", orders).rolls
     assert "50 against 300" in at_home.note and "50 against 100" in away.note
     assert away.chance > at_home.chance
+
+
+@pytest.mark.parametrize(("skill", "well_led"), [("1D", False), ("30D", True)])
+def test_a_team_leads_the_boarders_as_often_as_its_roll_succeeds(skill, well_led):
+    ash, birch = {"sheet": {"troops": 85}, "aboard": ["Oda"]}, {"y": 2, "sheet": {"troops": 50, "space": 0}}
+    battle = duel(ash, birch, people=[person("Oda", blaster=skill)], wild="off")
+    orders = quiet(Order("captain", "board", target="Birch"), teams=(Team(("Oda",), job="board"),))
+    fight = boarding_of(*battle.ships.values(), None, ())
+    shown = Forecast(battle, "Ash", orders).chance_of(orders.orders[-1])
+    assert boarding_chance(replace(fight, well_led=True), "off") > boarding_chance(fight, "off") + 0.05
+    assert shown == pytest.approx(boarding_chance(replace(fight, well_led=well_led), "off"))

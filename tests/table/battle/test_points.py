@@ -26,6 +26,7 @@ def test_a_point_is_offered_with_its_chance_and_turns_the_roll(ambush, short):
     assert (roll["offer"]["total"], roll["needed"], roll["chance"]) == (17, 20, pytest.approx(4 / 6))
     assert "can spend a Character Point" in short.get("/").text
     assert chance_to_turn(3, 2) == pytest.approx(35 / 36)  # only two 1s fall short
+    assert chance_to_turn(8, 2) == pytest.approx((0 + 1 + 2 + 3 + 4 + 6) / 36)  # by the first die, whose 6 explodes
     assert roll["chance_with_all"] == chance_to_turn(3, roll["offer"]["left"])
     for slip in ({"faces": [4]}, {"point": True, "faces": []}, {"point": True, "faces": [6]}):
         assert not short.send("throw", **slip).is_success
