@@ -41,7 +41,7 @@ def test_a_team_leads_the_boarders_as_often_as_its_roll_succeeds(skill, well_led
     ash, birch = {"sheet": {"troops": 85}, "aboard": ["Oda"]}, {"y": 2, "sheet": {"troops": 50, "space": 0}}
     battle = duel(ash, birch, people=[person("Oda", blaster=skill)], wild="off")
     orders = quiet(Order("captain", "board", target="Birch"), teams=(Team(("Oda",), job="board"),))
-    fight = boarding_of(*battle.ships.values(), None, ())
+    fight = boarding_of(*battle.ships.values(), orders.teams[0], ())
     shown = Forecast(battle, "Ash", orders).chance_of(orders.orders[-1])
     assert boarding_chance(replace(fight, well_led=True), "off") > boarding_chance(fight, "off") + 0.05
     assert shown == pytest.approx(boarding_chance(replace(fight, well_led=well_led), "off"))
