@@ -108,7 +108,7 @@ def a_roll():
 
 
 def one_order_in_fleet(stations, turns=4):
-    """Processor time from each of some taps until every station has its new cards, buttons and odds."""
+    """Processor time from each of some taps until every station has its new cards."""
     with TemporaryDirectory() as folder:
         rig, times = Rig(Path(folder)).start("fleet"), {"card": [], "other": []}
         name, cache = next(iter(rig.battle.ships)), StationViews()
@@ -116,7 +116,7 @@ def one_order_in_fleet(stations, turns=4):
         ada.do("prefer", ask_points=False, slot="first")
 
         def views():
-            return cache.of(rig.game, ada.actor)
+            return cache.of(rig.game, ada.actor, in_full=False)
 
         def timed(kind, command):
             began = process_time()

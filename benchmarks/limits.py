@@ -85,7 +85,10 @@ def measured(case, folder):
 
 
 def run():
-    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+    with (
+        TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool,
+    ):
         for what, case in CASES.items():
             time, megabytes = pool.submit(measured, case, Path(folder)).result()
             report(what, f"{shown(time)}, {megabytes:.0f} MB")

@@ -104,6 +104,7 @@ def test_a_double_tap_spends_one_die(at):
     gunner.button("To hit").dblclick(delay=60)
     gunner.sees("Assist to-hit")
     gunner.page.reload()
+    gunner.opens("Other orders")
     expect(gunner.page.locator("[data-key=given] li")).to_have_text([re.compile(r"^Assist to-hit\s+✕$")])
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from time import perf_counter
@@ -43,6 +44,7 @@ class Hub:
         self.lookout = Lookout()
         self.trouble = ""  # why the table cannot play on, for everyone to see
         self._changed = asyncio.Event()
+        self._news: Counter[str | None] = Counter()  # how often each player's pages were woken, and everyone's
         table.on_change = self.wake
 
     def open_game(self) -> Game:
@@ -50,7 +52,8 @@ class Hub:
             raise Unreadable("No battle is on the table yet.")
         return self.table.game
 
-    def wake(self) -> None:
+    def wake(self, only: str | None = None) -> None:
+        self._news[only] += 1
         self._changed.set()
         self._changed = asyncio.Event()
 
@@ -73,7 +76,10 @@ class Hub:
 
     async def changes_for(self, connection: HTTPConnection, link: Link) -> AsyncIterator[None]:
         """Asks again each time who is listening, since they may have been let in or shut out."""
+        heard = None
         async for _ in self.changes():
+            if heard == (heard := (self._news[None], self._news[link.actor.id])):
+                continue
             if not (self.access.is_inside(connection) or self.access.is_code(offered_code(connection))):
                 raise NeedsCode("The join code has changed.")
             if link.actor != (actor := self.access.actor(connection)):
@@ -91,14 +97,13 @@ class Hub:
 
     async def _keep_stations_up(self) -> None:
         stations, behind = self.views.stations, asyncio.Event()
-        stations.on_behind = behind.set
+        stations.on_behind, stations.on_caught_up = behind.set, self.wake
         try:
             while await behind.wait():
                 await asyncio.sleep(CHORE_REST)  # the pages are sent first
                 behind.clear()
                 while stations.catch_up(self.table.game):
                     await asyncio.sleep(CHORE_BREATH)
-                self.wake()
         finally:
             stations.on_behind = None
 

@@ -17,6 +17,7 @@ MOST_LINKS_EACH = 30
 class Link:
     actor: Actor
     address: str
+    has_sheet_open: bool = False
     asides: asyncio.Queue[object] = field(default_factory=lambda: asyncio.Queue(10))
 
     @property
@@ -29,6 +30,7 @@ class Presence:
         self._links: set[Link] = set()
         self._on_change = on_change
         self.connected: frozenset[str] = frozenset()
+        self.reading: frozenset[str] = frozenset()  # those who have a sheet open
 
     def require_room(self, link: Link) -> None:
         """There is always room for the gamemaster, who can then shut the others out."""
@@ -49,8 +51,9 @@ class Presence:
 
     def recount(self) -> None:
         connected = frozenset(link.actor.id for link in self._links if link.actor.id)
-        if connected != self.connected:
-            self.connected = connected
+        reading = frozenset(link.actor.id for link in self._links if link.actor.id and link.has_sheet_open)
+        if (connected, reading) != (self.connected, self.reading):
+            self.connected, self.reading = connected, reading
             self._on_change()
 
     def point(self, game: Game, actor: Actor, x: float, y: float) -> None:

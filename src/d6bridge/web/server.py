@@ -1,6 +1,7 @@
 """Starting the table: its lock, its socket and its addresses."""
 
 import errno
+import gc
 import signal
 import socket
 from collections.abc import Callable, Iterator
@@ -20,6 +21,8 @@ from d6bridge.web.app import create_app
 from d6bridge.web.network.addresses import home_addresses, url_of
 from d6bridge.web.network.tunnel import Tunnel
 from d6bridge.web.routes.live_link import LONGEST_MESSAGE
+
+YOUNG_COLLECTIONS = 300  # between full ones, which scan every cache, free little, and hold up a tap for 100 ms
 
 
 class Addresses(NamedTuple):
@@ -56,6 +59,7 @@ def run(
             app = create_app(table, at_home or [own], host, public_url, tunnel, discord)
             access = app.state.hub.access
             announce(Addresses(f"{own}gm?key={table.lobby.secret}", access.join_urls, access.join_code))
+            gc.set_threshold(*gc.get_threshold()[:2], YOUNG_COLLECTIONS)
             uvicorn.Server(_config(app)).run([listener])
 
 

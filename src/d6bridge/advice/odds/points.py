@@ -119,6 +119,8 @@ def _followed(volleys: Sequence[_Fire], numbers: Totals, aim: Aim) -> _Tallies:
 
 def _with_stops(numbers: Numbers, volleys: Sequence[_Fire], aim: Aim) -> tuple[Totals, Chances]:
     """Each row is split by the volley, if any, whose ion fire or tractor beam stops the target from evading."""
+    if not any(volley.aim in _STOPPING and volley.aim != aim for volley in volleys[:-1]):
+        return merged(numbers.evading, numbers.weights)
     both, weights = merged(np.vstack((numbers.evading, numbers.stopped)), numbers.weights)
     evading, stopped = np.split(both, 2)
     cases, shares, free = [], [], np.ones(len(weights))

@@ -84,8 +84,9 @@ class Attack(NamedTuple):
 
     def margins(self, needed: Totals) -> list[Chances]:
         """For each shot and each number needed, the chance of a miss, and of a hit with 0, 1, 2... more damage dice."""
-        first = _margins(self, needed, self.assist)
-        return [first, *[_margins(self, needed, 0) if self.assist and self.shots > 1 else first] * (self.shots - 1)]
+        least, most = int(needed.min()), int(needed.max())
+        rows = {pips: _margins(self, least, most, pips)[needed - least] for pips in {self.assist, 0}}
+        return [rows[self.assist], *[rows[0]] * (self.shots - 1)]
 
 
 class Numbers(NamedTuple):
@@ -141,8 +142,9 @@ def _totals(attack: Attack, assist: int) -> Distribution:
     return totals - code_distribution(attack.size_dice, 0, wild) if attack.size_dice else totals
 
 
-def _margins(attack: Attack, needed: Totals, assist: int) -> Chances:
-    totals = _totals(attack, assist)
+@lru_cache(maxsize=256)
+def _margins(attack: Attack, least: int, most: int, assist: int) -> Chances:
+    totals, needed = _totals(attack, assist), np.arange(least, most + 1)
     beaten_by = totals.values - needed[:, None]
     column = np.where(beaten_by < 0, 0, 1 + margin_dice(beaten_by) * attack.margin_damage)
     width = max(2, int(column.max()) + 1)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, get_args
 
 from d6bridge.rules.crews.bridge import Bridge
@@ -28,6 +28,7 @@ def _ranks() -> dict[str, int]:
     return {name: rank for names in (ORDER_FORMS, get_args(Station)) for rank, name in enumerate(names)}
 
 
+@lru_cache(maxsize=4096)
 def entry_sequence(order: Order) -> tuple[int, bool, int, str]:
     """A return of power to normal comes first, so that a ship can clear its routing and set a new one in one turn."""
     return _ranks()[order.do], bool(order.take), _ranks()[order.by], repr(order)

@@ -6,7 +6,6 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.views.field import zone_views
 from d6bridge.table.views.stations.pilot import Helm
-from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.screen import Screen, screens_of
 from d6bridge.table.views.stations.view import StationView
 from d6bridge.table.views.status import Status
@@ -23,9 +22,9 @@ class Consoles:
         self._ideas = IdeaRegions()
         self._memo = RenderMemo()
 
-    def page(self, game: Game, actor: Actor, status: Status) -> dict[str, str]:
-        """A region that holds others comes before them."""
-        views = self.views.stations.of(game, actor, at_once=True)
+    def page(self, game: Game, actor: Actor, status: Status, sheets: bool) -> dict[str, str]:
+        """A region that holds others comes before them. The `sheets` are filled only for one who has opened any."""
+        views = self.views.stations.of(game, actor, at_once=True, in_full=sheets)
         shown = self._memo.get(("screens", actor), (views, game.battle), partial(screens_of, game, views))
         screens = {_id_of(screen.main): screen for screen in shown}
         several_ships = len({view.ship for view in views}) > 1
@@ -44,12 +43,11 @@ class Consoles:
             ship = screen.main.ship
             names = {station: self.views.table.name_of(player) for station, player in game.crew(ship).items()}
             portrait = portraits.get(screen.character or "")
-            page |= self._memo.get(
-                id, (screen, names, portrait), partial(self._screen, game, id, screen, names, portrait)
-            )
+            page |= self._memo.get(id, (screen, names, portrait), partial(self._screen, id, screen, names, portrait))
             stations = [view.station for view in (screen.main, *screen.others)]
             ideas = self._ideas.at_stations(game, actor, ship, stations)
             page[f"{id}-ideas"] = ideas + self._ideas.crises(game, ship, stations)
+            page |= self._sheets(game, screen, sheets)
             page[f"{id}-picture"] = self._picture(game, screen)
             rest = [other for other in undecided if other != id and screens[other].main.ship == ship]
             page[f"{id}-ready"] = self._memo.render(
@@ -63,9 +61,9 @@ class Consoles:
             )
         return page
 
-    def _screen(self, game: Game, id: str, screen: Screen, names: object, portrait: object) -> dict[str, str]:
+    def _screen(self, id: str, screen: Screen, names: object, portrait: object) -> dict[str, str]:
         views = [screen.main, *screen.others]
-        page = {
+        return {
             id: self._memo.render(
                 "stations/screen",
                 id,
@@ -78,14 +76,19 @@ class Consoles:
             f"{id}-head": render("stations/head", screen=screen, names=names, portrait=portrait),
             f"{id}-choices": render("stations/choices", screen=screen, names=names),
         }
-        for view in views if screen.main.drafting else ():
-            plays = [play for play in view.plays if all(play.command != card.play.command for card in screen.cards)]
-            page |= self._memo.get(("details", _id_of(view)), (view, plays), partial(self._details, game, view, plays))
+
+    def _sheets(self, game: Game, screen: Screen, is_open: bool) -> dict[str, str]:
+        page: dict[str, str] = {}
+        for view in (screen.main, *screen.others) if screen.main.drafting else ():
+            draw = partial(self._details, game, screen, view, is_open)
+            page |= self._memo.get(("details", _id_of(view)), (screen, is_open), draw)
         return page
 
-    def _details(self, game: Game, view: StationView, plays: list[PlayView]) -> dict[str, str]:
-        """What is one tap away, with the `plays` that are not on the screen itself."""
-        id, panel, page = _id_of(view), view.panel, dict[str, str]()
+    def _details(self, game: Game, screen: Screen, view: StationView, is_open: bool) -> dict[str, str]:
+        """What is one tap away. The controls are always there, since a tap on the plot presses one of them."""
+        id, panel = _id_of(view), view.panel
+        plays = [play for play in view.plays if all(play.command != card.play.command for card in screen.cards)]
+        page = {f"{id}-{part}": "" for part in ("given", "orders", "people", "odds", "scope")}
 
         def draw(part: str, *fields: str, **context: object) -> None:
             context |= {field: getattr(view, field) for field in ("ship", "station", *fields)} | {"id": id}
@@ -93,6 +96,8 @@ class Consoles:
 
         kind = panel and type(panel).__module__.rpartition(".")[2]  # a panel's template is named as its module is
         draw("controls", "panel", "unfired", "rolls", kind=kind, other_plays=plays)
+        if not is_open:
+            return page
         draw("given", "standing", "spare", "orders", "held", "repeat")
         draw("orders", "offers", "asks")
         draw("people", "people", work=view.teams)

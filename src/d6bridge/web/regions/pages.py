@@ -1,5 +1,7 @@
 """The regions that make up each live page. A page is sent only those that have changed."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from d6bridge.advice.studies import Study, Trial
@@ -37,7 +39,7 @@ class Regions:
         """The table's page and the TV are laid out afresh for a bridge by itself."""
         return "bridge" if page in ("play", "tv") and self.table.game and self.table.game.battle.bridges else ""
 
-    def play(self, actor: Actor) -> Page:
+    def play(self, actor: Actor, *, sheets: bool = True) -> Page:
         """A player's page, or the gamemaster's."""
         game = self.table.game
         call = self._task_call(actor)
@@ -54,8 +56,10 @@ class Regions:
         if game.battle.bridges:
             return page | self.bridge.play(game, actor)
         status = status_of(self.table, game, actor)
-        page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor, status)
-        page |= self._seats(game, actor)
+        page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor, status, sheets)
+        readiness = [(draft.turn, draft.ready) for draft in game.drafts.values()]
+        seating = (game.journal, game.battle, game.seating, self.table.lobby.players, readiness)
+        page |= self._memo.get(("seats", actor), seating, partial(self._seats, game, actor))
         if actor.is_gamemaster:
             page |= self.gamemaster.page(game, status)
         heading = self._heading(game, actor, status)
@@ -86,9 +90,10 @@ class Regions:
         viewpoint = viewpoint_of(game, actor)
         mission = self.views.mission(game, viewpoint)
         left = min(filter(None, (objective.turns_left for objective in mission.objectives)), default=None)
+        told = {field: getattr(status, field) for field in ("battle", "turn", "phase", "text")}
         return {
             "status": self._memo.render(
-                "parts/status", actor, status=status, last_turn=left and status.turn + left - 1
+                "parts/status", viewpoint, status=told, last_turn=left and status.turn + left - 1
             ),
             "mission": self._memo.render(
                 "parts/mission", viewpoint, mission=mission, gm=actor.is_gamemaster, opening=not game.has_begun
@@ -96,6 +101,8 @@ class Regions:
         }
 
     def _prompt(self, game: Game, actor: Actor, status: Status) -> str:
+        if not (status.roll or status.slots or status.last_roll):
+            return ""
         for_another = status.roll and status.roll.station not in game.stations_of(actor.id, status.roll.ship)
         asks_once = not game.seating.preferences_of(actor.id).slot
         return self._memo.render("parts/prompt", actor, status=status, for_another=for_another, asks_once=asks_once)

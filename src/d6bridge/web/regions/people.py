@@ -35,15 +35,19 @@ class PeopleRegions:
     def regions(self, actor: Actor) -> Page:
         access, gm, is_player = self.access, actor.is_gamemaster, bool(actor.id) and not actor.is_gamemaster
 
-        sharing = {"urls": access.join_urls, "address": access.url("/"), "public": bool(access.public_url)}
-        sharing["tunnelled"] = access.tunnel.is_running
+        sharing = (access.keys, access.home_urls, access.public_url, access.tunnel.is_running)
         key = (gm, is_player, self.table.game and self.table.game.side_of(actor.id))
         state = (self.table.lobby.version, self.presence.connected)
         people = self._memo.get(key, state, partial(self._people, actor))
         return {
-            "invite": self._memo.render("door/invite", gm, gm=gm, code=access.join_code, **sharing),
+            "invite": self._memo.get(("invite", gm), sharing, partial(self._invite, gm)),
             "people": self._memo.render("door/people", key, people=people, is_player=is_player) if people else "",
         }
+
+    def _invite(self, gm: bool) -> str:
+        access = self.access
+        where = {"urls": access.join_urls, "address": access.url("/"), "public": bool(access.public_url)}
+        return render("door/invite", gm=gm, code=access.join_code, tunnelled=access.tunnel.is_running, **where)
 
     def door(self, actor: Actor, token: str) -> Page:
         """What must be seen on whichever page is open."""

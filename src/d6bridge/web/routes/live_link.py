@@ -19,14 +19,17 @@ from d6bridge.web.routes.live_pages import regions_of
 from d6bridge.web.security.rates import TooMany, address_of
 
 HEARTBEAT_SECONDS = 5
-POINTING_SECONDS = 0.1
+LISTENING_SECONDS = 0.1  # between the things that a page says
 LONGEST_MESSAGE = 1000
 SHUT_OUT, TRY_LATER = 4403, 1013  # codes for closing
 
 
-class Spot(Record, frozen=True):
-    x: Coordinate
-    y: Coordinate
+class Said(Record, frozen=True):
+    """A page points at a spot, or says whether a `sheet` is open."""
+
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    sheet: bool | None = None
 
 
 async def live_link(socket: WebSocket) -> None:
@@ -40,9 +43,7 @@ async def live_link(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         try:
             with hub.presence.holding(link):
-                await _until_one_ends(
-                    *(job(hub, socket, link) for job in (_send_changes, _send_asides, _hear_pointing))
-                )
+                await _until_one_ends(*(job(hub, socket, link) for job in (_send_changes, _send_asides, _listen)))
         except TooMany as error:
             await socket.close(TRY_LATER, str(error))
         except NotYours:
@@ -82,13 +83,16 @@ async def _send_asides(_: Hub, socket: WebSocket, link: Link) -> None:
         await _send(socket, aside)
 
 
-async def _hear_pointing(hub: Hub, socket: WebSocket, link: Link) -> None:
+async def _listen(hub: Hub, socket: WebSocket, link: Link) -> None:
     while (message := await socket.receive())["type"] == "websocket.receive":
         with suppress(msgspec.MsgspecError):
-            spot = msgspec.json.decode(message.get("text") or "", type=Spot)
-            if link.actor.id and hub.table.game:
-                hub.presence.point(hub.table.game, link.actor, spot.x, spot.y)
-        await asyncio.sleep(POINTING_SECONDS)
+            said = msgspec.json.decode(message.get("text") or "", type=Said)
+            if said.sheet is not None:
+                link.has_sheet_open = said.sheet
+                hub.presence.recount()
+            if said.x is not None and said.y is not None and link.actor.id and hub.table.game:
+                hub.presence.point(hub.table.game, link.actor, said.x, said.y)
+        await asyncio.sleep(LISTENING_SECONDS)
 
 
 async def _send(socket: WebSocket, message: object) -> None:

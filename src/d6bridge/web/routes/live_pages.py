@@ -23,7 +23,7 @@ def regions_of(hub: Hub, actor: Actor, page: str, request: HTTPConnection) -> Pa
         case "play":
             discord: Discord = request.app.state.discord
             return (
-                hub.regions.play(actor)
+                hub.regions.play(actor, sheets=actor.id in hub.presence.reading)
                 | hub.people.regions(actor)
                 | campaign.aftermath(hub.views, actor)
                 | discord.regions(actor)

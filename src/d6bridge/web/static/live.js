@@ -13,6 +13,7 @@ const RECONNECTING = "Reconnecting to the table… What you see may be out of da
 const NO_SOCKETS = "The table answers, but a proxy or firewall on the way drops WebSockets, so this page cannot keep up. Try another network, or ask the gamemaster to let them through.";
 let failures = 0;
 let isBlocked = false;
+let toldOfSheet = false;
 
 /** The version of the table that is on screen. */
 export const seen = () => Number(page.version);
@@ -26,6 +27,7 @@ export function connect() {
   hangUp();
 
   socket = new WebSocket(location.origin.replace("http", "ws") + (page.live ?? page.frame));
+  toldOfSheet = false;
   socket.onmessage = receive;
   socket.onclose = ({ code, reason }) => (code === SHUT_OUT ? location.reload() : lose(reason));
   timer = setTimeout(lose, SILENCE_MS);
@@ -88,6 +90,14 @@ export function point(x, y) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ x, y }));
   else notify("The others cannot see that until you are connected again.");
 }
+
+/** The table fills a screen's sheets only while one is open. */
+function tellOfSheet() {
+  const sheet = Boolean(document.querySelector(".drawer[open]"));
+  if (sheet !== toldOfSheet && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ sheet: (toldOfSheet = sheet) }));
+}
+
+for (const type of ["toggle", "updated"]) document.addEventListener(type, tellOfSheet, true);
 
 const hurry = () => lostAt && !document.hidden && connect();
 for (const type of ["visibilitychange", "click"]) document.addEventListener(type, hurry);

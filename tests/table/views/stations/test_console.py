@@ -11,6 +11,7 @@ from d6bridge.table.views.stations import cache
 from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.stations.roles import ROLES
 from tests.table.views.stations.tapping import orders_of, tap
+from tests.web.browsers import Browser
 
 
 def next_turn(rig, *people):
@@ -181,6 +182,39 @@ def test_catching_up_in_the_smallest_steps_ends_at_the_exact_views(ambush, monke
     assert views.of(ambush.game, ada.actor, at_once=True) != exact
     assert next(steps for steps in range(500) if not views.catch_up(ambush.game)) > 3
     assert views.of(ambush.game, ada.actor, at_once=True) == exact
+
+
+def test_each_player_is_told_once_when_their_own_stations_have_caught_up(ambush):
+    crew = [ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery", "wing"), ambush.player("Cy", "shields")]
+    views, told = StationViews(), []
+    for person in crew:
+        views.of(ambush.game, person.actor, in_full=False)
+    views.on_behind, views.on_caught_up = lambda: None, told.append
+    crew[0].do("set_course", ship="Lantern", turn=40)
+    for person in crew[1:]:
+        views.of(ambush.game, person.actor, at_once=True, in_full=False)
+    while views.catch_up(ambush.game):
+        pass
+    assert told == [person.actor.id for person in crew[1:]]
+
+
+def test_a_screen_is_the_same_with_its_sheets_shut_and_they_fill_while_one_is_open(ambush):
+    ada = ambush.player("Ada", "gunnery")
+
+    def until_orders(link, are_there):
+        regions = {}
+        while not any(id.endswith("gunnery-orders") and bool(html) == are_there for id, html in regions.items()):
+            regions = link.receive_json().get("regions", {})
+        return regions
+
+    with Browser(ambush).link(headers=ada.headers) as link:
+        assert "data-contact" in "".join(until_orders(link, False).values())  # for a tap on the plot
+        link.send_json({"sheet": True})
+        opened = until_orders(link, True)
+        assert {id.rpartition("-")[2] for id in opened} <= {"given", "orders", "people", "odds"}
+        assert "each needing" in "".join(opened.values())
+        link.send_json({"sheet": False})
+        assert not any(until_orders(link, False).values())
 
 
 def test_a_station_shows_its_own_sides_objective(rig):

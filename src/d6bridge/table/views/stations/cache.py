@@ -23,7 +23,7 @@ from d6bridge.table.views.stations.view import StationView, station_view
 
 Seat = tuple[str, Station]
 
-CATCH_UP_SLICE = 0.004  # seconds
+CATCH_UP_SLICE = 0.003  # seconds
 
 
 class StationViews:
@@ -31,14 +31,15 @@ class StationViews:
 
     def __init__(self) -> None:
         self.on_behind: Callable[[], None] | None = None
+        self.on_caught_up: Callable[[str], None] = lambda _: None  # for each player, once all of theirs have
         self._memo = PacedMemo()
-        self._last: dict[Seat, tuple[Console, StationView]] = {}
+        self._last: dict[Seat, tuple[Console, StationView, bool]] = {}
         self._lagging: set[Seat] = set()
-        self._behind: dict[Seat, None] = {}
+        self._behind: dict[Seat, bool] = {}  # whether each is wanted in full
 
-    def of(self, game: Game, actor: Actor, *, at_once: bool = False) -> list[StationView]:
+    def of(self, game: Game, actor: Actor, *, at_once: bool = False, in_full: bool = True) -> list[StationView]:
         return [
-            self.at(game, ship, station, at_once)
+            self.at(game, ship, station, at_once, in_full)
             for ship in game.ships_of(actor.id)
             if _is_manned(game, ship)
             for station in _one_a_person(game.battle.ships[ship], game.stations_of(actor.id, ship))
@@ -51,37 +52,41 @@ class StationViews:
         ship, station = seat = next(iter(self._behind))
         with suppress(OutOfTime), self._memo.within(CATCH_UP_SLICE):
             if game and station in game.crew(ship) and _is_manned(game, ship):
-                self.at(game, ship, station, at_once=False)
+                self.at(game, ship, station, at_once=False, in_full=self._behind[seat])
             del self._behind[seat]
+            holder = game.crew(ship).get(station) if game else None
+            if game and holder and all(game.crew(name).get(post) != holder for name, post in self._behind):
+                self.on_caught_up(holder)
         return True
 
-    def at(self, game: Game, ship: str, station: Station, at_once: bool) -> StationView:
+    def at(self, game: Game, ship: str, station: Station, at_once: bool, in_full: bool = True) -> StationView:
         draft, seat = game.drafts.get(ship), (ship, station)
         inputs = (game.battle, draft and replace(draft, ready=()), game.seating.posts, game.seating.requests)
         console = self._memo.get(ship, inputs, partial(Console, game, ship, self._memo))
-        before, view = self._last.get(seat, (None, None))
+        before, view, is_full = self._last.get(seat, (None, None, False))
+        view = view if is_full or not in_full else None
         hurried = at_once and self.on_behind is not None
         if view and before is console and (hurried or seat not in self._lagging):
             return view
         if view and before and hurried and _own_part(before, station) == _own_part(console, station):
             if _authority(before, station) == _authority(console, station):
-                self._fall_behind(seat)
+                self._fall_behind(seat, in_full)
                 return view
             if (view := _with_open_plays(view, console.at(station))).plays:
-                self._last[seat] = console, view
+                self._last[seat] = console, view, is_full
                 self._lagging.add(seat)
-                self._fall_behind(seat)
+                self._fall_behind(seat, in_full)
                 return view
         with self._memo.hurrying(hurried):
-            self._last[seat] = console, (view := station_view(console, station))
+            self._last[seat] = console, (view := station_view(console, station, in_full=in_full)), in_full
         self._lagging.discard(seat)
         if self._memo.lagged:
             self._lagging.add(seat)
-            self._fall_behind(seat)
+            self._fall_behind(seat, in_full)
         return view
 
-    def _fall_behind(self, seat: Seat) -> None:
-        self._behind[seat] = None
+    def _fall_behind(self, seat: Seat, in_full: bool) -> None:
+        self._behind[seat] = in_full
         if self.on_behind:
             self.on_behind()
 

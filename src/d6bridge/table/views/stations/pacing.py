@@ -39,12 +39,9 @@ class PacedMemo(Memo):
         finally:
             self._hurried = False
 
-    def get(self, key: Hashable, inputs: object, make: Callable[[], T]) -> T:
-        before = self._results.get(key)
-        result = super().get(key, inputs, make)
-        if self._results.get(key) is not before:
-            self.pause_if_due()
-        return result
+    def _added(self) -> None:
+        super()._added()
+        self.pause_if_due()
 
     def pause_if_due(self) -> None:
         """For whoever has just remembered something new."""

@@ -88,7 +88,8 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     unfired: list[str] = []
 
 
-def station_view(shared: Console, station: Station) -> StationView:
+def station_view(shared: Console, station: Station, *, in_full: bool) -> StationView:
+    """Unless it is `in_full`, it lacks what only a screen's sheets show, which is most of the work."""
     console = shared.at(station)
     ship, budget, known = console.ship, console.budget, console.known
     view = StationView(
@@ -111,7 +112,7 @@ def station_view(shared: Console, station: Station) -> StationView:
     panel = (_COCKPIT_PANELS if ship.cockpit else _PANELS).get(station)
     silent = unfired(console.forecast.battle, console.forecast.ship, console.forecast.volleys)
     tips = (tip for tip in console.game.journal.scenario.tip if tip.turn == known.turn)
-    return replace(
+    view = replace(
         view,
         orders=[*shared.orders_of(station), *held],
         held=held,
@@ -125,17 +126,22 @@ def station_view(shared: Console, station: Station) -> StationView:
         ),
         results=console.remembered(("results", station), known, lambda: own_results(console.game, ship.name, station)),
         plays=plays_for(console, station),
-        repeat=repeat_for(console, station),
         asks=ask_views(shared, station),
         panel=panel(console, station) if panel else None,
-        offers=offers_for(console, station),
         rolls=_rolls(console, station),
-        volleys=[volley_view(console, volley) for volley in console.volleys_at(station)],
-        relies_on=console.forecast.counts_on(seats),
         teams=teams_at(console, station),
-        people=people_at(console, station),
         ammunition=_ammunition(console, station),
         unfired=[f"{guns.battery}: {guns.why}" for seat, guns in silent if seat in seats],
+    )
+    if not in_full:
+        return view
+    return replace(
+        view,
+        repeat=repeat_for(console, station),
+        offers=offers_for(console, station),
+        volleys=[volley_view(console, volley) for volley in console.volleys_at(station)],
+        relies_on=console.forecast.counts_on(seats),
+        people=people_at(console, station),
     )
 
 
