@@ -122,3 +122,11 @@ def test_a_dot_that_may_mark_thousands_is_never_taken_for_a_decimal_point(line, 
     assert toml.loads('name = "Tug"\nspace = 6.250\nlength_m = 26.125', Sheet) == Sheet(
         "Tug", space=6.25, length_m=26.125
     )
+
+
+@pytest.mark.parametrize(
+    "text", ['[skills]\ncommand = "5D"', 'skills = { command = "5D" }', "[settings]\n\njump_plot = 30"]
+)
+def test_a_file_with_no_name_is_told_so_and_not_taken_for_a_stat_block(text):
+    with pytest.raises(Unreadable, match="The `name` is missing"):
+        read_any(text)

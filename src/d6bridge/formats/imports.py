@@ -16,11 +16,16 @@ from d6bridge.rules.setup.sheets import Sheet
 
 Found = Reading | Party | RuleSet | Scenario | Campaign
 
-_TOML_NAME = re.compile(r"""\s*+(?:name\s*+=\s*+["'\u201c\u2018]|(?:ships?|people)\s*+=\s*+\[)""", re.IGNORECASE)
+_TOML_LINE = re.compile(
+    r"""\s*+(?:name\s*+=\s*+["'\u201c\u2018]|(?:ships?|people)\s*+=\s*+\[|(?:attributes|skills)\s*+=\s*+\{)""",
+    re.IGNORECASE,
+)
+# A file that lacks its name may have none of those lines, and a stat block may have such a heading.
+_TOML_TABLE = re.compile(r"^\[(?:attributes|skills|crew|settings)\]\s++[^\n=]++=", re.MULTILINE)
 
 
 def read_any(text: str) -> Sequence[Found]:
-    if not any(map(_TOML_NAME.match, toml.lines_of(text))):
+    if not (any(map(_TOML_LINE.match, toml.lines_of(text))) or _TOML_TABLE.search(text)):
         return read_stat_blocks(text)
     data = toml.parse(text)
     entry = toml.convert(data, _kind_of_toml(data))

@@ -113,3 +113,9 @@ def test_a_boarding_is_played_at_the_table_and_the_prize_leaves_its_crew_behind(
     for _ in range(2):
         rig.gm.do("undo")
     assert [view["ship"] for view in bo.view()["stations"]] == ["Cinder"]
+
+
+def test_a_briefing_keeps_its_lines_and_paragraphs(rig):
+    ships = [ship("Lantern", "blue"), ship("Cinder", "red", 90)]
+    rig.start(rig.gm.save("scenario", {"name": "Hold", "briefing": "Hold.\nThen run.\n\nGood luck.", "ship": ships}))
+    assert '<p class="lines">Hold.\nThen run.</p><p class="lines">Good luck.</p>' in rig.player("Ada").streamed()
