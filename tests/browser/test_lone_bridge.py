@@ -40,7 +40,9 @@ def order(person, station, name, words=""):
 def enter(person, total):
     if not (field := person.page.get_by_label("or total").first).is_visible():
         person.page.get_by_text("Enter real dice").first.click()
-    type_in(person, field, str(total))
+    field.fill(str(total))
+    person.tap("Enter")
+    person.at_rest()
 
 
 def play_the_bridge_example(gm, captain, deputy, gunner, engineer, tv):

@@ -1,7 +1,7 @@
 """A choice as a card: its orders' own words, and the forecast's figures."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
-from d6bridge.advice.plays.play import LONG_SHOT, Harm, Play
+from d6bridge.advice.plays.play import LONG_SHOT, SHORT_WAY, Harm, Play
 from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import sentence, sentences
+from d6bridge.rules.facts.fact import listed, sentence, sentences
 from d6bridge.rules.fire.evasion import evasion_of
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.order_rules import Wording
@@ -76,7 +76,7 @@ class Card:
         if own := [volley for volley in self.fired if squadron in (None, volley.attacker.name)]:
             self.show(shot := forecast.to_hit(figures.heaviest(own)))
             if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
-                self.chance_to = "for the first to hit"
+                self.chance_to = "on the first shot"
         self.dealt = figures.harm_done(forecast, self.fired)
         self.effects += figures.gunfire(forecast, self.fired)
         self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
@@ -91,7 +91,7 @@ class Card:
         others = len({*self.briefing.people} - {*self.seats})
         supposing = "Players who have yet to choose are taken to choose their first card" * bool(others)
         return Play(
-            title=sentence(title),
+            title=sentence(title + self._led_by()),
             effect=sentences(self.effects),
             also=sentences([f"also: {also}"] if (also := "; ".join([*self.also, *self._other_orders()])) else []),
             price=sentences(prices),
@@ -104,16 +104,21 @@ class Card:
             fields=fields,
             worth=worth,
             gap=self.gap,
+            has_goal=bool(self.gap and figures.goal_of(self.forecast)),
             dealt=self.dealt,
             suffered=self.suffered,
             commanded=self.forecast.ship.budget.commanded,
         )
 
+    def _led_by(self) -> str:
+        leaders = [team.leader for team in self.forecast.plan.teams if team.station in self.seats and team.leader]
+        return f", led by {listed(leaders)}" if leaders else ""
+
     def _roll(self) -> str:
         if self.rolls or self.chance is not None:
             return figures.dice_and_number(self.rolls) if self.rolls else ""
         evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
-        return f"{figures.dice_and_number([evasion])} to evade. The move is certain" if evasion else ""
+        return f"{figures.dice_and_number([evasion])} to evade: higher is safer" if evasion else ""
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""
@@ -177,15 +182,14 @@ def different(offers: Iterable[Offer], most: int) -> list[Play]:
             play.title == other.title
             or offer.outcome == outcome
             or _reads(play) == _reads(other)
-            or _beats(other, play, has_rounds=offer.has_rounds)
+            or (not offer.has_rounds and _beats(other, play))
             for other, outcome, _ in kept
         )
         if not (kept and (is_repeat or (play.chance is not None and play.chance < LONG_SHOT))):
             kept.append(offer)
         if len(kept) == most:
             break
-    first, *others = plays = [offer.play for offer in kept]
-    return [replace(first, why=first.why or _why(first, others)), *others] if others else plays
+    return [offer.play for offer in kept]
 
 
 def _size(harm: Harm | None) -> float:
@@ -193,35 +197,19 @@ def _size(harm: Harm | None) -> float:
     return round(harm.chance + harm.kill, 2) + round(harm.mean or 0) if harm else 0
 
 
-def _beats(one: Play, other: Play, *, has_rounds: bool) -> bool:
-    """Whether the other only fires the same guns at the same target, to less effect, and saves no rounds by it."""
-    if not (one.dealt and other.dealt) or one.gap or any(order.do != "fire" for order in (*one.orders, *other.orders)):
-        return False
-    is_alike = [(o.battery, o.target) for o in one.orders] == [(o.battery, o.target) for o in other.orders]
-    return bool(one.orders) and is_alike and not has_rounds and _size(one.dealt) >= _size(other.dealt)
+def _beats(one: Play, other: Play) -> bool:
+    """Whether the other flies or fires in much the same way, and is no better by any figure."""
 
+    def aims(play: Play) -> list[object]:
+        return [(o.do, o.battery, o.target) for o in play.orders if o.do not in ("evade", "assist")]
 
-def _why(first: Play, others: list[Play]) -> str:
-    def leads(figure: Callable[[Play], float]) -> bool:
-        """None does better, and one does worse."""
-        rivals = [figure(other) for other in others]
-        return max(rivals) <= figure(first) > min(rivals)
-
-    def nearness(play: Play) -> float:
-        return -round(play.gap[1]) if play.gap else 0
-
-    hits, is_safest = leads(lambda play: _size(play.dealt)), leads(lambda play: -_size(play.suffered))
-    if hits and any(_size(other.dealt) >= _size(first.dealt) and nearness(other) < nearness(first) for other in others):
-        return "as much damage, and nearer"
-    if hits and first.dealt:
-        return "most damage, least risk" if is_safest else "most damage"
-    if is_safest:
-        return "least risk"
-    if leads(nearness):
-        return "it gets us nearest"
-    if first.dealt and first.suffered:
-        return "good damage for the risk"
-    return "the surest" if first.chance and leads(lambda play: play.chance or 0) else ""
+    if one.gap and other.gap:
+        is_as_sure = (one.chance or 1) >= (other.chance or 1) or bool(one.dealt and other.dealt and aims(one))
+        is_alike = abs(one.gap[1] - other.gap[1]) < max(SHORT_WAY, one.gap[1] / 10) and is_as_sure
+    else:
+        is_alike = bool(one.dealt and one.orders) and all(order.do == "fire" for order in one.orders)
+    is_as_good = _size(one.dealt) >= _size(other.dealt) and _size(one.suffered) <= _size(other.suffered)
+    return is_alike and is_as_good and aims(one) == aims(other)
 
 
 def _reads(play: Play) -> object:

@@ -129,7 +129,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     if flies and (not (fire and card.fired) or grave_order(card)):
         title = steer(card)
     elif lead:
-        title = card.wording(lead).title
+        title = card.wording(lead).title + ", evading fully" * (_FULL_DODGE in card.orders)
         _tell_lead(card, lead)
         if flies:
             tell_course(card)
@@ -137,11 +137,11 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = "stand by"
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
-        card.prices.insert(0, f"{Code(1 - actions).signed} for {_busy_with(card, actions)} in one turn")
+        card.prices.insert(0, f"you have {Code(actions - 1)} less, for {_busy_with(card, actions)} at once")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
-    card.effects = [effect for effect in card.effects if not (is_dodging and effect == EVADING)]  # the title has it
-    if is_dodging and not (card.suffered and card.suffered.chance >= _PLAINLY):
-        card.why = card.why or "it evades, in case they get a shot"
+    card.effects = [effect for effect in card.effects if effect != EVADING]  # the title has it
+    if is_dodging and not card.suffered:
+        card.why = card.why or "in case they get a shot"
     worth = sum(odds.mean for odds in forecast.results(card.fired).values())
     return Offer(
         card.play(title + ", evading" * is_dodging, worth),
@@ -174,4 +174,4 @@ def _tell_lead(card: Card, lead: Order) -> None:
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))
     elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails
-        card.chance = None
+        card.chance, card.why = None, "to get away"

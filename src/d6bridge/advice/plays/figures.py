@@ -34,9 +34,9 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
     if roll.needed is None:
         return dice
     if roll.adds_up:
-        return f"{dice}{f' {len(rolls)} times' * bool(rolls[1:])}, need {roll.needed} in all"
+        return f"{dice}{f' {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
     number = f"about {roll.needed}" if roll.is_rough else roll.needed
-    return f"{dice}, need {number}" + f" in {len(rolls)} attempts" * bool(rolls[1:])
+    return f"{dice}, need {number}" + f" on one of {len(rolls)} rolls" * bool(rolls[1:])
 
 
 def aim_of_roll(forecast: Forecast, roll: PlannedRoll) -> str:

@@ -13,7 +13,7 @@ from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
-from d6bridge.rules.geometry import Placed, arc_towards, distance, lies, within
+from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.orders import Order
 from d6bridge.rules.space.paths import easy_course, maneuver_difficulty, planned_course
 from d6bridge.rules.units import Ship
@@ -99,22 +99,21 @@ def tell_course(card: Card) -> None:
     """Where it takes the ship, with its rolls, and what the enemy can then do."""
     forecast, ship = card.forecast, card.briefing.ship
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
-    if forecast.roll_of("maneuver"):
-        card.details.append(f"If the roll fails, we only {figures.helm(*easy_course(forecast.ship, *course))}")
+    dodges = [order for order in card.orders if order.do == "evade"]
     card.gap, card.suffered = figures.gap_after(forecast), figures.harm_suffered(forecast)
     card.details += [figures.helm(*course), figures.evading(forecast)]
-    card.effects.append("" if card.fired else _purpose(forecast, *course))
+    card.effects += _whereabouts(card, *course)
+    card.effects.append(EVADING * bool(dodges and _FULL not in dodges))
+    card.told(*dodges, *(order for order in card.orders if order.roll == "evasion" and dodges))
     for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
         card.show(roll)  # the riskiest is the card's own
     if card.rolls and card.rolls[0].kind == "maneuver":
-        _, speed = easy_course(ship, *course)
-        card.chance_to = "to reach full speed" if speed < course[1] else "to turn that far"
+        turn, speed = easy_course(ship, *course)
+        card.chance_to = "to go that fast" if speed < course[1] else "to turn that far"
+        card.details.append(f"If the roll fails, we only {figures.helm(turn, speed)}")
     if not card.fired:
         card.dealt = figures.harm_done(forecast, forecast.own_volleys)
         card.details += figures.means(forecast, forecast.own_volleys)
-    if dodges := [order for order in card.orders if order.do == "evade"]:
-        card.effects.append("" if _FULL in dodges and not card.fired else EVADING)
-        card.told(*dodges, *(order for order in card.orders if order.roll == "evasion"))
     if can_evade(ship) and forecast.battle.enemies(ship) and not evasion_of(forecast.battle, forecast.ship):
         card.prices.append("no evading")
     if danger := forecast.danger:
@@ -122,19 +121,16 @@ def tell_course(card: Card) -> None:
         card.details.append(f"Their guns:{mean} if they go by the book in all that we do not know of their plans")
 
 
-def _purpose(forecast: Forecast, turn: float, speed: float) -> str:
-    """Why one would fly this course. How far it gets is among the card's figures."""
-    start, ship, enemy = forecast.known.ships[forecast.ship.name], forecast.ship, figures.enemy_of(forecast)
-    if (goal := figures.goal_of(forecast)) and goal[2] < goal[1]:
-        return f"we head for {goal[0]}, {goal[1]:.0f} away now" + ", since we cannot jump here" * (
-            goal[0] != "the goal"
-        )
-    if not enemy:
-        return figures.helm(turn, speed)
-    gained = distance(start, enemy) - distance(ship, enemy)
-    if abs(gained) < 1:
-        return f"we keep {enemy.name} {lies(ship, enemy)}"
-    return "we get nearer, for easier shots next turn" if gained > 0 else "we get farther off, and harder to hit"
+def _whereabouts(card: Card, turn: float, speed: float) -> list[str]:
+    if goal := figures.goal_of(card.forecast):
+        place, now, then = goal
+        return [
+            f"{place} is {now:.0f} away now" + ", and we cannot jump until we reach it" * (place != "the goal"),
+            f"{then:.0f} left to go after the move" if round(then) else f"we reach {place}",
+        ]
+    if not card.gap:
+        return [figures.helm(turn, speed)]
+    return [] if card.fired else [f"{card.gap[0]} is at range {card.gap[1]:.0f} after the move"]
 
 
 def grave_order(card: Card) -> Order | None:
@@ -153,10 +149,9 @@ def steer(card: Card) -> str:
     tell_course(card)
     if plot and not grave:
         roll = card.forecast.roll_of("astrogation")
-        card.effects.append(card.wording(plot).purpose + (f", rolling astrogation {roll.pool.code}" if roll else ""))
+        card.effects.append(card.wording(plot).purpose + (f", with astrogation {roll.pool.code}" if roll else ""))
         card.told(plot)
-    if grave or (card.gap and figures.goal_of(card.forecast)):
-        card.why = "it is what our goal calls for"
     if grave:
-        return card.wording(grave).title + ", evading fully" * (_FULL in card.orders)
-    return "evade fully" if _FULL in card.orders else course_title(card.forecast)
+        card.why = "it is what our goal calls for"
+    title = card.wording(grave).title if grave else course_title(card.forecast)
+    return title + ", evading fully" * (_FULL in card.orders)

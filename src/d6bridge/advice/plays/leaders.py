@@ -15,13 +15,22 @@ from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import clause, listed, sentence, sentences
+from d6bridge.rules.facts.fact import clause, counted, listed, sentences
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoken
 
 TRIFLE = 0.05  # a gain that is not worth one of the captain's dice
 _MOST_TRIED = 4
+_GAINS: dict[Station, str] = {
+    "pilot": "for better flying",
+    "gunnery": "for better shooting",
+    "shields": "for surer shields",
+    "sensors": "for better scans",
+    "comms": "for our signals",
+    "engineering": "for power and repairs",
+    "wing": "for our fighters",
+}
 
 
 def requests_of(briefing: Briefing, officer: Station) -> list[Request]:
@@ -147,10 +156,7 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     else:
         card.effects.append("give no order this turn")
     standing = [order for order in card.untold if order.do == "command" and order.to in ESSENTIAL]
-    card.told(*(standing if leader == briefing.ship.crew.in_command else ()))
-    commands = [order for order in card.untold if order.do == "command"]
-    card.told(*commands)
-    card.told(*(order for order in card.untold if order.do == "boost"))  # a play's `dice` has each
+    _tell_uses(card, leader)
     first = briefing.suggestion(leader).plan.orders
     if lost := [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]:
         card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
@@ -162,21 +168,29 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
     if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
         title = "grant every request" if lead in asked else f"grant all, and {title}"
-    return Offer(replace(card.play(title, worth), dice=_dice(card, leader)), _outcome(card.forecast))
+    elif asked:
+        card.prices.append("not every request is granted")
+    return Offer(card.play(title, worth), _outcome(card.forecast))
 
 
-def _dice(card: Card, leader: Station) -> list[str]:
-    """What each of a leader's dice goes to."""
-    charge = card.forecast.ship.budget.charge
-
-    def use(order: Order) -> str:
-        if order.do != "command":
-            return card.wording(order).title
-        leading = f", who leads {listed(map(spoken, charge))}" if order.to == "first_officer" and charge else ""
-        return f"{spoken(str(order.to))}{leading}"
-
-    own = (order for order in card.orders if order.by == leader and order.rule.cost)
-    return [sentence(use(order)) for order in sorted(own, key=lambda o: (o.do != "command", o.to not in ESSENTIAL))]
+def _tell_uses(card: Card, leader: Station) -> None:
+    """What the commands and boosts buy. The captain's three standing orders go without saying."""
+    forecast, is_chief = card.forecast, leader == card.briefing.ship.crew.in_command
+    budget = forecast.ship.budget
+    given = [order for order in card.untold if order.do in ("command", "boost")]
+    card.told(*given)
+    for order in dict.fromkeys(order for order in given if order.do == "boost"):
+        card.effects.append(
+            card.wording(order).purpose + f", {given.count(order)} times over" * (given.count(order) > 1)
+        )
+    told = {order.to for order in card.orders if order.do == "command" and order not in given}
+    for officer in budget.commanded if is_chief else budget.charge:
+        if officer not in (*told, *LEADERS, *ESSENTIAL * is_chief):
+            work = next(iter(_work(forecast.plan, officer)), None)
+            card.effects.append(f"{spoken(officer)}: {card.wording(work).title if work else 'keep to its orders'}")
+    if is_chief and budget.charge:
+        card.effects.append(f"the first officer makes one die serve {counted(len(budget.charge), 'officer')}")
+        card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
 
 
 def _outcome(forecast: Forecast) -> object:
@@ -209,8 +223,9 @@ def _tell_lead(card: Card, lead: Order) -> None:
     before = card.briefing.without(forecast, [lead])
     allowed = [order for order in without(forecast.plan.orders, before.plan.orders) if order.by == lead.to]
     work = min(allowed, key=lambda order: order.do == "assist", default=None)
-    card.effects[0] += f", to {card.wording(work).title}" if work else ""
+    card.effects[0] += f": {card.wording(work).title}" if work else ""
     card.details += [_gain(before, forecast, lead.to)[1]]
+    card.why = _GAINS.get(lead.to, "")
 
 
 def _tell_who_goes_without(card: Card, leader: Station) -> None:

@@ -20,6 +20,7 @@ from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
 
 _MOST_TRIED = 6
+_FOR_SHIELDS = {"shut_down": "for stronger shields later", "backup": "for stronger shields now"}
 
 
 class _Choice(NamedTuple):
@@ -115,7 +116,7 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     card.prices += [f"it could destroy {name}, which we need whole" for name in at_risk]
     lead = next((o for o in card.orders if o.system or o.do == "coordinate_fire"), None)
     if target in spared and not at_risk:
-        title, card.why = f"disable {target}", "we need it whole"
+        title, card.why = f"disable {target}", "our goal needs it whole"
     elif lead and (lead.system or any(volley.partner for volley in card.fired)):
         title = card.wording(lead).title
         card.effects += [] if lead.system else [card.wording(lead).purpose]
@@ -123,7 +124,7 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     else:
         title = f"fire on {listed(targets)}" if len(targets) < 3 else f"split fire {len(targets)} ways"
     if target == briefing.planner.intent.target and target not in spared:
-        card.why = "it is the one that we are after"
+        card.why = "the ship that we are after"
     return Offer(card.play(title, choice.worth), card.outcome())
 
 
@@ -164,7 +165,9 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         title = _standing_by(card)
     if officer == "shields":
         card.effects.append(figures.threatened_sides(forecast))
-        card.effects += ["safer if they move round us, but harder"] * bool(lead and lead.arcs[1:])
+        card.why = (
+            "in case they get round us" if lead and lead.arcs[1:] else _FOR_SHIELDS.get(lead.do if lead else "", "")
+        )
         card.suffered = figures.harm_suffered(forecast)
     if (
         lead

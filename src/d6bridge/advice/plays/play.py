@@ -9,6 +9,7 @@ from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
 
 MOST_PLAYS = 3
+SHORT_WAY = 2.5  # a difference in range that makes no other course
 LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
 
 
@@ -27,9 +28,9 @@ class Play(Struct, frozen=True, kw_only=True):
     `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
-    `commanded` are the officers who would then have a die, and `dice` what each of a leader's goes to.
-    The first play has a few words on `why` it is first, where its figures show that.
-    `gap` is how far the move leaves the ship from what matters.
+    `commanded` are the officers who would then have a die.
+    `why` is a reason to take it that its figures do not show.
+    `gap` is how far the move leaves the ship from the enemy or, if it `has_goal`, from where it must get to.
     """
 
     title: str
@@ -45,8 +46,8 @@ class Play(Struct, frozen=True, kw_only=True):
     fields: dict[str, Any] = {}
     worth: float = 0
     commanded: tuple[Station, ...] = ()
-    dice: list[str] = []
     gap: tuple[str, float] | None = None
+    has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
 

@@ -45,11 +45,11 @@ def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
     card.dealt = figures.harm_done(card.forecast, card.forecast.own_volleys) if usual.dealt else None
     who = listed(team.members) if team else "the crew"
     gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
-    card.effects.append(f"as “{usual.title}”, but with {who} at the {_WORK[officer]}: {gain}, not {before:.0f}")
+    card.effects.append(f"with {who} at the {_WORK[officer]}: {gain}, not {before:.0f}")
     card.told(*usual.orders)
     if team and briefing.ship.officers.get(officer) in team.members:
         card.prices.append(f"{AWAY[1].signed} on this station's other rolls")
-    return card.play(f"{team.leader} leads the {_WORK[officer]}" if team else "break up the team", usual.worth)
+    return card.play(usual.title if team else "break up the team", usual.worth)
 
 
 def _job(officer: Station, plain: Forecast) -> Team | None:

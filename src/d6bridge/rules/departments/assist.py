@@ -74,7 +74,9 @@ def _wording(_: Battle, __: Ship, order: Order) -> Wording:
     roll = {"to_hit": "aim", "brace": "angling", "punch_through": "punch-through"}.get(order.roll, spoken(order.roll))
     purpose = "it keeps our locks and our squadrons' orders through their jamming" * (order.roll == "punch_through")
     aim = ROLL_AIMS.get(order.roll, "to succeed")
-    return Wording(f"help {whose} {roll}", purpose or f"adds 1 to {whose} {roll} roll for each spare die", aim=aim)
+    return Wording(
+        f"assist {whose} {roll} roll", purpose or f"adds 1 to {whose} {roll} roll for each spare die", aim=aim
+    )
 
 
 ORDERS = (

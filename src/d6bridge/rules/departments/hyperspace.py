@@ -91,7 +91,7 @@ def _check_jump(plan: PlanCheck, _: Order) -> str | None:
 
 
 def _plot_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
-    return Wording("plot the jump", "we work out our jump", aim="to be ready to jump")
+    return Wording("plot the jump", "we work on our jump to hyperspace", aim="to be ready to jump")
 
 
 ORDERS = (

@@ -158,7 +158,9 @@ def _words(order: Order) -> str:
 
 def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not order.give:
-        return Wording("power back to normal", "frees the crew for extra repairs", "the extra power is lost")
+        return Wording(
+            "power back to normal", "frees the engineers to make more repairs", "ends the extra power that we moved"
+        )
 
     def named(parts: tuple[str, ...]) -> str:
         batteries = ship.sheet.batteries

@@ -149,12 +149,11 @@ def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     can_find = left_to_find(battle, ship, battle.unit(order.target))
     title = _scan_words(order)
     if found := min(DEPTHS[mode].weak_points, can_find):
-        purpose = f"finds a weak point: {Code(found).signed} damage whenever we have it locked"
-        return Wording(
-            title, purpose + f", and a lock gives {lock}" * (order.target not in ship.locks), aim="to find one"
-        )
+        locking = f"locks on, for {lock}, and " * (order.target not in ship.locks)
+        purpose = f"finds a weak point, for {Code(found).signed} damage while our sensors stay on it"
+        return Wording(title, locking + purpose, aim="to find one")
     return Wording(
-        title, f"a lock gives {lock}, and shows its damage", "finds no weak point" * bool(can_find), "to lock on"
+        title, f"locks on, for {lock}, and shows how hurt it is", "finds no weak point" * bool(can_find), "to lock on"
     )
 
 

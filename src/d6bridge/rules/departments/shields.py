@@ -155,7 +155,7 @@ def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if model_of(ship).shares_shields:
         bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
         return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
-    return Wording(title, f"{BRACE.signed} to resist damage on our {sides}, for one turn", aim="to succeed")
+    return Wording(title, f"{BRACE.signed} to resist damage on our {sides}, for one turn")
 
 
 def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:
@@ -163,7 +163,8 @@ def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if order.effective_mode == "deactivate":
         return Wording(f"take back the {order.arc} backup", "returns it to the reserve")
     points = backup_points(ship, order.arc)
-    purpose = f"restores {points} of the {ship.damage.get(SHIELD[order.arc], 0)} that our {order.arc} shields have lost"
+    lost = ship.damage.get(SHIELD[order.arc], 0)
+    purpose = f"restores {points} of the {lost} points that our {order.arc} shields have lost"
     return Wording(
         f"backup to the {order.arc}", purpose, f"leaves {backup_reserve(ship) - points} in reserve", "to restore them"
     )
@@ -172,8 +173,8 @@ def _backup_wording(_: Battle, ship: Ship, order: Order) -> Wording:
 def _switch_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if order.arc in ship.down:
         return Wording(f"raise the {order.arc} shields", "they protect us again", aim="to raise them")
-    purpose = f"they regain {RECHARGE} of what they have lost each turn"
-    return Wording(f"shut down {order.arc} shields", purpose, f"our {order.arc} is bare meanwhile", "to shut them down")
+    purpose = f"while they are off they recharge, by {RECHARGE} points a turn"
+    return Wording(f"shut down {order.arc} shields", purpose, f"our {order.arc} has no shields meanwhile")
 
 
 ORDERS = (

@@ -154,7 +154,7 @@ class Beam(Fact, frozen=True, tag="beam"):
     holds: bool
 
     def __str__(self) -> str:
-        return "The beam holds." if self.holds else "It breaks free."
+        return "The beam holds." if self.holds else "It breaks free of the beam."
 
 
 class CraftDamage(Fact, frozen=True, tag="craft_damage"):

@@ -28,9 +28,9 @@ def own_results(game: Game, ship: str, station: Station) -> list[str]:
 
 
 def station_results(events: list[Event], units: list[str], station: Station) -> list[Line]:
-    """`units` is the ship, then its squadrons. Failures come first, then the rest, and the fire that it answers for.
+    """`units` is the ship, then its squadrons. Its shots come first, then failures, then the rest.
 
-    What is routine comes last, and so does a failure that another try made good.
+    The fire that it answers for follows. Last come what is routine, and a failure that another try made good.
     """
     ship = units[0]
     done = list(retold(event for event in _standing(events) if event.station == station and actor_in(event) in units))
@@ -39,6 +39,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
     fire = [shots for shots in exchanges(events) if ship in shots[0].about]
     if station not in LEADERS:
         fire = [shots for shots in fire if station in ("pilot", "shields") and shots[0].about[0] == ship]
+    own = exchanges(event for event in events if event.station == station and actor_in(event) in units)
 
     def is_minor(event: Event) -> bool:
         fact = event.fact
@@ -47,6 +48,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
         return event.kind in _ROUTINE or fact in retried
 
     return [
+        *map(exchange, own),
         *(Line.of(event) for event in sorted(done, key=has_failed, reverse=True) if not is_minor(event)),
         *map(exchange, fire),
         *map(Line.of, sorted(filter(is_minor, done), key=lambda event: event.kind != "unfired")),

@@ -87,7 +87,8 @@ def scene(
     near = (level(unit) for unit in shown if unit.name not in named and unit.kind != "squadron")
     cast += sorted((unit for unit in near if frame.shows(unit.x, -unit.y)), key=partial(distance, own))[:2]
     marks, zones = marked(cast, frame, sizes(cast, frame, lens), [ship]), list(map(level, zones))
-    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale), [], is_chart=False)
+    outline = [Box.around(end.x, -end.y, frame.scale, frame.scale) for end in [own.course] if end]
+    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale, outline), [], is_chart=False)
 
 
 def _levelled(view: _Seen, angle: float) -> _Seen:

@@ -1,6 +1,7 @@
 """One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
 
 import pytest
+from msgspec.structs import replace
 
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.orders import Order
@@ -8,6 +9,7 @@ from d6bridge.rules.schema import to_plain
 from d6bridge.rules.stations import STATIONS
 from d6bridge.table.drafts.drafting import waiting_for
 from d6bridge.table.views.stations.cache import StationViews
+from d6bridge.table.views.stations.news import hulls
 from d6bridge.table.views.stations.roles import roles_for
 from d6bridge.table.views.stations.screen import screens_of
 from tests.table.views.stations.tapping import orders_of, tap
@@ -119,22 +121,35 @@ def test_the_hulls_are_ours_and_that_of_the_ship_that_the_guns_are_on(ambush):
         assert (ours.condition, theirs.name, theirs.condition) == ("hull 20 of 22", name, "not scanned")
 
 
-def test_the_columns_are_the_forecasts_figures_for_each_card(rig):
+def test_each_card_shows_the_forecasts_figures_and_what_it_is_best_for(rig):
     shown = screen(rig.start("First watch").player("Ada", "pilot"))
-    columns = {column.heading: column.values for column in shown.columns}
-    assert columns["range after move"] == [f"{card.play.gap[1]:.0f}" for card in shown.cards]
-    assert columns["chance we take damage"] == [whole_percent(card.play.suffered.chance) for card in shown.cards]
+    for card, (figures, _) in zip(shown.cards, shown.comparisons, strict=True):
+        assert f"at range {card.play.gap[1]:.0f} after the move" in f"{shown.shared} {card.play.effect}"
+        assert [each.value for each in figures if each.tone == "risk"] == [whole_percent(card.play.suffered.chance)]
+    reasons = [comparison.reason for comparison in shown.comparisons]
+    assert all(reasons) and len(set(reasons)) == len(reasons) > 1
+    assert shown.cards[reasons.index("safest")] == min(shown.cards, key=lambda card: card.play.suffered.chance)
 
 
-def test_a_captains_card_lists_a_use_for_each_die(ambush):
-    shown = screen(ambush.player("Ada", "captain"))
-    assert [len(card.play.dice) for card in shown.cards] == [shown.main.dice] * len(shown.cards)
+def test_a_captains_card_names_everyone_beyond_the_standing_three_who_gets_a_die(ambush):
+    for play in screen(ambush.player("Ada", "captain")).main.plays:
+        others = {*play.commanded} - {"captain", "first_officer", "pilot", "gunnery", "shields"}
+        assert others and all(f"{officer}:" in play.effect.lower() for officer in others)
+
+
+def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):
+    ship, *others = rig.start("Torpedo run").battle.ships.values()
+    enemy = next(each for each in others if each.side != ship.side)
+    for gap, word in ((ship.sheet.reach - 1, "long"), (ship.sheet.reach + 1, "too far")):
+        beside = replace(ship, x=enemy.x - gap, y=enemy.y)
+        assert f"({word} for our guns)" in hulls(beside, enemy)[1].where
 
 
 def test_what_every_card_would_say_is_said_once(rig):
     shown = screen(rig.start("Blockade run").player("Ada", "pilot"))
     assert "jump" in shown.shared and len(shown.cards) > 1
-    for card, whole in zip(shown.cards, shown.main.plays, strict=True):
+    for card in shown.cards:
+        whole = next(play for play in shown.main.plays if play.title == card.play.title)
         assert shown.shared not in card.play.effect
         assert set(whole.effect.split(". ")) <= {*shown.shared.split(". "), *card.play.effect.split(". ")}
 

@@ -1,56 +1,108 @@
-"""The few figures by which a screen's cards are compared: a column for each that differs."""
+"""How a screen's cards compare: the few figures in which they differ, and what each card is best for."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from d6bridge.advice.plays.play import Harm
+from d6bridge.advice.plays.play import SHORT_WAY, Harm
 from d6bridge.dice.odds import whole_percent
 from d6bridge.table.views.stations.plays import PlayView
 
-MOST_COLUMNS = 3
+MOST_FIGURES = 2
 _TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
 _TELLING_KILL = 0.05
+_SIGN = {"gain": 1, "risk": -1}
 
 
-class Column(NamedTuple):
-    """`tone` is "gain", "risk" or empty. `values` has one for each play."""
+class Figure(NamedTuple):
+    """A value among its own words. `tone` is "gain", "risk" or empty."""
 
-    heading: str
-    tone: str
-    values: list[str]
+    before: str
+    value: str
+    after: str
+    tone: str = ""
 
 
-def columns_for(plays: Sequence[PlayView], enemy: str | None) -> list[Column]:
-    """The `enemy` is the one that the screen names already. Whoever steers is always shown the risk."""
+class Comparison(NamedTuple):
+    figures: list[Figure]
+    reason: str
+
+
+class _Measure(NamedTuple):
+    """A score for each play, and the reason to take the one that scores highest."""
+
+    scores: Sequence[float]
+    reason: str
+    figures: Sequence[Figure | None] = ()
+
+
+def compare(plays: Sequence[PlayView]) -> list[Comparison]:
+    """A reason rests only on what the cards show. A tie counts for the first card alone."""
     is_steering = all(play.gap for play in plays)
+    shown = [m for m in _harms(plays) if len(set(m.figures)) > 1 or len(plays) == 1 or is_steering][:MOST_FIGURES]
+    reasons = [play.why for play in plays]
+    merits = [
+        ([at for at, score in enumerate(scores) if score == max(scores)], reason)
+        for scores, reason, _ in (*_haste(plays), *shown, *_other_merits(plays))
+        if len(set(scores)) > 1
+    ]
+    for (leader, *tied), reason in sorted(merits, key=lambda merit: len(merit[0])):
+        if leader == 0 or not tied:
+            reasons[leader] = reasons[leader] or reason
+    for at, play in enumerate(plays):
+        if play.dealt and (usual := plays[0].dealt) and play.dealt.what != usual.what:
+            reasons[at] = reasons[at] or f"to hurt {play.dealt.what} instead"
     return [
-        column
-        for column in _columns(plays, enemy)
-        if len(set(column.values)) > 1 or len(plays) == 1 or (is_steering and column.tone == "risk")
-    ][:MOST_COLUMNS]
+        Comparison([figure for measure in shown if (figure := measure.figures[at])], reason * (len(plays) > 1))
+        for at, reason in enumerate(reasons)
+    ]
 
 
-def _columns(plays: Sequence[PlayView], enemy: str | None) -> Iterator[Column]:
+def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     """The most telling first."""
-    gaps = [play.gap for play in plays if play.gap]
-    if len(gaps) == len(plays) and len({to for to, _ in gaps}) == 1:
-        to = "" if gaps[0][0] == enemy else f" to {gaps[0][0]}"
-        yield Column(f"range{to} after move", "", [f"{distance:.0f}" for _, distance in gaps])
     dealt, suffered = [play.dealt for play in plays], [play.suffered for play in plays]
-    yield from _damage(dealt, "average damage we do", "chance we do damage", "gain")
-    yield from _damage(suffered, "average damage we take", "chance we take damage", "risk")
-    yield from _kill(suffered, "chance we are destroyed", "risk")
-    yield from _kill(dealt, "chance we destroy it", "gain")
+    if any(harm and harm.chance for harm in dealt):
+        yield _damage(dealt, "gain", "most damage")
+    if any(harm and harm.chance for harm in suffered):
+        yield _damage(suffered, "risk", "safest", "" if plays[0].gap else ", if the roll succeeds")
+    if any(harm and harm.kill >= _TELLING_KILL for harm in suffered):
+        yield _kill(suffered, "risk", "that we are destroyed", "best chance to live")
+    if any(harm and harm.kill >= _TELLING_KILL for harm in dealt):
+        yield _kill(dealt, "gain", "to destroy it", "best chance of a kill")
 
 
-def _damage(harms: list[Harm | None], on_average: str, at_all: str, tone: str) -> Iterator[Column]:
+def _damage(harms: list[Harm | None], tone: str, reason: str, proviso: str = "") -> _Measure:
     means = [harm.mean for harm in harms if harm]
-    if None not in means and any(mean and mean >= _TELLING_MEAN for mean in means):
-        yield Column(on_average, tone, [f"{(harm and harm.mean) or 0:.0f}" for harm in harms])
-    elif any(harm and harm.chance for harm in harms):
-        yield Column(at_all, tone, [whole_percent(harm.chance if harm else 0) for harm in harms])
+    is_mean = None not in means and any(mean and mean >= _TELLING_MEAN for mean in means)
+
+    def figure(harm: Harm | None) -> Figure:
+        whom = f"us{proviso}" if tone == "risk" else harm.what if harm else "them"
+        if not harm:
+            return Figure("", "No", f"damage to {whom}", tone)
+        if is_mean:
+            return Figure("About", f"{harm.mean:.0f}", f"damage to {whom}", tone)
+        return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
+
+    sizes = [0 if not harm else round(harm.mean or 0) if is_mean else round(harm.chance, 2) for harm in harms]
+    return _Measure([size * _SIGN[tone] for size in sizes], reason, [*map(figure, harms)])
 
 
-def _kill(harms: list[Harm | None], heading: str, tone: str) -> Iterator[Column]:
-    if any(harm and harm.kill >= _TELLING_KILL for harm in harms):
-        yield Column(heading, tone, [whole_percent(harm.kill if harm else 0) for harm in harms])
+def _kill(harms: list[Harm | None], tone: str, words: str, reason: str) -> _Measure:
+    figures = [Figure("", whole_percent(harm.kill), words, tone) if harm else None for harm in harms]
+    return _Measure([round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms], reason, figures)
+
+
+def _haste(plays: Sequence[PlayView]) -> Iterator[_Measure]:
+    if plays and all(play.has_goal for play in plays):
+        yield _Measure([-round(play.gap[1]) for play in plays if play.gap], "gets us there soonest")
+
+
+def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
+    gaps = [round(play.gap[1]) for play in plays if play.gap and not play.has_goal]
+    chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
+    if gaps and len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
+        yield _Measure([-gap for gap in gaps], "nearer, for easier shots next turn")
+        yield _Measure(gaps, "to keep our distance")
+    if not any(play.roll for play in plays):
+        yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
+    elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):
+        yield _Measure(chances, "cannot fail" if 1 in chances else "the surest roll")

@@ -78,10 +78,11 @@ def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
     """Ours, and that of the enemy that matters. They give the cards' damage and ranges a scale."""
     if not enemy:
         return [_hull(ship)]
-    gap, gun = distance(ship, enemy), max(ship.sheet.weapon, key=lambda w: (w.kind == "gun", w.damage), default=None)
-    bands = zip(("short", "medium", "long"), gun.ranges if gun else (), strict=False)
-    reach = next((f"{band} range" for band, most in bands if within(gap, most)), "out of range" if gun else "")
-    where = f"{gap:.0f} away now, {lies(ship, enemy)}" + f": {reach}" * bool(reach)
+    gap = distance(ship, enemy)
+    guns = sorted(ship.sheet.weapon, key=lambda weapon: (weapon.kind == "gun", weapon.damage), reverse=True)
+    bands = (band for gun in guns for band in zip(("short", "medium", "long"), gun.ranges, strict=False))
+    reach = next((band for band, most in bands if within(gap, most)), "too far")
+    where = f"{lies(ship, enemy)}, at range {gap:.0f} now" + f" ({reach} for our guns)" * bool(guns)
     is_known = model_of(enemy).in_plain_sight or ship.side in enemy.scanned_by
     return [_hull(ship), (_hull(enemy) if is_known else Hull(enemy.name, "not scanned", None))._replace(where=where)]
 

@@ -29,8 +29,8 @@ class PlayView(Struct, frozen=True):
     why: str = ""
     details: list[str] = []
     commanded: tuple[Station, ...] = ()
-    dice: list[str] = []
     gap: tuple[str, float] | None = None
+    has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
 

@@ -17,7 +17,7 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
 from d6bridge.table.views.stations.captain import Grant, Leadership
-from d6bridge.table.views.stations.figures import Column, columns_for
+from d6bridge.table.views.stations.figures import Comparison, compare
 from d6bridge.table.views.stations.news import Hull, hulls
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
@@ -65,7 +65,7 @@ class Screen(NamedTuple):
     others: list[StationView]
     shared: str
     cards: list[Card]
-    columns: list[Column]
+    comparisons: list[Comparison]
     requests: list[Request]
     course: Pose | None
     target: str | None
@@ -102,9 +102,7 @@ def _screen(
 ) -> Screen:
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
-    cards = list(_cards(main))
-    if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
-        cards = [card for card in cards if card.state or card in cards[:2]]
+    cards = _worth_showing(list(_cards(main)))
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
     coming = shown.play.commanded if shown and shown.state == "suggested" and main is chief else ()
@@ -127,7 +125,7 @@ def _screen(
         others=others,
         shared=". ".join(shared),
         cards=[card._replace(play=_without(card.play, shared)) for card in cards],
-        columns=columns_for([card.play for card in cards], enemy.name if enemy else None),
+        comparisons=compare([card.play for card in cards]),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
         target=target,
@@ -144,8 +142,14 @@ def _cards(view: StationView) -> Iterator[Card]:
     is_open = not any(play.taken for play in view.plays) and (not view.decided or _has_only_granted(view))
     for place, play in enumerate(view.plays):
         state = "taken" if play.taken else "suggested" if is_open and not place else ""
-        if state or place < 2 or play.command.orders or play.command.fields:  # doing nothing is no third choice
-            yield Card(play, state, [play.command, *asking])
+        yield Card(play, state, [play.command, *asking])
+
+
+def _worth_showing(cards: list[Card]) -> list[Card]:
+    """There are always two to choose from, and a third only if it is the best at something."""
+    reasons = [comparison.reason for comparison in compare([card.play for card in cards])]
+    kept = [card for card, reason in zip(cards[1:], reasons[1:], strict=True) if reason]
+    return [card for card in cards if card is cards[0] or card.state or card in (kept or cards[1:2])]
 
 
 def _named_by(play: PlayView) -> list[str | None]:
@@ -153,12 +157,12 @@ def _named_by(play: PlayView) -> list[str | None]:
 
 
 def _shared(plays: list[PlayView]) -> list[str]:
-    said = [_FULL_STOP.split(f"{play.effect}. {play.also}. {play.price}") for play in plays]
+    said = [_FULL_STOP.split(f"{play.effect}. {play.also}") for play in plays]
     return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
 
 
 def _without(play: PlayView, shared: list[str]) -> PlayView:
-    texts = {field: _FULL_STOP.split(getattr(play, field)) for field in ("effect", "also", "price")}
+    texts = {field: _FULL_STOP.split(getattr(play, field)) for field in ("effect", "also")}
     return replace(play, **{field: ". ".join(s for s in text if s not in shared) for field, text in texts.items()})
 
 
