@@ -1,11 +1,12 @@
 """How smoothly a fleet's turn plays back in Chromium, with its CPU slowed four times."""
 
 import shutil
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.measure import percentile, report, report_time, shown, typical
+from benchmarks.measure import percentile, report, report_time, seconds, shown
 from tests.server import Server
 
 SLOWED = 4
@@ -34,8 +35,14 @@ def run():
         for turn in range(1, TURN + 1):
             gm.do("proceed")
             gm.until(lambda view, turn=turn: view["status"]["turn"] > turn)
-        making = typical(lambda: gm.http.get("/gm/playback", params={"turn": TURN}).raise_for_status())
-        report_time("making and fetching the frames of a `fleet` turn", making)
+
+        def fetch(turn):
+            return seconds(lambda: gm.http.get("/gm/playback", params={"turn": turn}).raise_for_status())
+
+        times = [[fetch(turn) for turn in (1, TURN, TURN)] for _ in range(7)]
+        _, first, again = map(median, zip(*times, strict=True))
+        report_time("making and fetching the frames of a `fleet` turn", first)
+        report_time("fetching them for each further page of a crew", again)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for screen, (path, width, height) in SCREENS.items():
             page = browser.new_page(viewport={"width": width, "height": height})

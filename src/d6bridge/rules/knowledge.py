@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.bridge import Bridge, command_codes
-from d6bridge.rules.crews.cockpit import cockpit_for
+from d6bridge.rules.crews.cockpit import nameless_cockpits
 from d6bridge.rules.damage.condition import is_stalled, speed_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.events import Event
@@ -172,7 +172,7 @@ def _foreign(battle: Battle, ship: Ship, side: str | None) -> Ship:
         ion=ship.ion if ship.cockpit or is_stalled(ship) else (0, 0),
     )
     if ship.cockpit:  # a small craft is too small to hide its wounds
-        known.cockpit = cockpit_for(ship.sheet, {}, battle.settings)
+        known.cockpit = nameless_cockpits(ship.sheet)(battle.settings)
         known.damage, known.braced = ship.damage, ship.braced
         known.frozen_until, known.doom = ship.frozen_until, ship.doom
     else:

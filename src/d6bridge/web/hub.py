@@ -14,6 +14,7 @@ from d6bridge.errors import D6Error, Unreadable
 from d6bridge.table.battle.game import Game
 from d6bridge.table.preparation.fairness import BackgroundStudy
 from d6bridge.table.preparation.lookout import Lookout
+from d6bridge.table.views.memo import Memo
 from d6bridge.web.presence import Link, Presence
 from d6bridge.web.regions.pages import Regions
 from d6bridge.web.regions.people import PeopleRegions
@@ -40,6 +41,7 @@ class Hub:
         self.people = PeopleRegions(access, self.devices, self.presence)
         self.views = Views(table)
         self.regions = Regions(self.views)
+        self.films = Memo()
         self.study: BackgroundStudy | None = None
         self.lookout = Lookout()
         self.trouble = ""  # why the table cannot play on, for everyone to see

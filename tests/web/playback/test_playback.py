@@ -38,6 +38,17 @@ def last_place(frames, name):
     return tuple(map(float, re.findall(r"(-?[\d.]+)px", moves[-1].keyframes["transform"][-1]))) if moves else None
 
 
+def test_a_crew_shares_one_film_of_a_turn_and_the_gamemaster_has_another(ambush, monkeypatch):
+    crew, made = [ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery")], []
+    monkeypatch.setattr("d6bridge.web.routes.playback.playback", lambda *given: made.append(given) or playback(*given))
+    ambush.play_turn()
+    first = played(crew[0]).text
+    assert (played(crew[1]).text, len(made)) == (first, 1)
+    assert played(ambush.gm, home="/gm").text != first
+    ambush.play_turn()
+    assert played(crew[0], 2).text != first
+
+
 @pytest.mark.slow
 def test_a_fleets_turn_is_short_has_few_elements_and_ends_where_the_ships_are(rig):
     rig.start("Fleet").play_turn()

@@ -9,6 +9,8 @@ from d6bridge.formats.statblocks.spelling import Vocabulary
 class Label(Enum):
     """What a field holds."""
 
+    __hash__ = object.__hash__  # an Enum's own is written in Python, and labels are looked up all the time
+
     START = auto()  # stands before the first label, to hold the lines above it
     NAME = auto()
     CRAFT = auto()

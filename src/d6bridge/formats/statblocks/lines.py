@@ -85,7 +85,9 @@ def plain_lines(pasted: list[str]) -> list[Line]:
                 text = text.removeprefix(rest.lstrip()).lstrip()
             if text:
                 bullet = bool(margin[0].strip().strip(":; "))
-                lines.append(Line(number, _GLUED.sub(r"\1 ", text), len(margin[0].expandtabs(4)), bullet))
+                lines.append(
+                    Line(number, _GLUED.sub(lambda dice: f"{dice[1]} ", text), len(margin[0].expandtabs(4)), bullet)
+                )
             broken = bool(text) and part.rstrip().endswith(_SOFT_HYPHEN)
     return lines
 
@@ -116,11 +118,12 @@ def _plain_letter(letter: str) -> str:
 
 
 def _without_markup(raw: str) -> Iterator[str]:
-    text = _ASIDE.sub("", plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), raw)))
-    for part in _BREAK.split(_EMPTY_BLANK.sub("<br>", _QUOTING.sub("", text))):
-        for _ in range(_WIKI_NESTING):
+    text = _QUOTING.sub("", _ASIDE.sub("", plain(_ENTITY.sub(lambda entity: html.unescape(entity[0]), raw))))
+    for part in _BREAK.split(_EMPTY_BLANK.sub("<br>", text) if "___" in text else text):
+        for _ in range(_WIKI_NESTING * ("[" in part or "{" in part)):
             part = _WIKI_SPAN.sub(lambda span: _shown_text(span[0]), part)
-        part = _SCANNED_PIP.sub(r"\g<1>1", _STYLE.sub("", _HEADING.sub("", part)))
+        part = _STYLE.sub("", _HEADING.sub("", part) if "#" in part or "=" in part else part)
+        part = _SCANNED_PIP.sub(r"\g<1>1", part) if "+" in part else part
         is_header_cell = part.startswith("!") and not _TABLE_CELL.search(part) and ":" not in part
         yield _labelled_cells(_TABLE_CELL.sub(":", _TABLE_MARKUP.sub("", part))) + (":" if is_header_cell else "")
 

@@ -1,13 +1,13 @@
 """A small craft's crew: its seats, who sits in each, and which guns each fires (15.1)."""
 
-from collections.abc import Collection, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from d6bridge.rules.orders import OrderForm
 from d6bridge.rules.schema import Record
 from d6bridge.rules.setup.settings import USUAL, Settings
-from d6bridge.rules.setup.sheets import Battery, Sheet
+from d6bridge.rules.setup.sheets import Battery, Sheet, once_a_sheet
 from d6bridge.rules.stations import GUN_SEATS, Station
 
 _BEHIND_THE_GUNS: tuple[Station, ...] = ("shields", "sensors", "engineering")
@@ -57,7 +57,7 @@ class Cockpit(Record, frozen=True, cache_hash=True):
 
     def person(self, seat: Station) -> str:
         """The pilot does whatever has no seat."""
-        return next((name for other, name in self.seats if other == seat), self.seats[0][1])
+        return dict(self.seats).get(seat) or self.seats[0][1]
 
     def seats_of(self, person: str) -> tuple[Station, ...]:
         return tuple(seat for seat, name in self.seats if name == person)
@@ -94,3 +94,9 @@ def cockpit_for(sheet: Sheet, named: Mapping[Station, str], settings: Settings =
             aboard = len(set(people.values()))
             people[seat] = f"crew {aboard + 1}" if aboard < heads or seat == "pilot" else people["pilot"]
     return Cockpit(tuple((seat, people[seat]) for seat in seats), mounts, settings=settings)
+
+
+@once_a_sheet
+def nameless_cockpits(sheet: Sheet) -> Callable[[Settings], Cockpit]:
+    """As its enemies take it to be."""
+    return lru_cache(maxsize=4)(partial(cockpit_for, sheet, {}))

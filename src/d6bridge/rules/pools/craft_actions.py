@@ -73,13 +73,14 @@ def actions_taken(ship: Ship, plan: Plan) -> Counter[str]:
     """By person. Flying hard is an action. So is each shot, each order, and joining a team."""
     if not (cockpit := ship.cockpit):  # a bridge's crew pays nothing for doing many things
         return Counter()
-    given = in_force(cockpit, plan.orders).given
-    taken: Counter[str] = Counter(name for team in plan.teams for name in team.members)
-    taken[cockpit.person("pilot")] += bool(given["ram"]) or is_an_action(ship, plan.turn, plan.speed)
-    taken.update(map(cockpit.person, cockpit.tried))
+    budget = in_force(cockpit, plan.orders)
+    taken: Counter[str] = Counter()
+    for name in (*(name for team in plan.teams for name in team.members), *map(cockpit.person, cockpit.tried)):
+        taken[name] += 1
+    taken[cockpit.person("pilot")] += bool(budget.given["ram"]) or is_an_action(ship, plan.turn, plan.speed)
     led = {team.job for team in plan.teams if not team.battery}
-    for kind, orders in given.items():
-        for order in orders if kind not in led else ():
+    for kind in budget.kinds:
+        for order in budget.given[kind] if kind not in led else ():
             taken[cockpit.person(order.by)] += order.rule.actions(order)
     for burst in bursts(ship, plan):
         taken[cockpit.person(burst.mount.seat)] += burst.shots

@@ -33,7 +33,7 @@ _CALLED: list[tuple[str, Role, Role]] = [
 ]
 
 
-class Design(Struct, frozen=True):
+class Design(Struct, frozen=True, cache_hash=True):
     """Guns are counted by where they bear. `broadside` is for one side."""
 
     role: Role

@@ -112,12 +112,11 @@ def parted(marks: list[Mark]) -> list[Mark]:
         return marks
     pairs = combinations(enumerate(marks), 2)
     near = [(i, j) for (i, one), (j, other) in pairs if dist(one.place, other.place) < 2 * (one.size + other.size)]
-    for _ in range(6):
-        before = list(marks)
-        for one, other in near:
-            marks[one], marks[other] = _eased(marks[one], marks[other])
-        if marks == before:
-            break
+    tried: dict[tuple[int, int], tuple[Mark, Mark]] = {}
+    for one, other in near * 6:
+        if tried.get((one, other)) != (pair := (marks[one], marks[other])):  # or it was clear, and has not moved
+            tried[one, other] = pair
+            marks[one], marks[other] = _eased(*pair)
     return marks
 
 

@@ -1,5 +1,7 @@
 """The routes for showing a turn again: in a page, and on Discord."""
 
+import asyncio
+
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
@@ -13,7 +15,7 @@ from d6bridge.web.http.requests import parsed, whole_number
 from d6bridge.web.http.responses import json_response
 from d6bridge.web.http.routing import for_both, route
 from d6bridge.web.hub import Hub
-from d6bridge.web.playback.frames import playback
+from d6bridge.web.playback.frames import Playback, playback
 
 
 class Webhook(Record, frozen=True):
@@ -25,8 +27,15 @@ async def frames(hub: Hub, actor: Actor, request: Request) -> Response:
     if not 1 <= turn <= last_finished(game.battle):
         raise Unreadable(f"Turn {turn} has not been played.")
     viewpoint, views = viewpoint_of(game, actor), hub.views
-    view = turn_view(game, viewpoint, turn).for_show(views.gallery(game, viewpoint), views.sitters(game, viewpoint))
-    return json_response(await run_in_threadpool(playback, view, followed(game, actor)))
+    ours, gallery, sitters = followed(game, actor), views.gallery(game, viewpoint), views.sitters(game, viewpoint)
+
+    def film() -> asyncio.Task[Playback]:
+        view = turn_view(game, viewpoint, turn).for_show(gallery, sitters)
+        return asyncio.create_task(run_in_threadpool(playback, view, ours))
+
+    # A crew's phones all ask at once, as the turn ends.
+    inputs = (game.journal, game.position, game.battle, turn, gallery, sitters)
+    return json_response(await asyncio.shield(hub.films.get((viewpoint, ours), inputs, film)))
 
 
 async def set_webhook(hub: Hub, _: Actor, request: Request) -> Response:
