@@ -116,7 +116,7 @@ def one_order_in_fleet(stations, turns=4):
         ada.do("prefer", ask_points=False, slot="first")
 
         def views():
-            return cache.of(rig.game, ada.actor, in_full=False)
+            return cache.of(rig.game, ada.actor, sheets=False)
 
         def timed(kind, command):
             began = process_time()
@@ -126,8 +126,9 @@ def one_order_in_fleet(stations, turns=4):
 
         for _ in range(turns):
             rig.until_due(name)
-            for place in range(len(stations)):
-                cards = views()[place].plays
+            views()
+            for station in stations:
+                cards = cache.at(rig.game, name, station, at_once=False).plays
                 if cards[1:]:
                     timed("other", cards[1].command)
                 timed("card", cards[0].command)

@@ -85,9 +85,10 @@ def measured(case, folder):
 
 
 def run():
+    fresh = get_context("forkserver")  # a spawned process would report this one's peak memory as its own
     with (
         TemporaryDirectory() as folder,
-        ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool,
+        ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as pool,
     ):
         for what, case in CASES.items():
             time, megabytes = pool.submit(measured, case, Path(folder)).result()

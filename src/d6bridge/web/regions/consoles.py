@@ -24,7 +24,7 @@ class Consoles:
 
     def page(self, game: Game, actor: Actor, status: Status, sheets: bool) -> dict[str, str]:
         """A region that holds others comes before them. The `sheets` are filled only for one who has opened any."""
-        views = self.views.stations.of(game, actor, at_once=True, in_full=sheets)
+        views = self.views.stations.of(game, actor, at_once=True, sheets=sheets)
         shown = self._memo.get(("screens", actor), (views, game.battle), partial(screens_of, game, views))
         screens = {_id_of(screen.main): screen for screen in shown}
         several_ships = len({view.ship for view in views}) > 1

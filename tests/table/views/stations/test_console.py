@@ -10,6 +10,8 @@ from d6bridge.table.drafts.editing import edited
 from d6bridge.table.views.stations import cache
 from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.stations.roles import ROLES
+from d6bridge.web.regions.pages import Regions
+from d6bridge.web.regions.views import Views
 from tests.table.views.stations.tapping import orders_of, tap
 from tests.web.browsers import Browser
 
@@ -188,17 +190,26 @@ def test_each_player_is_told_once_when_their_own_stations_have_caught_up(ambush)
     crew = [ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery", "wing"), ambush.player("Cy", "shields")]
     views, told = StationViews(), []
     for person in crew:
-        views.of(ambush.game, person.actor, in_full=False)
+        views.of(ambush.game, person.actor, sheets=False)
     views.on_behind, views.on_caught_up = lambda: None, told.append
     crew[0].do("set_course", ship="Lantern", turn=40)
     for person in crew[1:]:
-        views.of(ambush.game, person.actor, at_once=True, in_full=False)
+        views.of(ambush.game, person.actor, at_once=True, sheets=False)
     while views.catch_up(ambush.game):
         pass
     assert told == [person.actor.id for person in crew[1:]]
 
 
-def test_a_screen_is_the_same_with_its_sheets_shut_and_they_fill_while_one_is_open(ambush):
+@pytest.mark.parametrize("choice", [0, -1])
+def test_a_screen_is_the_same_with_its_sheets_shut(ambush, choice):
+    ada = ambush.player("Ada", *STATIONS)
+    for station in STATIONS:
+        shut, full = (Regions(Views(ambush.table)).play(ada.actor, sheets=sheets) for sheets in (False, True))
+        assert all(html == full[id] for id, html in shut.items() if html and not id.endswith("-controls"))
+        tap(ada, ada.station(station)["plays"][choice]["command"])
+
+
+def test_a_screens_sheets_are_filled_while_one_is_open(ambush):
     ada = ambush.player("Ada", "gunnery")
 
     def until_orders(link, are_there):

@@ -19,7 +19,8 @@ from d6bridge.table.drafts.edits import SET_BY
 from d6bridge.table.people import Actor
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.pacing import OutOfTime, PacedMemo
-from d6bridge.table.views.stations.view import StationView, station_view
+from d6bridge.table.views.stations.roles import roles_for
+from d6bridge.table.views.stations.view import Depth, StationView, station_view
 
 Seat = tuple[str, Station]
 
@@ -33,16 +34,16 @@ class StationViews:
         self.on_behind: Callable[[], None] | None = None
         self.on_caught_up: Callable[[str], None] = lambda _: None  # for each player, once all of theirs have
         self._memo = PacedMemo()
-        self._last: dict[Seat, tuple[Console, StationView, bool]] = {}
+        self._last: dict[Seat, tuple[Console, StationView, Depth]] = {}
         self._lagging: set[Seat] = set()
-        self._behind: dict[Seat, bool] = {}  # whether each is wanted in full
+        self._behind: dict[Seat, Depth] = {}
 
-    def of(self, game: Game, actor: Actor, *, at_once: bool = False, in_full: bool = True) -> list[StationView]:
+    def of(self, game: Game, actor: Actor, *, at_once: bool = False, sheets: bool = True) -> list[StationView]:
         return [
-            self.at(game, ship, station, at_once, in_full)
+            self.at(game, ship, station, at_once, Depth.SHEETS if sheets else depth)
             for ship in game.ships_of(actor.id)
             if _is_manned(game, ship)
-            for station in _one_a_person(game.battle.ships[ship], game.stations_of(actor.id, ship))
+            for station, depth in _in_sight(game.battle.ships[ship], game.stations_of(actor.id, ship)).items()
         ]
 
     def catch_up(self, game: Game | None) -> bool:
@@ -52,47 +53,50 @@ class StationViews:
         ship, station = seat = next(iter(self._behind))
         with suppress(OutOfTime), self._memo.within(CATCH_UP_SLICE):
             if game and station in game.crew(ship) and _is_manned(game, ship):
-                self.at(game, ship, station, at_once=False, in_full=self._behind[seat])
+                self.at(game, ship, station, at_once=False, depth=self._behind[seat])
             del self._behind[seat]
             holder = game.crew(ship).get(station) if game else None
             if game and holder and all(game.crew(name).get(post) != holder for name, post in self._behind):
                 self.on_caught_up(holder)
         return True
 
-    def at(self, game: Game, ship: str, station: Station, at_once: bool, in_full: bool = True) -> StationView:
+    def at(self, game: Game, ship: str, station: Station, at_once: bool, depth: Depth = Depth.SHEETS) -> StationView:
         draft, seat = game.drafts.get(ship), (ship, station)
         inputs = (game.battle, draft and replace(draft, ready=()), game.seating.posts, game.seating.requests)
         console = self._memo.get(ship, inputs, partial(Console, game, ship, self._memo))
-        before, view, is_full = self._last.get(seat, (None, None, False))
-        view = view if is_full or not in_full else None
+        before, view, known_to = self._last.get(seat, (None, None, depth))
+        view = view if known_to >= depth else None
         hurried = at_once and self.on_behind is not None
         if view and before is console and (hurried or seat not in self._lagging):
             return view
         if view and before and hurried and _own_part(before, station) == _own_part(console, station):
             if _authority(before, station) == _authority(console, station):
-                self._fall_behind(seat, in_full)
+                self._fall_behind(seat, depth)
                 return view
             if (view := _with_open_plays(view, console.at(station))).plays:
-                self._last[seat] = console, view, is_full
+                self._last[seat] = console, view, known_to
                 self._lagging.add(seat)
-                self._fall_behind(seat, in_full)
+                self._fall_behind(seat, depth)
                 return view
         with self._memo.hurrying(hurried):
-            self._last[seat] = console, (view := station_view(console, station, in_full=in_full)), in_full
+            self._last[seat] = console, (view := station_view(console, station, depth)), depth
         self._lagging.discard(seat)
         if self._memo.lagged:
             self._lagging.add(seat)
-            self._fall_behind(seat, in_full)
+            self._fall_behind(seat, depth)
         return view
 
-    def _fall_behind(self, seat: Seat, in_full: bool) -> None:
-        self._behind[seat] = in_full
+    def _fall_behind(self, seat: Seat, depth: Depth) -> None:
+        self._behind[seat] = depth
         if self.on_behind:
             self.on_behind()
 
 
-def _one_a_person(ship: Ship, seats: list[Station]) -> list[Station]:
-    return [seat for seat in seats if seat == next(other for other in seats_with(ship, seat) if other in seats)]
+def _in_sight(ship: Ship, seats: list[Station]) -> dict[Station, Depth]:
+    """One of a player's seats for each person aboard."""
+    aside = () if ship.cockpit else [station for role in roles_for(seats) for station in role.others]
+    firsts = (seat for seat in seats if seat == next(other for other in seats_with(ship, seat) if other in seats))
+    return {seat: Depth.ASIDE if seat in aside else Depth.SCREEN for seat in firsts}
 
 
 def _is_manned(game: Game, ship: str) -> bool:

@@ -14,7 +14,7 @@ from d6bridge.table.drafts.edits import AddOrder, DropOrder, Edit
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.contacts import ships_first
 from d6bridge.table.views.stations.offers import Pick, pick
-from d6bridge.table.views.stations.plays import PlayView, plays_for, requests_for
+from d6bridge.table.views.stations.plays import PlayView, requests_for, shown_play
 from d6bridge.table.views.stations.standing import standing_of
 
 _ALL_GIVEN = "All your dice are given. Take one back first."
@@ -115,7 +115,7 @@ def _pleas(console: Console, leader: Station) -> Iterator[Plea]:
         held = [order for order in draft.held if order.by == officer]
         if held or any(order.do == "command" for order in asked):
             wanted = pick(console, "Command", Order(leader, "command", officer))
-            play = next((play for play in plays_for(console.at(officer), officer) if play.taken), None)
+            play = next((play for play in shown_play(console.at(officer), officer) if play.taken), None)
             orders = "; ".join(map(str, dict.fromkeys(held or console.orders_of(officer)))) or "Carry on"
             words = (play.title, play.effect) if play else (orders, "")
             yield Plea(wanted, *words, play, officer in console.budget.commanded, _grant(console, wanted))

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from d6bridge.advice.plays.leaders import TRIFLE
-from d6bridge.advice.plays.play import Harm, Play, Request
+from d6bridge.advice.plays.play import MOST_PLAYS, Harm, Play, Request
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import Ask, SetOrders
 from d6bridge.table.drafts.last_turn import repeated
@@ -43,10 +43,17 @@ class AskView(Struct, frozen=True):
     worthwhile: bool
 
 
-def plays_for(console: Console, station: Station) -> list[PlayView]:
-    offered = partial(console.coach.plays, station)
-    plays = console.remembered(("plays", station), console.circumstances(station), offered)
+def plays_for(console: Console, station: Station, most: int = MOST_PLAYS) -> list[PlayView]:
+    offered = partial(console.coach.plays, station, most)
+    plays = console.remembered(("plays", station, most), console.circumstances(station), offered)
     return [_view(console, play, _command(console, station, play)) for play in plays]
+
+
+def shown_play(console: Console, station: Station) -> list[PlayView]:
+    """The first alone, unless another may have been taken."""
+    first = plays_for(console, station, 1)
+    is_enough = station not in console.draft.decided or any(play.taken for play in first)
+    return first if is_enough else plays_for(console, station)
 
 
 def _command(console: Console, station: Station, play: Play) -> SetOrders:

@@ -1,6 +1,7 @@
 """One station's whole view, put together from the parts that it has."""
 
 from collections.abc import Callable
+from enum import IntEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.effects import effects_at
 from d6bridge.table.views.stations.news import news_for
 from d6bridge.table.views.stations.offers import Offer, offers_for
-from d6bridge.table.views.stations.plays import AskView, PlayView, ask_views, plays_for, repeat_for
+from d6bridge.table.views.stations.plays import AskView, PlayView, ask_views, plays_for, repeat_for, shown_play
 from d6bridge.table.views.stations.standing import Standing, standing_of
 from d6bridge.table.views.stations.teams import Person, Teams, people_at, teams_at
 from d6bridge.table.views.stations.volleys import VolleyView, volley_view
@@ -44,6 +45,14 @@ _COCKPIT_PANELS = {seat: _PANELS[seat] for seat in ESSENTIAL} | dict.fromkeys(GU
 
 
 _HOW = {"capture": "Stop it, then board."}
+
+
+class Depth(IntEnum):
+    """How much of a station is in sight, and so is worked out."""
+
+    ASIDE = 0  # one play, on the screen of another station
+    SCREEN = 1
+    SHEETS = 2  # its further orders and its full odds, too
 
 
 class StationView(Struct, frozen=True, omit_defaults=True):
@@ -88,8 +97,7 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     unfired: list[str] = []
 
 
-def station_view(shared: Console, station: Station, *, in_full: bool) -> StationView:
-    """Unless it is `in_full`, it lacks what only a screen's sheets show, which is most of the work."""
+def station_view(shared: Console, station: Station, depth: Depth) -> StationView:
     console = shared.at(station)
     ship, budget, known = console.ship, console.budget, console.known
     view = StationView(
@@ -125,7 +133,7 @@ def station_view(shared: Console, station: Station, *, in_full: bool) -> Station
             ("news", station), known, lambda: news_for(console.last_turn, known, ship.name, station)
         ),
         results=console.remembered(("results", station), known, lambda: own_results(console.game, ship.name, station)),
-        plays=plays_for(console, station),
+        plays=plays_for(console, station) if depth > Depth.ASIDE else shown_play(console, station),
         asks=ask_views(shared, station),
         panel=panel(console, station) if panel else None,
         rolls=_rolls(console, station),
@@ -133,7 +141,7 @@ def station_view(shared: Console, station: Station, *, in_full: bool) -> Station
         ammunition=_ammunition(console, station),
         unfired=[f"{guns.battery}: {guns.why}" for seat, guns in silent if seat in seats],
     )
-    if not in_full:
+    if depth < Depth.SHEETS:
         return view
     return replace(
         view,
