@@ -118,3 +118,25 @@ def test_a_craft_dodges_the_guns_that_reach_it_though_worse_ones_do_not():
     battle = battle_of(craft("Pip", "blue", y=30), hunter, scene={"objective": [ESCAPE]})
     battle = Turn(battle, until="declare").battle
     assert "evade" in [order.do for order in decide(battle, "regular").plan.orders]
+
+
+def after_a_craft(prey_at, held=False, **hunter):
+    prey = craft("Pip", "blue", {"hyperdrive": 0}, y=prey_at)
+    goals = [ESCAPE, {"side": "red", "goal": "capture"}]
+    battle = battle_of(prey, ship("Birch", "red", WARSHIP, **hunter), scene={"objective": goals})
+    if held:
+        battle.ships["Pip"].hold()
+    return battle
+
+
+def test_the_main_guns_power_goes_to_the_engines_to_run_a_craft_down():
+    battle = after_a_craft(40)
+    [transfer] = [order for order in regular_plan(battle, battle.ships["Birch"]).orders if order.do == "transfer"]
+    assert (set(transfer.take), set(transfer.give)) == ({"Gun (turret)"}, {"engines"})
+
+
+@pytest.mark.parametrize("captain", ["book", "regular"])
+def test_a_captain_with_one_die_to_spare_boards_a_captive_rather_than_hail_it_in_vain(captain):
+    battle = after_a_craft(2, held=True, command={"captain": "3D"})
+    battle.phase, battle.waiting = "declare", ("Birch",)
+    assert "board" in {order.do for order in decide(battle, captain).plan.orders}

@@ -25,6 +25,14 @@ def test_every_station_has_something_to_do():
     assert {"brace", "scan", "jam", "transfer", "mission", "evade"} <= {order.do for order in orders}
 
 
+def test_an_officer_with_no_die_to_act_with_is_commanded_only_for_the_free_repair():
+    def last_die(**entry):
+        orders = plan_of(duel({"command": {"captain": "3D"}, **entry})).orders
+        return [order.to if order.do == "command" else order.do for order in orders if order.by == "captain"][-1]
+
+    assert (last_die(), last_die(damage={"hull": 1})) == ("boost", "engineering")
+
+
 def test_it_braces_the_arc_that_will_face_the_enemy():
     battle = duel({"sheet": armed(arcs={"left": 4})})
     assert [order.arcs for order in plan_of(battle).orders if order.do == "brace"] == [("left",)]

@@ -14,8 +14,7 @@ def leaders_orders(
 ) -> tuple[Order, ...]:
     """The three orders, then the `duties`, commands for the `officers`, an evasion, and boosts."""
     chief = bridge.in_command
-    needed = (*ESSENTIAL, *(duty.by for duty in duties if duty.by in OFFICERS))
-    first = [officer for officer in dict.fromkeys(needed) if officer not in bridge.disabled]
+    first = [officer for officer in ESSENTIAL if officer not in bridge.disabled]
     later = [officer for officer in officers if officer not in (*first, *bridge.disabled)]
     orders: tuple[Order, ...] = ()
 
@@ -31,9 +30,11 @@ def leaders_orders(
         give(Order("captain", "command", "first_officer"), *delegated)
     for officer in first:
         give(Order(chief, "command", officer))
-    for duty in duties:
-        if not give(duty):
-            give(Order(chief, "boost", duty.by, "command"), duty)
+    for duty in duties:  # each is paid for whole or not at all, so that it takes no die from the next in vain
+        is_idle = duty.by in OFFICERS and duty.by not in command_budget(bridge, orders).commanded
+        call = (Order(chief, "command", duty.by),) * is_idle
+        if not give(*call, duty):
+            give(*call, Order(chief, "boost", duty.by, "command"), duty)
     for officer in later:
         give(Order(chief, "command", officer))
     mode = None if evasion == "combat" else evasion

@@ -160,7 +160,7 @@ def _attack(known: Battle, ship: Ship, stakes: Stakes, request: AllyRequest | No
         there = where_in_our_slot(known, ship, prize, at_least=True)
         waypoint = step_towards(known, ship, there, ALONGSIDE)
         if within(distance(waypoint, there), BOARDING_RANGE) and is_worth_a_boarding_party(prize):
-            orders += (Order(ship.crew.in_command, "board", target=prize.name),)
+            orders = (Order(ship.crew.in_command, "board", target=prize.name), *orders)
     else:
         chased = bool(target and (target.name in stakes.runners or any(target is prize for prize in still_free)))
         waypoint = _approach(known, ship, target or known.nearest_enemy(ship), chased)

@@ -59,7 +59,8 @@ def regular_plan(battle: Battle, ship: Ship, request: AllyRequest | None = None)
     calls = _calls(battle, ship, target)
     is_small = bool(target and target.cockpit)  # and so hard to catch that its ciphers are worth a die
     sparing, swerving = bool(target and target.name in intent.spared), intent.evasive and can_evade(ship)
-    orders = _leaders(ship.bridge, intent.orders, bool(calls) or (sparing and is_small), swerving, not target)
+    has_calls = bool(calls) or (sparing and is_small)
+    orders = _leaders(ship.bridge, intent.orders, has_calls, swerving, not target, bool(ship.damage or ship.routes))
     shots: dict[str, int] = {}
     if target and there:
         budget = command_budget(ship.bridge, orders)
@@ -94,17 +95,24 @@ def _calls(battle: Battle, ship: Ship, target: Unit | None) -> list[Order]:
 
 @lru_cache(maxsize=1024)
 def _leaders(
-    bridge: Bridge, duties: tuple[Order, ...], has_calls: bool, evasive: bool, searching: bool
+    bridge: Bridge, duties: tuple[Order, ...], has_calls: bool, evasive: bool, searching: bool, mending: bool
 ) -> tuple[Order, ...]:
-    """Comms is commanded when it has a call to make, or when a die is left after the boosts."""
-    officers: tuple[Station, ...] = (
-        ("wing", "engineering", "sensors") if bridge.squadrons else ("engineering", "sensors")
-    )
+    """Comms is commanded when it has a call to make, or when a die is left after the boosts.
+
+    An officer with no die to act with is not, except for the free repair roll of a ship that is `mending`.
+    """
+
+    def can_act(officer: Station) -> bool:
+        return command_budget(bridge, (Order(bridge.in_command, "command", officer),)).spare[officer] > 0
+
+    officers: tuple[Station, ...] = ("wing",) if bridge.squadrons else ()
+    officers += ("engineering",) if mending or can_act("engineering") else ()
+    officers += ("sensors",) if searching or can_act("sensors") else ()
     boosted: tuple[Station, ...] = ("pilot", "gunnery") if evasive else ("gunnery", "pilot")
     boosted = ("sensors", *boosted) if searching else boosted
     evasion = "full" if evasive else "combat"
     without_comms = leaders_orders(bridge, duties, officers, boosted[:1], evasion)
-    if has_calls or command_budget(bridge, without_comms).spare[bridge.in_command]:
+    if can_act("comms") and (has_calls or command_budget(bridge, without_comms).spare[bridge.in_command]):
         officers += ("comms",)
     return leaders_orders(bridge, duties, officers, boosted, evasion)
 
@@ -187,15 +195,18 @@ class _Watch:
 
     def _engineering(self) -> Iterator[Order]:
         """Power goes to the best guns that bear from the idlest that do not, and comes back when they change."""
-        ship = self.ship
-        main = max((b for b in self.guns if b.weapon.kind == "gun"), key=lambda b: firepower(ship, b), default=None)
-        if ship.routes and any(source == battery.name for source, _ in ship.routes for battery in self.guns):
+        ship, batteries = self.ship, self.ship.sheet.batteries.values()
+        if self.sparing and not model_of(self.target).has_systems:  # main guns are no use in running a craft down
+            wanted, idle = "engines", [b.name for b in batteries if b.weapon.kind == "gun" and b.scale == "capital"]
+        else:
+            main = max((b for b in self.guns if b.weapon.kind == "gun"), key=lambda b: firepower(ship, b), default=None)
+            wanted, idle = main.name if main else "", [b.name for b in batteries if self.arc not in b.arcs]
+        firing = {battery.name for battery in self.guns}.difference(idle)
+        if any(source in firing or (sink == "engines") != (wanted == "engines") for source, sink in ship.routes):
             yield Order("engineering", "transfer")
-        elif main and not (ship.routes or self.swerving or (self.sparing and not model_of(self.target).has_systems)):
-            dice, idle = MAX_EXTRA_POWER, (b.name for b in ship.sheet.batteries.values() if self.arc not in b.arcs)
-            transfers = (
-                Order("engineering", "transfer", take=(part,) * dice, give=(main.name,) * dice) for part in idle
-            )
+        elif wanted and not (ship.routes or self.swerving):
+            dice = MAX_EXTRA_POWER
+            transfers = (Order("engineering", "transfer", take=(part,) * dice, give=(wanted,) * dice) for part in idle)
             if transfer := next((order for order in transfers if not transfer_objection(ship, order)), None):
                 yield from (transfer, _ASSIST["transfer"])
         if repairable(ship) and not ship.routes:
