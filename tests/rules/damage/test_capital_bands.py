@@ -59,6 +59,11 @@ def test_blown_shields_cost_the_struck_arc_a_die_and_then_ionize(shoot):
     assert (turn["Birch"].damage, sum(turn["Birch"].ion), turn["Birch"].frozen_until) == ({"front shields": 6}, 1, 0)
 
 
+def test_a_station_has_no_moves_to_lose(shoot):
+    ship, station = (shoot(banded(sheet={"space": space}), 9, 9, 9, d6=6)["Birch"] for space in (6, 0))
+    assert (ship.status, station.status, station.damage) == ("destroyed", "fighting", {"hull": 2})
+
+
 def test_massed_guns_share_their_bonus(shoot):
     by_points, by_bands = (shoot(battle, -1) for battle in (duel({"sheet": MASSED}), banded({"sheet": MASSED})))
     assert (by_points.pools("To hit"), by_points.pools("Damage")) == (["10D+1"], ["5D"])

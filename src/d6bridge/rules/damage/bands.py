@@ -197,6 +197,8 @@ class Hit(ABC):
         return self.model.capacity(self.ship, "thrusters") - self.ship.damage.get("thrusters", 0)
 
     def _lose(self, part: str, points: int) -> None:
+        if part == "engines" and not self.ship.sheet.space:  # or a station could be destroyed by losing Moves
+            return
         if lost := self.model.change(self.ship, part, points):
             self.losses.append(Loss(part, lost))
 
