@@ -140,3 +140,26 @@ def test_a_captain_with_one_die_to_spare_boards_a_captive_rather_than_hail_it_in
     battle = after_a_craft(2, held=True, command={"captain": "3D"})
     battle.phase, battle.waiting = "declare", ("Birch",)
     assert "board" in {order.do for order in decide(battle, captain).plan.orders}
+
+
+@pytest.mark.parametrize("captain", CAPTAINS)
+def test_the_best_battery_is_aimed_at_a_prize_and_the_next_at_its_escort(captain):
+    guns = [HEAVY, {**HEAVY, "name": "Second", "damage": "6D"}]
+    battle = battle_of(
+        ship("Birch", "red", {"weapon": guns, "troops": 500}, command={"gunnery": "3D"}),
+        ship("Ash", "blue", y=30),
+        ship("Elm", "blue", x=10, y=25),
+        scene={"objective": [{"side": "red", "goal": "capture", "ships": ["Ash"]}]},
+    )
+    battle.phase, battle.waiting = "declare", ("Birch",)
+    made = decide(battle, captain).plan
+    details = [(order.battery, order.target, order.system) for order in made.orders if order.do == "detail"]
+    assert details == [("Gun (turret)", None, "engines"), ("Second (turret)", "Elm", None)]
+    assert (made.target, set(made.shots.values())) == ("Ash", {0})
+
+
+def test_a_ship_deep_in_a_gravity_well_does_not_take_the_short_way_out_past_its_hunter():
+    well = {"kind": "gravity_well", "y": 10, "radius": 70}
+    ships = ship("Ash", "blue"), ship("Birch", "red", y=-35)
+    battle = battle_of(*ships, scene={"objective": [ESCAPE], "terrain": [well]})
+    assert intent_of(battle, battle.ships["Ash"]).waypoint.y > 0

@@ -115,7 +115,8 @@ def step_away(battle: Battle, ship: Ship, to_jump: bool) -> Pose:
 
     def cost(turn: float) -> float:
         climb = _run_out_of_wells(battle, ship, turn, reach) if to_jump else 0
-        return round(climb + reach * (abs(signed_angle(turn - away)) + abs(turn) / 4) / 90, 3)
+        off = abs(signed_angle(turn - away))  # a long climb towards the enemy is all the longer under its guns
+        return round(climb * (1 + off / 180) + reach * (off + abs(turn) / 4) / 90, 3)
 
     turn = min((away, *WAYS_OUT), key=cost) if to_jump and battle.terrain else away
     return step_towards(battle, ship, moved(ship, turn, 2 * reach))

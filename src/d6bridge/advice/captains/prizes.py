@@ -122,31 +122,38 @@ def sparing(battle: Battle, ship: Ship, plan: Plan, spared: Collection[str], fix
     held |= {name: min(plan.shots.get(name, 1), int(not is_shaken(prize))) for name in flak}
     orders = tuple(order for order in plan.orders if order.do not in ("detail", "coordinate_fire"))
     plan = replace(plan, orders=orders, shots=plan.shots | held)
-    return _with_first(ship, plan, "gunnery", _aimed_shots(known, ship, plan, prize), fixed)
+    system = None if known.boarding_aboard(prize.name) else weak_spot(known, ship, prize)
+    aimed = _details(known, ship, plan, prize, system) if system else []
+    # The best battery is kept for the prize, and the next answers its escort.
+    escorts = (enemy for enemy in known.enemy_ships(ship) if enemy.name not in spared and enemy.sheet.batteries)
+    escort = min(escorts, key=lambda enemy: round(distance(ship, enemy), 3), default=None)
+    details: dict[str | None, Order] = {}
+    for order in (*aimed[:1], *(_details(known, ship, plan, escort) if escort else ()), *aimed[1:]):
+        details.setdefault(order.battery, order)
+    return _with_first(ship, plan, "gunnery", list(details.values()), fixed)
 
 
-def _aimed_shots(known: Battle, ship: Ship, plan: Plan, prize: Ship) -> list[Order]:
-    end, there = end_of(known, ship, plan.turn, plan.speed), where_in_our_slot(known, ship, prize)
-    system = weak_spot(known, ship, prize)
-    if not system or any(boarding.target == prize.name for boarding in known.boardings):
-        return []
+def _details(known: Battle, ship: Ship, plan: Plan, target: Ship, system: System | None = None) -> list[Order]:
+    """For each battery that could hurt it, the strongest first."""
+    end, there = end_of(known, ship, plan.turn, plan.speed), where_in_our_slot(known, ship, target)
     bearing = [
         battery
         for battery in ship.sheet.bearing[arc_towards(end, there)]
-        if battery.weapon.kind == "gun" and shots_ready(known, ship, battery)
+        if battery.weapon.kind == "gun" and shots_ready(known, ship, battery) and not plan.shots[battery.weapon.name]
         if shot_difficulty(known, battery.weapon, end, there)
     ]
     aim = RoughAim(
-        known, ship, prize, distance(end, there), command_budget(ship.bridge, plan.orders).modifier("gunnery")
+        known, ship, target, distance(end, there), command_budget(ship.bridge, plan.orders).modifier("gunnery")
     )
+    other = None if target.name == plan.target else target.name
 
     def most(battery: Battery) -> int:
         return min(MOST_AIMED_SHOTS, shots_ready(known, ship, battery))
 
     return [
-        Order("gunnery", "detail", battery=battery.name, system=system, shots=shots)
+        Order("gunnery", "detail", battery=battery.name, target=other, system=system, shots=shots)
         for battery in sorted(bearing, key=lambda battery: -firepower(ship, battery))
-        if not is_too_light(battery, prize) and (shots := aim.shots(battery, most(battery), system))
+        if not is_too_light(battery, target) and (shots := aim.shots(battery, most(battery), system))
     ]
 
 
