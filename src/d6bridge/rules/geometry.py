@@ -22,7 +22,7 @@ class Pose(NamedTuple):
 
 
 ARC_BEARING: dict[Arc, int] = {"front": 0, "right": 90, "back": 180, "left": -90}
-_SIDES = {"front": "ahead", "back": "behind", "left": "to the left", "right": "to the right"}
+_SIDES = {"front": "ahead", "back": "behind", "left": "on our left", "right": "on our right"}
 _ROUNDING = 1e-6
 
 

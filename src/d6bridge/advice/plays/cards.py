@@ -79,6 +79,8 @@ class Card:
                 self.chance_to = "on the first shot"
         self.dealt = figures.harm_done(forecast, self.fired)
         self.effects += figures.gunfire(forecast, self.fired)
+        if self.dealt and self.dealt.chance < LONG_SHOT < (self.chance or 0):
+            self.prices.append("our hits are too weak to get through: these guns need more power")
         self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
 
     def play(self, title: str, worth: float) -> Play:
@@ -118,7 +120,10 @@ class Card:
         if self.rolls or self.chance is not None:
             return figures.dice_and_number(self.rolls) if self.rolls else ""
         evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
-        return f"{figures.dice_and_number([evasion])} to evade: higher is safer" if evasion else ""
+        use = "which they must beat to hit us"
+        if any(order.do == "evade" and order.mode == "full" for order in self.orders):
+            use = "added to the number that they need"
+        return f"{figures.dice_and_number([evasion])}, {use}" if evasion else ""
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""

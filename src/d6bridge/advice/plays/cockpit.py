@@ -11,7 +11,7 @@ from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, different
 from d6bridge.advice.plays.helm import EVADING, grave_order, steer, tell_course
-from d6bridge.advice.plays.play import MOST_PLAYS, Play
+from d6bridge.advice.plays.play import MOST_PLAYS, STANDING_BY, Play
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
@@ -134,7 +134,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         if flies:
             tell_course(card)
     else:
-        title = "stand by"
+        title = STANDING_BY
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
         card.prices.insert(0, f"you have {Code(actions - 1)} less, for {_busy_with(card, actions)} at once")

@@ -17,7 +17,6 @@ from d6bridge.rules.space.terrain import around
 from d6bridge.rules.stations import ROLL_AIMS, Station
 from d6bridge.rules.units import Ship, Unit
 
-_OTHER_FIRE = {"ion": "ion guns try to stall it", "tractor": "tractor beams try to hold it still"}
 _WHOLE = 0.5  # the least mean that rounds to something
 
 
@@ -35,7 +34,7 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
         return dice
     if roll.adds_up:
         return f"{dice}{f' {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
-    number = f"about {roll.needed}" if roll.is_rough else roll.needed
+    number = f"about {roll.needed} as it evades" if roll.is_rough else roll.needed
     return f"{dice}, need {number}" + f" on one of {len(rolls)} rolls" * bool(rolls[1:])
 
 
@@ -72,6 +71,18 @@ def harm_suffered(forecast: Forecast) -> Harm | None:
     return Harm(forecast.ship.name, odds.harm, None if odds.bands else odds.mean, odds.finish) if odds else None
 
 
+def either(chance: float, works: Harm | None, fails: Harm | None) -> Harm | None:
+    """Over both ends of a roll."""
+    if not (works and fails):
+        return works
+
+    def mixed(good: float, bad: float) -> float:
+        return chance * good + (1 - chance) * bad
+
+    mean = None if works.mean is None or fails.mean is None else mixed(works.mean, fails.mean)
+    return Harm(works.what, mixed(works.chance, fails.chance), mean, mixed(works.kill, fails.kill))
+
+
 def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
     """Who fires at whom. What comes of it is in the card's figures."""
     told = []
@@ -86,8 +97,10 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
         told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
         results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
         for aim, odds in results.items():
-            if aim in _OTHER_FIRE:
-                told.append(_OTHER_FIRE[aim])
+            if aim == "tractor":
+                told.append(f"our tractor beams have {whole_percent(odds.finish)} to stop it moving")
+            elif aim == "ion":
+                told.append("our ion guns fire too, which takes dice from its crew")
             elif aim != "hull":
                 aimed = "some are aimed" if "hull" in results else "aimed"
                 told.append(f"{aimed} at its {aim}: {whole_percent(odds.past.at_least(1))} to damage them")

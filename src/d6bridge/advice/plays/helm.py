@@ -15,7 +15,7 @@ from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.paths import easy_course, maneuver_difficulty, planned_course
+from d6bridge.rules.space.paths import easy_course, is_stuck, maneuver_difficulty, planned_course
 from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
@@ -109,7 +109,7 @@ def tell_course(card: Card) -> None:
         card.show(roll)  # the riskiest is the card's own
     if card.rolls and card.rolls[0].kind == "maneuver":
         turn, speed = easy_course(ship, *course)
-        card.chance_to = "to go that fast" if speed < course[1] else "to turn that far"
+        card.chance_to = "(if not, we go slower)" if speed < course[1] else "(if not, we turn less)"
         card.details.append(f"If the roll fails, we only {figures.helm(turn, speed)}")
     if not card.fired:
         card.dealt = figures.harm_done(forecast, forecast.own_volleys)
@@ -128,6 +128,8 @@ def _whereabouts(card: Card, turn: float, speed: float) -> list[str]:
             f"{place} is {now:.0f} away now" + ", and we cannot jump until we reach it" * (place != "the goal"),
             f"{then:.0f} left to go after the move" if round(then) else f"we reach {place}",
         ]
+    if is_stuck(ship := card.briefing.ship) or not speed_of(ship):
+        return ["a tractor beam holds us fast" if ship.held else "our drives are out, so we cannot move"]
     if not card.gap:
         return [figures.helm(turn, speed)]
     return [] if card.fired else [f"{card.gap[0]} is at range {card.gap[1]:.0f} after the move"]

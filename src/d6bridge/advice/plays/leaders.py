@@ -10,7 +10,7 @@ from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
-from d6bridge.advice.plays.play import LONG_SHOT, Play, Request
+from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Play, Request
 from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
@@ -28,7 +28,7 @@ _GAINS: dict[Station, str] = {
     "shields": "for surer shields",
     "sensors": "for better scans",
     "comms": "for our signals",
-    "engineering": "for power and repairs",
+    "engineering": "for surer engineering",
     "wing": "for our fighters",
 }
 
@@ -112,7 +112,8 @@ def _offers(briefing: Briefing, leader: Station) -> Iterator[Offer]:
     given = tuple(order for order in first.orders if order.by == leader)
     if briefing.asked or briefing.held or planner.unoccupied:
         unasked = planner.complete(first, fixed.intersection((*LEADERS, *ESSENTIAL)), (), ())
-        if new := [order for order in without(unasked.orders, given) if order.by == leader]:
+        new = [order for order in without(unasked.orders, given) if order.by == leader]
+        if new := [o for o in new if o.do != "command" or o.to in CARRYING_ON or _work(unasked, o.to)]:
             yield _offer(briefing, leader, unasked, 1, min(new, key=_routine))
     chief = briefing.ship.crew.in_command
     wishes = [wish for officer in OFFICERS for wish in _wishes(briefing, first, officer, chief)]
@@ -163,13 +164,15 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
             plan.orders != first
         )
     _tell_who_goes_without(card, leader)
-    title = card.wording(lead).title if lead else "stand by"
+    card.dealt, card.suffered = (
+        figures.harm_done(card.forecast, card.forecast.volleys),
+        figures.harm_suffered(card.forecast),
+    )
+    title = card.wording(lead).title if lead else STANDING_BY
     if lead and lead.do == "command" and lead.to in ESSENTIAL and leader == briefing.ship.crew.in_command:
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
     if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
         title = "grant every request" if lead in asked else f"grant all, and {title}"
-    elif asked:
-        card.prices.append("not every request is granted")
     return Offer(card.play(title, worth), _outcome(card.forecast))
 
 
@@ -184,13 +187,18 @@ def _tell_uses(card: Card, leader: Station) -> None:
             card.wording(order).purpose + f", {given.count(order)} times over" * (given.count(order) > 1)
         )
     told = {order.to for order in card.orders if order.do == "command" and order not in given}
+    told |= {order.to for order in _asked_for(card.briefing, leader)}  # whose requests are on the screen
     for officer in budget.commanded if is_chief else budget.charge:
         if officer not in (*told, *LEADERS, *ESSENTIAL * is_chief):
-            work = next(iter(_work(forecast.plan, officer)), None)
-            card.effects.append(f"{spoken(officer)}: {card.wording(work).title if work else 'keep to its orders'}")
+            card.effects.append(f"{spoken(officer)}: {_doing(card, officer)}")
     if is_chief and budget.charge:
         card.effects.append(f"the first officer makes one die serve {counted(len(budget.charge), 'officer')}")
         card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
+
+
+def _doing(card: Card, officer: Station) -> str:
+    work = _work(card.forecast.plan, officer)
+    return card.wording(work[0]).title if work else CARRYING_ON.get(officer, "stand ready")
 
 
 def _outcome(forecast: Forecast) -> object:
@@ -221,9 +229,10 @@ def _tell_lead(card: Card, lead: Order) -> None:
     if not lead.to:
         return
     before = card.briefing.without(forecast, [lead])
-    allowed = [order for order in without(forecast.plan.orders, before.plan.orders) if order.by == lead.to]
-    work = min(allowed, key=lambda order: order.do == "assist", default=None)
-    card.effects[0] += f": {card.wording(work).title}" if work else ""
+    if lead.do == "command" and lead.to not in (*ESSENTIAL, *LEADERS):
+        card.effects[0] += f": {_doing(card, lead.to)}"
+    elif allowed := without(_work(forecast.plan, lead.to), before.plan.orders):
+        card.effects[0] += f": {card.wording(allowed[0]).title}"
     card.details += [_gain(before, forecast, lead.to)[1]]
     card.why = _GAINS.get(lead.to, "")
 
@@ -235,6 +244,7 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
         return
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
-        card.prices.append(f"no die for {listed(left_out)}")
+        so = ", so our fighters pick their own targets" * (left_out == [spoken("wing")])
+        card.prices.append(f"no die for {listed(left_out)}{so or ', who can give no orders'}")
     if "first_officer" in briefing.people and (needy := [spoken(o) for o in budget.charge if o in ESSENTIAL]):
         card.prices.append(f"the first officer must command {listed(needy)}")

@@ -12,7 +12,7 @@ from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
-from d6bridge.advice.plays.play import LONG_SHOT, Play
+from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Harm, Play
 from d6bridge.advice.plays.teams import team_play
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.facts.fact import listed
@@ -72,6 +72,11 @@ def _helps(order: Order) -> bool:
     return order.do == "assist"
 
 
+def _is_reset(order: Order) -> bool:
+    """Power goes back to normal for the sake of the repairs that it allows."""
+    return order.do == "transfer" and not order.give
+
+
 def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
     """The best use of the guns; then all of them on each target, and each way of splitting them."""
     plan, planner = briefing.suggestion("gunnery").plan, briefing.planner
@@ -119,6 +124,7 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
         title, card.why = f"disable {target}", "our goal needs it whole"
     elif lead and (lead.system or any(volley.partner for volley in card.fired)):
         title = card.wording(lead).title
+        card.why = card.wording(lead).purpose if lead.system else ""
         card.effects += [] if lead.system else [card.wording(lead).purpose]
         card.told(lead)
     else:
@@ -134,7 +140,7 @@ def _offers(briefing: Briefing, officer: Station) -> Iterator[Offer]:
     fields = {"repair": plan.repair} if officer == "engineering" else {}
     gains = _gains(work)
     # An assist is the point of a play only if nothing else is. An order that no job names is the objectives'.
-    lead = max(first, key=lambda order: (not _helps(order), gains.get(order, 0)), default=None)
+    lead = max(first, key=lambda order: (not _helps(order), not _is_reset(order), gains.get(order, 0)), default=None)
     yield _offer(briefing, officer, _Choice(work.best()[0] - work.idle, lead, first, fields))
     others = _other_choices(briefing, work, first, fields)
     for choice in others:
@@ -168,7 +174,7 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         card.why = (
             "in case they get round us" if lead and lead.arcs[1:] else _FOR_SHIELDS.get(lead.do if lead else "", "")
         )
-        card.suffered = figures.harm_suffered(forecast)
+        card.suffered = _risk(card, lead)
     if (
         lead
         and lead.squadron
@@ -185,18 +191,29 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
     return Offer(card.play(title, choice.worth), card.outcome())
 
 
+def _risk(card: Card, lead: Order | None) -> Harm | None:
+    """Shields are chosen by this figure, so it counts the chance that their roll fails."""
+    works = figures.harm_suffered(card.forecast)
+    if not lead or lead not in card.orders or card.chance is None:
+        return works
+    failed = card.briefing.without(card.forecast, [lead] * card.orders.count(lead))
+    return figures.either(card.chance, works, figures.harm_suffered(failed))
+
+
 def _standing_by(card: Card) -> str:
     """Giving no order is not idleness where earlier orders still stand."""
     known, ship = card.briefing.known, card.briefing.ship
     if "wing" in card.seats and (wing := known.wing(ship)):
         flown = (Order("wing", "mission", mode=each.mission, target=each.mark, squadron=each.name) for each in wing)
-        going_on = listed(card.wording(o).title.replace("send ", "", 1).replace(" to ", " is to ", 1) for o in flown)
-        card.effects.append(f"{going_on}. Without a die, they pick their own targets")
-        return "keep our fighters under orders"
+        words = [card.wording(order) for order in flown]
+        card.effects += [listed(each.title.replace("send ", "", 1).replace(" to ", " is to ", 1) for each in words)]
+        card.effects += [each.purpose for each in words if not words[1:]]
+        card.effects.append("without a die, they pick their own targets")
+        return CARRYING_ON["wing"]
     if "engineering" in card.seats and ship.routes:
         fed = dict.fromkeys(give for _, give in ship.routes if give)
         extra = listed(f"{extra_power(ship, part):+}D on the {part}" for part in fed) if fed else ""
         card.effects.append(f"keeps {extra or 'the power where it is'}. Without a die, power goes back to normal")
-        return "keep the extra power"
+        return CARRYING_ON["engineering"]
     card.effects.append("give no order this turn")
-    return "stand by"
+    return STANDING_BY

@@ -11,6 +11,8 @@ from d6bridge.rules.stations import Station
 MOST_PLAYS = 3
 SHORT_WAY = 2.5  # a difference in range that makes no other course
 LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
+STANDING_BY = "Stand by"
+CARRYING_ON: dict[Station, str] = {"wing": "keep our fighters under orders", "engineering": "keep the extra power"}
 
 
 class Harm(Struct, frozen=True):

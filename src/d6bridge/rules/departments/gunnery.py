@@ -149,12 +149,23 @@ def _joint_wording(_: Battle, __: Ship, order: Order) -> Wording:
     )
 
 
+_WRECKING = {
+    "engines": "to slow it down",
+    "thrusters": "to make it easier to hit",
+    "weapons": "to silence some of its guns",
+    "hyperdrive": "to stop it jumping away",
+    "sensors": "to spoil its scans",
+    "comms": "to spoil its signals",
+    "bridge": "to knock out its officers",
+}
+
+
 def _detail_wording(_: Battle, __: Ship, order: Order) -> Wording:
     if order.system:
         return Wording(
             f"aim at their {order.system}",
-            "damage that passes the shields goes there",
-            "guns that aim there spare its hull",
+            _WRECKING[order.system],
+            "those shots do nothing to its hull",
         )
     return Wording(f"send guns at {order.target}", f"{order.battery} fires at it", "fewer guns on the main target")
 

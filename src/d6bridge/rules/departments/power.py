@@ -158,9 +158,9 @@ def _words(order: Order) -> str:
 
 def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not order.give:
-        return Wording(
-            "power back to normal", "frees the engineers to make more repairs", "ends the extra power that we moved"
-        )
+        fed = listed(dict.fromkeys(give for _, give in ship.routes if give))
+        price = f"ends the extra power to the {fed}" * bool(fed)
+        return Wording("power back to normal", "frees the engineers to make more repairs", price)
 
     def named(parts: tuple[str, ...]) -> str:
         batteries = ship.sheet.batteries

@@ -166,7 +166,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded("have sensors scan", "sensors can scan once without a command"),
+        wording=worded("order a scan, which needs no die from the captain", "sensors can scan once without a command"),
     ),
     OrderRule(
         "scan",

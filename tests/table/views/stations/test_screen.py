@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.orders import Order
 from d6bridge.rules.schema import to_plain
@@ -135,6 +136,16 @@ def test_a_captains_card_names_everyone_beyond_the_standing_three_who_gets_a_die
     for play in screen(ambush.player("Ada", "captain")).main.plays:
         others = {*play.commanded} - {"captain", "first_officer", "pilot", "gunnery", "shields"}
         assert others and all(f"{officer}:" in play.effect.lower() for officer in others)
+
+
+def test_a_shields_card_counts_the_chance_that_its_roll_fails(rig):
+    ada = rig.start("First watch").player("Ada", "shields")
+    play, known = screen(ada).cards[0].play, with_assumed_orders(rig.battle, "blue")
+    press(ada, [play.command])
+    braced = rig.plan()
+    bare = replace(braced, orders=tuple(order for order in braced.orders if order.do != "brace"))
+    works, fails = (Forecast(known, "Lantern", plan).danger.harm for plan in (braced, bare))
+    assert works < play.suffered.chance == pytest.approx(play.chance * works + (1 - play.chance) * fails)
 
 
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):

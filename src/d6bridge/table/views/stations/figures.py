@@ -36,25 +36,41 @@ class _Measure(NamedTuple):
 
 
 def compare(plays: Sequence[PlayView]) -> list[Comparison]:
-    """A reason rests only on what the cards show. A tie counts for the first card alone."""
-    is_steering = all(play.gap for play in plays)
-    shown = [m for m in _harms(plays) if len(set(m.figures)) > 1 or len(plays) == 1 or is_steering][:MOST_FIGURES]
-    reasons = [play.why for play in plays]
-    merits = [
-        ([at for at, score in enumerate(scores) if score == max(scores)], reason)
-        for scores, reason, _ in (*_haste(plays), *shown, *_other_merits(plays))
-        if len(set(scores)) > 1
-    ]
-    for (leader, *tied), reason in sorted(merits, key=lambda merit: len(merit[0])):
-        if leader == 0 or not tied:
-            reasons[leader] = reasons[leader] or reason
-    for at, play in enumerate(plays):
-        if play.dealt and (usual := plays[0].dealt) and play.dealt.what != usual.what:
-            reasons[at] = reasons[at] or f"to hurt {play.dealt.what} instead"
+    """A reason rests only on what the cards show, and no two have the same."""
+    shown = [*_harms(plays)][:MOST_FIGURES]
+    reasons = dict[int, str]()
+    for at, reason in _claims(plays, shown):
+        if reason and reason not in reasons.values():
+            reasons.setdefault(at, reason)
     return [
-        Comparison([figure for measure in shown if (figure := measure.figures[at])], reason * (len(plays) > 1))
-        for at, reason in enumerate(reasons)
+        Comparison([figure for measure in shown if (figure := measure.figures[at])], reasons.get(at, ""))
+        for at in range(len(plays))
     ]
+
+
+def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[int, str]]:
+    """Each is a card's place and a reason to take it. The strongest come first."""
+
+    def leads(measures: Sequence[_Measure]) -> Iterator[tuple[int, str]]:
+        return ((s.index(max(s)), reason) for s, reason, _ in measures if s[1:] and s.count(max(s)) == 1)
+
+    main, others = [*_haste(plays), *shown], [*_other_merits(plays)]
+    yield from leads(main)
+    yield from enumerate(play.why for play in plays)
+    if len(plays) == 1:
+        yield 0, "nothing else would help"
+        return
+    yield from leads(others)
+    yield from (
+        (0, reason) for scores, reason, _ in (*main, *others) if scores and scores[0] == max(scores) > scores[1]
+    )
+    for at, play in enumerate(plays):
+        if play.dealt and (usual := plays[0].dealt) and play.dealt.what != usual.what and not play.gap:
+            yield at, "to hurt another enemy"
+        if play.command.teams and not plays[0].command.teams:
+            yield 0, "everyone stays at their post"
+        if play.dealt and play.suffered and not at:
+            yield 0, "good damage for the risk"
 
 
 def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
@@ -63,19 +79,19 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     if any(harm and harm.chance for harm in dealt):
         yield _damage(dealt, "gain", "most damage")
     if any(harm and harm.chance for harm in suffered):
-        yield _damage(suffered, "risk", "safest", "" if plays[0].gap else ", if the roll succeeds")
+        yield _damage(suffered, "risk", "safest")
     if any(harm and harm.kill >= _TELLING_KILL for harm in suffered):
         yield _kill(suffered, "risk", "that we are destroyed", "best chance to live")
     if any(harm and harm.kill >= _TELLING_KILL for harm in dealt):
         yield _kill(dealt, "gain", "to destroy it", "best chance of a kill")
 
 
-def _damage(harms: list[Harm | None], tone: str, reason: str, proviso: str = "") -> _Measure:
+def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
     means = [harm.mean for harm in harms if harm]
     is_mean = None not in means and any(mean and mean >= _TELLING_MEAN for mean in means)
 
     def figure(harm: Harm | None) -> Figure:
-        whom = f"us{proviso}" if tone == "risk" else harm.what if harm else "them"
+        whom = "us" if tone == "risk" else harm.what if harm else "them"
         if not harm:
             return Figure("", "No", f"damage to {whom}", tone)
         if is_mean:
@@ -87,8 +103,12 @@ def _damage(harms: list[Harm | None], tone: str, reason: str, proviso: str = "")
 
 
 def _kill(harms: list[Harm | None], tone: str, words: str, reason: str) -> _Measure:
-    figures = [Figure("", whole_percent(harm.kill), words, tone) if harm else None for harm in harms]
-    return _Measure([round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms], reason, figures)
+    def figure(harm: Harm) -> Figure:
+        is_fatal = harm.kill >= _TELLING_KILL and whole_percent(harm.kill) == whole_percent(harm.chance)
+        return Figure("", whole_percent(harm.kill), words + ", as any damage would" * is_fatal, tone)
+
+    scores = [round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms]
+    return _Measure(scores, reason, [figure(harm) if harm else None for harm in harms])
 
 
 def _haste(plays: Sequence[PlayView]) -> Iterator[_Measure]:
@@ -101,7 +121,7 @@ def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
     if gaps and len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
         yield _Measure([-gap for gap in gaps], "nearer, for easier shots next turn")
-        yield _Measure(gaps, "to keep our distance")
+        yield _Measure(gaps, "stays farthest off")
     if not any(play.roll for play in plays):
         yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
     elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):

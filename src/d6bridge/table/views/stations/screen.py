@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from d6bridge.advice.plays.play import STANDING_BY
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import Order
 from d6bridge.rules.space.paths import planned_end
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import GUN_SEATS, Station, title
+from d6bridge.rules.stations import GUN_SEATS, LEADERS, Station, title
 from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
@@ -105,8 +106,8 @@ def _screen(
     cards = _worth_showing(list(_cards(main)))
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
-    coming = shown.play.commanded if shown and shown.state == "suggested" and main is chief else ()
-    requests = [request for view in others if (request := _request(view, leadership, view.station in coming))]
+    coming = shown.play if shown and shown.state == "suggested" and main is chief else None
+    requests = [request for view in others if (request := _request(view, leadership, coming))]
     requests += _boosts(main, is_crowded=bool(requests)) if not leadership else ()
     used = [request for request in requests if request.state == "spared"]
     suggested = shown.commands if shown and shown.state == "suggested" else []
@@ -115,7 +116,8 @@ def _screen(
     aimed = [order.target for order in (shown.play.command.orders if shown else main.orders) if order.do == "fire"]
     target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
     enemies = {enemy.name: enemy for enemy in known.enemy_ships(ship)}
-    enemy = enemies.get(target or plan.target or "") or known.nearest_enemy_ship(ship)
+    ranged = shown.play.gap[0] if shown and shown.play.gap else None
+    enemy = enemies.get(target or ranged or plan.target or "") or known.nearest_enemy_ship(ship)
     named = [enemy and enemy.name, *(name for card in cards for name in _named_by(card.play))]
     return Screen(
         role=role,
@@ -153,12 +155,14 @@ def _worth_showing(cards: list[Card]) -> list[Card]:
 
 
 def _named_by(play: PlayView) -> list[str | None]:
-    return [play.command.target, *(order.target for order in play.command.orders), play.gap[0] if play.gap else None]
+    aimed = (order.target for order in play.command.orders)
+    return [play.command.target, *aimed, play.gap[0] if play.gap else None, play.dealt.what if play.dealt else None]
 
 
 def _shared(plays: list[PlayView]) -> list[str]:
     said = [_FULL_STOP.split(f"{play.effect}. {play.also}") for play in plays]
-    return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
+    titled = {lines[0] for lines, play in zip(said, plays, strict=True) if play.command.station in LEADERS}
+    return [line for line in said[0] if line not in {"", *titled} and all(line in o for o in said)] if said[1:] else []
 
 
 def _without(play: PlayView, shared: list[str]) -> PlayView:
@@ -173,8 +177,9 @@ def _has_only_granted(view: StationView) -> bool:
     return any(plea.pick.given for plea in view.panel.asks) and not without(view.orders, view.plays[0].command.orders)
 
 
-def _request(view: StationView, own_captain: Leadership | None, is_coming: bool) -> Request | None:
-    """A die `is_coming` from the card that the player's own Ready would take."""
+def _request(view: StationView, own_captain: Leadership | None, coming: PlayView | None) -> Request | None:
+    """A die may be `coming` from the card that the player's own Ready would take."""
+    is_coming = coming and view.station in coming.commanded
     taken = next((play for play in view.plays if play.taken), None)
     option = next((option for option in view.asks if option.command.want == "command"), None)
     has_die, is_asking = not view.standing.awaits_die, bool(view.held or view.asking)
@@ -186,13 +191,15 @@ def _request(view: StationView, own_captain: Leadership | None, is_coming: bool)
         return Request(view.station, *words, taken, "granted" if has_die else "asked", undo)
     if not view.plays or not (has_die or is_coming or (option and option.worthwhile)):
         return None
-    play = view.plays[0]
+    if (play := view.plays[0]).title == STANDING_BY:
+        return None
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
     if has_die:
         return request if view.decided else request._replace(state="spared")
     request = request._replace(commands=[play.command, ask, *(link.grant.commands if link else ())])
-    if is_coming and not view.decided:  # that card has the odds, with any boost
-        return request._replace(state="spared", play=None)
+    if coming and is_coming and not view.decided:
+        is_boosted = any(order.do == "boost" and order.to == view.station for order in coming.command.orders)
+        return request._replace(state="spared", play=None if is_boosted else play)  # its odds leave out the boost
     return request._replace(grant=link.grant) if link else request
 
 
