@@ -131,10 +131,11 @@ class Card:
         for order, times in Counter(self.untold).items():
             if not (order.do == "assist" and order.roll in shown):
                 words = self.wording(order)
-                chance = None if order.do == "assist" else self.forecast.chance_of(order)
+                is_again = any(roll.task == order.do for roll in self.rolls) and order.do == "scan"
+                chance = None if order.do == "assist" or is_again else self.forecast.chance_of(order)
                 notes = [{1: "", 2: "twice"}.get(times, f"{times} times")] * (chance is not None)
                 notes += [f"{whole_percent(chance)} {words.aim}"] if chance is not None else []
-                yield words.title + f" ({', '.join(filter(None, notes))})" * any(notes)
+                yield words.title + " a second time" * is_again + f" ({', '.join(filter(None, notes))})" * any(notes)
 
     def _pools(self) -> Iterator[str]:
         for roll in self.rolls[:1]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from math import ceil
 from typing import Any
 
 from msgspec.structs import replace
@@ -23,7 +24,7 @@ from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
 from d6bridge.rules.space.paths import end_of, maneuver_difficulty
-from d6bridge.rules.stations import GUN_SEATS, Station
+from d6bridge.rules.stations import GUN_SEATS, Station, spoken
 from d6bridge.rules.units import Ship, Unit
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
@@ -137,7 +138,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = STANDING_BY
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
-        card.prices.insert(0, f"you have {Code(actions - 1)} less, for {_busy_with(card, actions)} at once")
+        card.prices.insert(0, f"your roll includes {Code(1 - actions).signed} for {_busy_with(card, actions)} at once")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     card.effects = [effect for effect in card.effects if effect != EVADING]  # the title has it
     if is_dodging and not card.suffered:
@@ -154,7 +155,13 @@ def _busy_with(card: Card, actions: int) -> str:
     """Whatever is not an order is the flying."""
     costs = {order: order.shots if order.do == "fire" else order.rule.actions(order) for order in card.orders}
     things = [
-        counted(o.shots, "shot") if o.do == "fire" else "evading" if o.do == "evade" else o.rule.title.lower()
+        counted(o.shots, "shot")
+        if o.do == "fire"
+        else "evading"
+        if o.do == "evade"
+        else f"working the {spoken(o.by)}"
+        if o.by != "pilot"
+        else "other work"
         for o, cost in costs.items()
         if cost
     ]
@@ -174,4 +181,5 @@ def _tell_lead(card: Card, lead: Order) -> None:
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))
     elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails
-        card.chance, card.why = None, "to get away"
+        card.chance, card.why, roll = None, "to get away", card.rolls[-1]
+        card.effects.append(f"it will take about {counted(ceil((roll.needed or 0) / max(1, roll.mean)), 'turn')}")

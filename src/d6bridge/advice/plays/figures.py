@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from d6bridge.advice.captains.stakes import stakes_for
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.plays.play import Harm
+from d6bridge.advice.plays.play import LONG_SHOT, Harm
 from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.departments.registry import wording
@@ -33,7 +33,7 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
     if roll.needed is None:
         return dice
     if roll.adds_up:
-        return f"{dice}{f' {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
+        return f"{dice}{f', {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
     number = f"about {roll.needed} as it evades" if roll.is_rough else roll.needed
     return f"{dice}, need {number}" + f" on one of {len(rolls)} rolls" * bool(rolls[1:])
 
@@ -55,9 +55,9 @@ def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
     results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
     if not results:
         return None
-    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
+    (name, _), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
     mean = None if any(each.bands for each in results.values()) else forecast.damage(volleys)
-    return Harm(name if aim == "hull" else f"its {aim}", odds.harm, mean, odds.destroy)
+    return Harm(name, odds.harm, mean, odds.destroy)
 
 
 def chance_to_wreck(forecast: Forecast, volleys: list[Volley]) -> float | None:
@@ -103,7 +103,13 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
                 told.append("our ion guns fire too, which takes dice from its crew")
             elif aim != "hull":
                 aimed = "some are aimed" if "hull" in results else "aimed"
-                told.append(f"{aimed} at its {aim}: {whole_percent(odds.past.at_least(1))} to damage them")
+                through = odds.past.at_least(1)
+                chance = (
+                    f"{whole_percent(through)} to get through"
+                    if through >= LONG_SHOT
+                    else "we must wear down its shields first"
+                )
+                told.append(f"{aimed} at its {aim}: {chance}")
     return told
 
 
@@ -178,7 +184,9 @@ def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
     told, details = [], []
     for who, old, new in (("we do", before.dealt, after.dealt), ("we take", before.taken, after.taken)):
         if abs(new - old) >= _WHOLE:
-            told.append(f"{who} about {abs(new - old):.0f} {'more' if new > old else 'less'} damage this turn")
+            told.append(
+                f"if it works, {who} about {abs(new - old):.0f} {'more' if new > old else 'less'} damage this turn"
+            )
         if f"{old:.1f}" != f"{new:.1f}":
             details.append(f"If it works, {who} {new:.1f} damage on average, and otherwise {old:.1f}")
     return told, details

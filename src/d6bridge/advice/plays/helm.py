@@ -92,7 +92,11 @@ def course_title(forecast: Forecast) -> str:
     start, goal = forecast.known.ships[forecast.ship.name], figures.goal_of(forecast)
     errand = ("make for the goal" if goal[0] == "the goal" else "break out") if goal and goal[2] < goal[1] else ""
     plan = forecast.plan
-    return _course_title(start, plan.turn, plan.speed, forecast.ship, figures.enemy_of(forecast), errand)
+    enemy = figures.enemy_of(forecast)
+    title = _course_title(start, plan.turn, plan.speed, forecast.ship, enemy, errand)
+    if enemy and distance(forecast.ship, enemy) < distance(start, forecast.known.unit(enemy.name)) + 1:
+        return title.replace("pull away", "fly past")  # it moves first, and comes at us
+    return title
 
 
 def tell_course(card: Card) -> None:

@@ -15,7 +15,7 @@ from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import clause, counted, listed, sentences
+from d6bridge.rules.facts.fact import clause, listed, sentence, sentences
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoken
@@ -27,7 +27,7 @@ _GAINS: dict[Station, str] = {
     "gunnery": "for better shooting",
     "shields": "for surer shields",
     "sensors": "for better scans",
-    "comms": "for our signals",
+    "comms": "for surer jamming and signals",
     "engineering": "for surer engineering",
     "wing": "for our fighters",
 }
@@ -171,8 +171,11 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     title = card.wording(lead).title if lead else STANDING_BY
     if lead and lead.do == "command" and lead.to in ESSENTIAL and leader == briefing.ship.crew.in_command:
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
-    if (asked := _asked_for(briefing, leader)) and all(_is_met(card, order) for order in asked):
-        title = "grant every request" if lead in asked else f"grant all, and {title}"
+    asked = _asked_for(briefing, leader)
+    if refused := sorted({spoken(str(order.to)) for order in asked if not _is_met(card, order)}):
+        card.prices.append(f"it refuses the request from {listed(refused)}")
+    elif asked:
+        title, card.why = "grant every request" if lead in asked else f"grant all, and {title}", "as the crew asks"
     return Offer(card.play(title, worth), _outcome(card.forecast))
 
 
@@ -182,18 +185,16 @@ def _tell_uses(card: Card, leader: Station) -> None:
     budget = forecast.ship.budget
     given = [order for order in card.untold if order.do in ("command", "boost")]
     card.told(*given)
-    for order in dict.fromkeys(order for order in given if order.do == "boost"):
-        card.effects.append(
-            card.wording(order).purpose + f", {given.count(order)} times over" * (given.count(order) > 1)
-        )
+    for order, times in Counter(order for order in given if order.do == "boost").items():
+        card.effects.append(card.wording(order).purpose + f", {times} times over" * (times > 1))
     told = {order.to for order in card.orders if order.do == "command" and order not in given}
-    told |= {order.to for order in _asked_for(card.briefing, leader)}  # whose requests are on the screen
-    for officer in budget.commanded if is_chief else budget.charge:
-        if officer not in (*told, *LEADERS, *ESSENTIAL * is_chief):
-            card.effects.append(f"{spoken(officer)}: {_doing(card, officer)}")
+    others = [o for o in (budget.commanded if is_chief else budget.charge) if o in OFFICERS and o not in told]
+    if others := sorted((o for o in others if not (is_chief and o in ESSENTIAL)), key=OFFICERS.index):
+        through = ", with the first officer's help" * bool(is_chief and budget.charge)
+        card.effects.append(f"{listed(map(spoken, others))} can act{' too' * bool(told)}{through}")
+        card.details += [f"{sentence(spoken(officer))}: {_doing(card, officer)}" for officer in others]
     if is_chief and budget.charge:
-        card.effects.append(f"the first officer makes one die serve {counted(len(budget.charge), 'officer')}")
-        card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
+        card.details.append(f"One die goes to the first officer, who commands {listed(map(spoken, budget.charge))}")
 
 
 def _doing(card: Card, officer: Station) -> str:
@@ -233,7 +234,8 @@ def _tell_lead(card: Card, lead: Order) -> None:
         card.effects[0] += f": {_doing(card, lead.to)}"
     elif allowed := without(_work(forecast.plan, lead.to), before.plan.orders):
         card.effects[0] += f": {card.wording(allowed[0]).title}"
-    card.details += [_gain(before, forecast, lead.to)[1]]
+    elif (gain := _gain(before, forecast, lead.to))[0]:
+        card.effects[0] += f": {gain[1]}"
     card.why = _GAINS.get(lead.to, "")
 
 
@@ -245,6 +247,6 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
         so = ", so our fighters pick their own targets" * (left_out == [spoken("wing")])
-        card.prices.append(f"no die for {listed(left_out)}{so or ', who can give no orders'}")
+        card.prices.append(f"no die for {listed(left_out)}{so or ', who cannot act'}")
     if "first_officer" in briefing.people and (needy := [spoken(o) for o in budget.charge if o in ESSENTIAL]):
         card.prices.append(f"the first officer must command {listed(needy)}")

@@ -15,6 +15,7 @@ from d6bridge.advice.plays.helm import helm_offers
 from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Harm, Play
 from d6bridge.advice.plays.teams import team_play
 from d6bridge.rules.damage.condition import extra_power
+from d6bridge.rules.departments.power import is_reset, power_words
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
@@ -70,11 +71,6 @@ def _other_choices(briefing: Briefing, work: Work, first: tuple[Order, ...], fie
 
 def _helps(order: Order) -> bool:
     return order.do == "assist"
-
-
-def _is_reset(order: Order) -> bool:
-    """Power goes back to normal for the sake of the repairs that it allows."""
-    return order.do == "transfer" and not order.give
 
 
 def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
@@ -140,7 +136,7 @@ def _offers(briefing: Briefing, officer: Station) -> Iterator[Offer]:
     fields = {"repair": plan.repair} if officer == "engineering" else {}
     gains = _gains(work)
     # An assist is the point of a play only if nothing else is. An order that no job names is the objectives'.
-    lead = max(first, key=lambda order: (not _helps(order), not _is_reset(order), gains.get(order, 0)), default=None)
+    lead = max(first, key=lambda order: (not _helps(order), not is_reset(order), gains.get(order, 0)), default=None)
     yield _offer(briefing, officer, _Choice(work.best()[0] - work.idle, lead, first, fields))
     others = _other_choices(briefing, work, first, fields)
     for choice in others:
@@ -212,7 +208,7 @@ def _standing_by(card: Card) -> str:
         return CARRYING_ON["wing"]
     if "engineering" in card.seats and ship.routes:
         fed = dict.fromkeys(give for _, give in ship.routes if give)
-        extra = listed(f"{extra_power(ship, part):+}D on the {part}" for part in fed) if fed else ""
+        extra = listed(power_words(ship, part, extra_power(ship, part)) for part in fed) if fed else ""
         card.effects.append(f"keeps {extra or 'the power where it is'}. Without a die, power goes back to normal")
         return CARRYING_ON["engineering"]
     card.effects.append("give no order this turn")

@@ -167,18 +167,23 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
         guns = {name: f"{b.arcs[0]} guns" if not b.arcs[1:] else "turrets" for name, b in batteries.items()}
         return listed(dict.fromkeys(guns.get(part, part) for part in parts))
 
-    gains = (
-        f"{Code(dice).signed} {'damage for ' * (part in ship.sheet.batteries) or 'for the '}{part}"
-        for part, dice in Counter(order.give).items()
-    )
-    losses = (
-        f"{Code(-dice).signed} for {'' if part in ship.sheet.batteries else 'the '}{part}"
-        for part, dice in Counter(order.take).items()
-    )
-    price = listed(losses) + ", and no extra repairs" * bool(ship.damage)
-    return Wording(
-        f"power to {named(order.give)}", f"{listed(gains)}, until it is moved again", price, "to move the power"
-    )
+    gains = listed(power_words(ship, part, dice) for part, dice in Counter(order.give).items())
+    losses = listed(power_words(ship, part, -dice) for part, dice in Counter(order.take).items())
+    price = losses + ", and only one repair roll a turn" * bool(ship.damage)
+    return Wording(f"power to {named(order.give)}", f"{gains}, until it is moved again", price, "to move the power")
+
+
+def is_reset(order: Order) -> bool:
+    return order.do == "transfer" and not order.give
+
+
+def power_words(ship: Ship, part: str, dice: int) -> str:
+    """What so much more or less power does."""
+    if part == "engines":
+        return f"{dice:+} speed"
+    uses = {"thrusters": "to steer and evade", "sensors": "to scan", "comms": "to signal and jam"}
+    use = f"damage for {part}" if part in ship.sheet.batteries else uses.get(part, f"to resist damage at the {part}")
+    return f"{Code(dice).signed} {use}"
 
 
 ORDERS = (

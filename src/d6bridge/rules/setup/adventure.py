@@ -50,10 +50,13 @@ class Objective(Record, frozen=True):
                 raise Unreadable(f"Only the goal `reach` has a place. Remove `{key}` from this `{self.goal}`.")
 
     def __str__(self) -> str:
+        return self.told(f"({self.x or 0:g}, {self.y or 0:g})")
+
+    def told(self, place: str) -> str:
         ships = " and ".join(self.ships) or ("all your ships" if self.goal in OWN_SHIP_GOALS else "every enemy ship")
         if self.goal == "survive":
             return f"keep {ships} in the fight to the end of turn {self.turn}"
-        aims = {"escape": f"get {ships} away", "reach": f"bring {ships} to ({self.x or 0:g}, {self.y or 0:g})"}
+        aims = {"escape": f"get {ships} away", "reach": f"bring {ships} to {place}"}
         limit = f" {'until' if self.goal == 'protect' else 'by'} the end of turn {self.turn}" if self.turn else ""
         return aims.get(self.goal, f"{self.goal} {ships}") + limit
 

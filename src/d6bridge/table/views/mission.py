@@ -40,7 +40,7 @@ def mission_of(game: Game, viewpoint: Viewpoint) -> Mission:
     return Mission(
         briefing=scenario.briefing,
         objectives=[
-            _objective_view(seen, progress)
+            _objective_view(seen, progress, viewpoint)
             for progress in seen.objectives
             if viewpoint.everything or progress.objective.side == viewpoint.side
         ],
@@ -49,13 +49,13 @@ def mission_of(game: Game, viewpoint: Viewpoint) -> Mission:
     )
 
 
-def _objective_view(seen: Battle, progress: Progress) -> ObjectiveView:
+def _objective_view(seen: Battle, progress: Progress, viewpoint: Viewpoint) -> ObjectiveView:
     objective = progress.objective
     if progress.unseen:
         objective = replace(objective, ships=(*objective.ships, "what you have not yet found"))
     is_running = progress.standing == "open" and seen.phase != "over"
     left = objective.turn - seen.turn + 1 if objective.turn and is_running else None
-    text = sentence(f"{objective}.")
+    text = sentence(f"{objective if viewpoint.everything else objective.told('the marked place')}.")
     return ObjectiveView(objective.side, text, progress.standing, len(progress.done), len(progress.ships), left)
 
 

@@ -148,6 +148,12 @@ def test_a_shields_card_counts_the_chance_that_its_roll_fails(rig):
     assert works < play.suffered.chance == pytest.approx(play.chance * works + (1 - play.chance) * fails)
 
 
+def test_no_die_is_suggested_for_a_wing_with_no_squadrons(rig):
+    rig.start("Stop the courier").player("Bo", "gunnery", "wing", ship="Vigilant")
+    rig.player("Ada", "captain", ship="Vigilant").do("suggest", ship="Vigilant")
+    assert "wing" not in {order.to for order in rig.plan("Vigilant").orders}
+
+
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):
     ship, *others = rig.start("Torpedo run").battle.ships.values()
     enemy = next(each for each in others if each.side != ship.side)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from d6bridge.advice.plays.play import SHORT_WAY, Harm
 from d6bridge.dice.odds import whole_percent
+from d6bridge.rules.stations import LEADERS
 from d6bridge.table.views.stations.plays import PlayView
 
 MOST_FIGURES = 2
@@ -37,7 +38,8 @@ class _Measure(NamedTuple):
 
 def compare(plays: Sequence[PlayView]) -> list[Comparison]:
     """A reason rests only on what the cards show, and no two have the same."""
-    shown = [*_harms(plays)][:MOST_FIGURES]
+    is_leading = any(play.command.station in LEADERS for play in plays)
+    shown = [measure for measure in _harms(plays) if len(set(measure.figures)) > 1 or not is_leading][:MOST_FIGURES]
     reasons = dict[int, str]()
     for at, reason in _claims(plays, shown):
         if reason and reason not in reasons.values():
@@ -57,12 +59,13 @@ def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[
     main, others = [*_haste(plays), *shown], [*_other_merits(plays)]
     yield from leads(main)
     yield from enumerate(play.why for play in plays)
-    if len(plays) == 1:
+    if len(plays) < 2:
         yield 0, "nothing else would help"
         return
     yield from leads(others)
+    twin = next((at for at in range(1, len(plays)) if all(s[at] == s[0] for s, _, _ in main)), None)
     yield from (
-        (0, reason) for scores, reason, _ in (*main, *others) if scores and scores[0] == max(scores) > scores[1]
+        (0, reason) for scores, reason, _ in (*main, *others) if scores and scores[0] == max(scores) > scores[twin or 1]
     )
     for at, play in enumerate(plays):
         if play.dealt and (usual := plays[0].dealt) and play.dealt.what != usual.what and not play.gap:
@@ -71,6 +74,8 @@ def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[
             yield 0, "everyone stays at their post"
         if play.dealt and play.suffered and not at:
             yield 0, "good damage for the risk"
+    if twin and main:
+        yield 0, "as good as the other"
 
 
 def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
@@ -94,11 +99,12 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
         whom = "us" if tone == "risk" else harm.what if harm else "them"
         if not harm:
             return Figure("", "No", f"damage to {whom}", tone)
-        if is_mean:
+        if is_mean and round(harm.mean or 0):
             return Figure("About", f"{harm.mean:.0f}", f"damage to {whom}", tone)
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 
     sizes = [0 if not harm else round(harm.mean or 0) if is_mean else round(harm.chance, 2) for harm in harms]
+    reason = reason if is_mean or tone == "risk" else "best chance of damage"
     return _Measure([size * _SIGN[tone] for size in sizes], reason, [*map(figure, harms)])
 
 
@@ -121,7 +127,7 @@ def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
     if gaps and len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
         yield _Measure([-gap for gap in gaps], "nearer, for easier shots next turn")
-        yield _Measure(gaps, "stays farthest off")
+        yield _Measure(gaps, "keeps them at a distance")
     if not any(play.roll for play in plays):
         yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
     elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from d6bridge.advice.plays.play import STANDING_BY
 from d6bridge.rules.crews.budget import without
+from d6bridge.rules.departments.power import is_reset
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import Order
 from d6bridge.rules.space.paths import planned_end
@@ -104,6 +105,8 @@ def _screen(
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
     cards = _worth_showing(list(_cards(main)))
+    if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
+        cards = [card for card in cards if card.state or card in cards[:2]]
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
     coming = shown.play if shown and shown.state == "suggested" and main is chief else None
@@ -161,8 +164,9 @@ def _named_by(play: PlayView) -> list[str | None]:
 
 def _shared(plays: list[PlayView]) -> list[str]:
     said = [_FULL_STOP.split(f"{play.effect}. {play.also}") for play in plays]
-    titled = {lines[0] for lines, play in zip(said, plays, strict=True) if play.command.station in LEADERS}
-    return [line for line in said[0] if line not in {"", *titled} and all(line in o for o in said)] if said[1:] else []
+    if not said[1:] or plays[0].command.station in LEADERS:  # a leader's card accounts for every die by itself
+        return []
+    return [line for line in said[0] if line and all(line in other for other in said)]
 
 
 def _without(play: PlayView, shared: list[str]) -> PlayView:
@@ -191,7 +195,8 @@ def _request(view: StationView, own_captain: Leadership | None, coming: PlayView
         return Request(view.station, *words, taken, "granted" if has_die else "asked", undo)
     if not view.plays or not (has_die or is_coming or (option and option.worthwhile)):
         return None
-    if (play := view.plays[0]).title == STANDING_BY:
+    orders = (play := view.plays[0]).command.orders
+    if play.title == STANDING_BY or (orders and not has_die and all(map(is_reset, orders))):  # power lapses by itself
         return None
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
     if has_die:
