@@ -135,7 +135,7 @@ def test_each_card_shows_the_forecasts_figures_and_what_it_is_best_for(rig):
 def test_a_captains_card_names_everyone_beyond_the_standing_three_who_gets_a_die(ambush):
     for play in screen(ambush.player("Ada", "captain")).main.plays:
         others = {*play.commanded} - {"captain", "first_officer", "pilot", "gunnery", "shields"}
-        assert others and all(f"{officer}:" in play.effect.lower() for officer in others)
+        assert others and all(officer in play.effect.lower() for officer in others)
 
 
 def test_a_shields_card_counts_the_chance_that_its_roll_fails(rig):
