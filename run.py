@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TOOLS = {"test": ("[test]", ["pytest", "-n", "2", "--dist", "worksteal"]), "benchmark": ("[bench]", ["benchmarks"])}
+# Four workers keep two cores busy while some wait on a browser.
+TOOLS = {"test": ("[test]", ["pytest", "-n", "4", "--dist", "worksteal"]), "benchmark": ("[bench]", ["benchmarks"])}
 
 
 def holds(file: Path, text: str) -> bool:

@@ -18,17 +18,21 @@ class Server:
 
     def start(self):
         options = ["--host", "127.0.0.1", "--port", str(self.port), "--data", str(self.data), "--no-browser", "--json"]
-        command = [sys.executable, "-m", "d6bridge", "serve", *options, *self.options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self.popen)
-        addresses = json.loads(self.process.stdout.readline())
+        self.output = self.launch(["serve", *options, *self.options])
+        addresses = json.loads(self.output.readline())
         self.url, self.gamemaster_link = addresses["gamemaster"].partition("/gm")[0], addresses["gamemaster"]
         self.players_link, self.code = addresses["players"][0], addresses.get("join_code", "")
         self.port, self.secret = int(self.url.rpartition(":")[2]), self.gamemaster_link.rpartition("=")[2]
 
+    def launch(self, arguments):
+        command = [sys.executable, "-m", "d6bridge", *arguments]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self.popen)
+        return self.process.stdout
+
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self.process.stdout.close()
+        self.output.close()
 
     def gamemaster(self):
         return Client(self.url, "/api/gm", self.secret)

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.people import Person
-from tests.server import Server
+from tests.forked_server import ForkedServer
 
 _LOOPBACK_NAMES = ["--no-proxy-server", "--host-resolver-rules=MAP *.test 127.0.0.1"]
 
@@ -15,10 +15,13 @@ def pytest_itemcollected(item):
     item.add_marker(pytest.mark.slow)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
-    """The one on PATH, else Playwright's own. Without either, CI fails and anyone else is told what to install."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    """The one on PATH, else Playwright's own. Without either, CI fails and anyone else is told what to install.
+
+    The headless shell comes first, since the whole browser draws a window's toolbars for each person.
+    """
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
@@ -33,17 +36,23 @@ def chromium():
 
 @pytest.fixture
 def server(tmp_path):
-    with Server(tmp_path) as running:
+    with ForkedServer(tmp_path) as running:
         yield running
 
 
 @pytest.fixture
-def visit(chromium, server):
+def motion():
+    """Drawing every frame is left to the tests that watch."""
+    return "reduce"
+
+
+@pytest.fixture
+def visit(chromium, server, motion):
     """Opens a page for someone new. The test fails if any of them meets a console error."""
     people = []
 
     def someone(url, phone=False):
-        people.append(Person(chromium, url, phone))
+        people.append(Person(chromium, url, phone, motion))
         return people[-1]
 
     yield someone

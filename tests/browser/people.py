@@ -16,8 +16,10 @@ expect.set_options(timeout=15_000)
 
 
 class Person:
-    def __init__(self, browser, url, phone):
-        context = browser.new_context(viewport=PHONE if phone else LAPTOP, has_touch=phone, ignore_https_errors=True)
+    def __init__(self, browser, url, phone, motion):
+        context = browser.new_context(
+            viewport=PHONE if phone else LAPTOP, has_touch=phone, ignore_https_errors=True, reduced_motion=motion
+        )
         context.set_default_timeout(15_000)
         self.page = context.new_page()
         self.errors, self.taps, self._tapped = [], 0, 0

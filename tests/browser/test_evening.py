@@ -26,8 +26,6 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
         visit(server.url, phone=True).join(name, station)
         for name, station in (("Ana", "Captain"), ("Bo", "Gunnery"), ("Cy", "Pilot"))
     ]
-    for person in (gamemaster, *players):
-        person.page.emulate_media(reduced_motion="reduce")
     gamemaster.tap("Begin the battle")
 
     def open_turn():

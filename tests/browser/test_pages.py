@@ -88,15 +88,12 @@ def test_every_page_fits_the_screen_and_labels_its_controls(server, visit, refer
         assert (path, gamemaster.fits_screen(), gamemaster.page.evaluate(unlabelled)) == (path, True, [])
 
 
-@pytest.mark.parametrize(
-    ("path", "pages"),
-    [("/gm/rules", 2), ("/gm/sheet?name=Monolith battleship", 1), ("/gm/sheet?name=Jackdaw freighter", 1)],
-)
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_paper_takes_a_page_or_two(server, visit, path, pages, paper):
+def test_paper_takes_a_page_or_two(server, visit):
     page = visit(server.gamemaster_link).page
-    page.goto(server.url + path)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages
+    for path, pages in (("rules", 2), ("sheet?name=Monolith battleship", 1), ("sheet?name=Jackdaw freighter", 1)):
+        page.goto(f"{server.url}/gm/{path}")
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == pages, (path, paper)
 
 
 def test_a_ship_that_is_hidden_leaves_the_screen_but_not_the_turn_that_was_seen(server, visit, referee):

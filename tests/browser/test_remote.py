@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.network import NAME, Line, caddy, free_port
-from tests.server import Server
+from tests.forked_server import ForkedServer
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def line():
 @pytest.fixture
 def server(tmp_path, line):
     public = f"https://{NAME}:{line.port}"
-    with Server(tmp_path, "--public-url", public) as server, caddy(tmp_path / "caddy", line.target, server.port):
+    with ForkedServer(tmp_path, "--public-url", public) as server, caddy(tmp_path / "caddy", line.target, server.port):
         server.gamemaster().do("start_battle", scenario="ambush", seed=3)
         server.public = public
         yield server

@@ -2,10 +2,16 @@
 
 from itertools import combinations
 
+import pytest
 from playwright.sync_api import expect
 
 BOXES = "elements => elements.map(element => element.getBoundingClientRect().toJSON()).filter(box => box.width)"
 IS_MOVING = "document.getAnimations().some(a => a.playState === 'running' && a.effect.target.closest('.stage'))"
+
+
+@pytest.fixture
+def motion():
+    return "no-preference"
 
 
 def start(server, scenario):
@@ -151,3 +157,11 @@ def test_the_join_code_gives_way_and_an_enemys_console_fits_the_gamemasters_scre
         assert gamemaster.page.locator(".own-console").evaluate(
             "console => console.scrollHeight <= console.clientHeight"
         )
+
+
+def test_the_tv_asks_to_stay_awake_whenever_it_is_shown(server, visit):
+    page = visit("about:blank").page
+    page.add_init_script("window.asked = []; navigator.wakeLock.request = async (kind) => asked.push(kind)")
+    page.goto(f"{server.url}/tv")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert page.evaluate("asked") == ["screen", "screen"]

@@ -1,5 +1,8 @@
 """Stand-ins for browsers at a table in this process: each has its own cookies and address."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
 from starlette.testclient import TestClient
 
 
@@ -21,3 +24,9 @@ class Browser(TestClient):
 
 def keep_door(rig, kind, **fields):
     return rig.gm.post("/api/gm/door", command={"type": kind, **fields})
+
+
+def awaited(coroutine):
+    """In a thread of its own, since Playwright keeps a loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()

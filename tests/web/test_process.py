@@ -1,7 +1,6 @@
 """The table as a process on loopback: killed, doubled, raced and out of room."""
 
 import json
-import os
 import random
 import shutil
 import signal
@@ -19,6 +18,7 @@ import pytest
 
 from d6bridge.store.database import Database
 from d6bridge.table.table import Table
+from tests.forked_server import ForkedServer
 from tests.server import Server
 
 resource = pytest.importorskip("resource")
@@ -30,11 +30,7 @@ MOST_MEMORY = 1 << 30
 
 
 def capped(limit, most):
-    """Options for a server under a resource limit. NumPy's thread pool would reserve memory for every core."""
-    return {
-        "preexec_fn": lambda: resource.setrlimit(limit, (most, resource.getrlimit(limit)[1])),
-        "env": os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-    }
+    return partial(resource.setrlimit, limit, (most, resource.getrlimit(limit)[1]))
 
 
 def refusal(data, port):
@@ -66,8 +62,8 @@ class Burst:
 
 def test_no_acknowledged_action_is_lost_to_a_kill(tmp_path):
     """At a shared table, whose code and seats must come through as well."""
-    rng, options = random.Random(1), capped(resource.RLIMIT_AS, MOST_MEMORY)
-    with Server(tmp_path, "--public-url", "table.example.test", **options) as server, ThreadPoolExecutor(2) as threads:
+    rng, cap, shared = random.Random(1), capped(resource.RLIMIT_AS, MOST_MEMORY), ("--public-url", "table.example.test")
+    with ForkedServer(tmp_path, *shared, prepare=cap) as server, ThreadPoolExecutor(2) as threads:
         link = server.players_link
         gm, ada = server.gamemaster(), server.player("Ada")
         gm.do("start_battle", scenario="Duel", seed=1)
@@ -156,7 +152,7 @@ def test_a_damaged_store_is_explained(tmp_path):
 
 
 def test_a_commit_that_does_not_fit_on_the_disk_is_not_acknowledged(tmp_path):
-    with Server(tmp_path, **capped(resource.RLIMIT_FSIZE, 300_000)) as server:
+    with ForkedServer(tmp_path, prepare=capped(resource.RLIMIT_FSIZE, 300_000)) as server:
         gm = server.gamemaster()
         gm.do("start_battle", scenario="Duel", seed=1)
         answers = ((y, gm.send("place", unit="Vesper", x=24, y=y, heading=0)) for y in range(1, 200))
@@ -165,7 +161,7 @@ def test_a_commit_that_does_not_fit_on_the_disk_is_not_acknowledged(tmp_path):
         view = gm.view()
         assert view["units"][1]["y"] == y - 1
         server.kill()
-        server.popen = {}
+        server.prepare = None
         server.start()
         assert gm.view() == view
 

@@ -6,7 +6,7 @@ from threading import Semaphore
 import httpx
 import pytest
 
-from tests.server import Server
+from tests.forked_server import ForkedServer
 from tests.table.campaign.voyage import ROAD
 
 pytestmark = pytest.mark.slow
@@ -42,7 +42,7 @@ def play(gm, answered, done):
 
 def test_a_kill_loses_no_battle_or_repair_and_counts_none_twice(tmp_path):
     rng, done = random.Random(1), []
-    with Server(tmp_path) as server, ThreadPoolExecutor(1) as threads:
+    with ForkedServer(tmp_path) as server, ThreadPoolExecutor(1) as threads:
         gm = server.gamemaster()
         gm.do("award", campaign=ROAD, credits=PURSE - 400_000, force_points=999, to="Sunniva Reyl")
         for kills in range(1, KILLS + 1):

@@ -1,4 +1,3 @@
-import asyncio
 import time
 
 import pytest
@@ -7,8 +6,9 @@ from d6bridge.errors import Unreadable
 from d6bridge.web.discord.channel import Discord
 from d6bridge.web.discord.posts import Message
 from d6bridge.web.discord.webhook import send
-from tests.server import Server
+from tests.forked_server import ForkedServer
 from tests.table.rig import GAMEMASTER_PAGES, PUBLIC_PAGES, convoy
+from tests.web.browsers import awaited
 from tests.web.discord.stand_in import TOKEN, StandInDiscord
 
 pytestmark = pytest.mark.slow
@@ -32,7 +32,7 @@ def post_all(rig, channel=None):
             pauses.append(pause)
         return pauses
 
-    return asyncio.run(post())
+    return awaited(post())
 
 
 def test_each_turn_and_the_result_are_posted_once_with_a_picture_even_across_a_restart(ambush, channel):
@@ -89,7 +89,7 @@ def test_it_stops_for_good_when_the_webhook_is_gone(ambush, channel):
 
 
 def test_long_and_unruly_names_stay_text_within_the_limits(channel):
-    asyncio.run(send(channel.url, Message("🚀*" * 200, ["@everyone <@1> [a](b) " + "🚀" * 90] * 300)))
+    awaited(send(channel.url, Message("🚀*" * 200, ["@everyone <@1> [a](b) " + "🚀" * 90] * 300)))
     [embed] = channel.posts[0]["embeds"]
     assert embed["description"].startswith(r"@everyone \<@1\> \[a\](b)")
     assert embed["description"].endswith("more in the log.")
@@ -119,7 +119,7 @@ def test_the_gamemaster_alone_sets_the_address_and_no_page_or_export_has_it(ambu
 )
 def test_the_gamemaster_is_told_why_nothing_is_posted(channel, answer, told):
     channel.answers.append(answer)
-    assert told in asyncio.run(send(channel.url, Message("Turn 1", []))).trouble
+    assert told in awaited(send(channel.url, Message("Turn 1", []))).trouble
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_what_is_no_address_is_refused_in_plain_words(rig, address):
 def test_a_real_table_plays_on_while_discord_hangs(tmp_path, channel, monkeypatch):
     monkeypatch.setenv("D6BRIDGE_DISCORD", channel.url)
     channel.open.clear()
-    with Server(tmp_path) as server:
+    with ForkedServer(tmp_path) as server:
         gm = server.gamemaster()
         gm.do("start_battle", scenario="Duel", seed=1)
         for turn in (2, 3):

@@ -8,6 +8,7 @@ import httpx
 
 from d6bridge.rules.setup.scenario import Scenario
 from tests.table.rig import URL, convoy
+from tests.web.browsers import awaited
 
 ADD = {"command": {"type": "add_ship", "scenario": "Convoy", "sheet": "Wren corvette", "side": "red"}}
 
@@ -56,7 +57,7 @@ def test_a_request_that_hangs_half_sent_neither_holds_up_its_retry_nor_repeats_i
             answered.set()
             return retry.json(), (await hung).json()
 
-    retry, hung = asyncio.run(race())
+    retry, hung = awaited(race())
     assert (retry, ships(rig)) == (hung, 1)
 
 
