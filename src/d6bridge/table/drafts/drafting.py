@@ -184,6 +184,8 @@ def with_order(known: Battle, ship: str, plan: Plan, order: Order, players: Coll
     def stays(other: Order) -> bool:
         if other.by in players:
             return True
+        if other.do == "plot_jump":  # a jump counts on it
+            return order.do != "plot_jump" and any(given.do == "jump" for given in (*plan.orders, order))
         displaced = order.do == "command" and other.to == order.to and (other.do == "command" or other.by != "captain")
         return other.do in ("command", "boost", "order_scan", "order_coordination") and not displaced
 

@@ -8,6 +8,7 @@ from d6bridge.advice.captains.intent import AllyRequest
 from d6bridge.errors import Forbidden, Unreadable, unknown
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.standing_orders import is_standing, making_way
+from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.geometry import Pose, bearing, distance
 from d6bridge.rules.legality import problems, spent_already
 from d6bridge.rules.orders import Order, Plan
@@ -67,9 +68,12 @@ def edited(game: Game, edit: Edit) -> Game:
         return game
     station = station_for(own, edit)
     plan, shots = _changed(known, replace(draft, plan=plan_at(known, own, draft, station)), edit, game.crew(ship))
+    early = _early_jump(own, plan) if isinstance(edit, edits.SetOrders) else ()
+    plan = replace(plan, orders=without(plan.orders, early))
     if found := problems(known, own, plan):
         raise Forbidden(*found)
     draft = with_plan_at(own, draft, station, plan)
+    draft = replace(draft, held=draft.held + early)
     if isinstance(edit, edits.SteerTo) or getattr(edit, "speed", None) is not None:
         draft = replace(draft, held_speed=None)
     if getattr(edit, "target", None):
@@ -81,6 +85,12 @@ def edited(game: Game, edit: Edit) -> Game:
         best = filled(game, ship, replace(draft, shots={})).drafts[ship].plan.shots
         draft = replace(draft, shots={name: n for name, n in edit.shots.items() if not n or n != best.get(name)})
     return filled(game, ship, draft)
+
+
+def _early_jump(own: Ship, plan: Plan) -> tuple[Order, ...]:
+    """A play's jump may count on a plot that another player has yet to order, and is held until they do."""
+    is_plotted = own.jump_plot >= plot_needed(own) or any(order.do == "plot_jump" for order in plan.orders)
+    return tuple(order for order in plan.orders if order.do == "jump" and not is_plotted)
 
 
 def _changed(known: Battle, draft: Draft, edit: Edit, players: Collection[Station]) -> tuple[Plan, dict[str, int]]:

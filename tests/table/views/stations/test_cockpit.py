@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.table.rig import ship
 from tests.table.views.stations.tapping import tap
 
 
@@ -70,3 +71,42 @@ def test_a_pilots_play_says_when_it_has_no_dodge(ace):
     dodges = [any(order["do"] == "evade" for order in play["command"].get("orders", ())) for play in plays]
     assert ["no evading" not in play["price"].lower() for play in plays] == dodges
     assert not all(dodges)
+
+
+@pytest.fixture
+def pilot(rig):
+    """Of a freighter that must get away."""
+    ships = [
+        ship("Magpie", "blue", sheet="Jackdaw freighter", party="Magpie crew"),
+        ship("Hound", "red", 24, sheet="Gaff cutter"),
+    ]
+    rig.start(
+        rig.gm.save("scenario", {"name": "Run", "ship": ships, "objective": [{"side": "blue", "goal": "escape"}]})
+    )
+    return rig.player("Ada", "pilot", ship="Magpie")
+
+
+def ordered(rig):
+    return {order.do for order in rig.plan("Magpie").orders}
+
+
+def test_a_jump_waits_for_the_plot_of_a_player_who_has_yet_to_choose(rig, pilot):
+    bo = rig.player("Bo", "sensors", ship="Magpie")
+    rig.until_due("Magpie")
+    pilot.do("set_orders", ship="Magpie", station="pilot", orders=[{"by": "pilot", "do": "jump"}])
+    assert ("jump" in ordered(rig), pilot.station("pilot")["held"]) == (False, [{"by": "pilot", "do": "jump"}])
+    pilot.do("ready", ship="Magpie")
+    bo.order("sensors", "plot_jump", ship="Magpie")
+    assert {"plot_jump", "jump"} <= ordered(rig)
+
+
+def test_a_pilot_can_jump_on_the_plot_of_a_seat_that_nobody_holds(rig, pilot):
+    ada, bo = pilot, rig.player("Bo", "shields", ship="Magpie")
+    rig.until_due("Magpie")
+    assert [order.by for order in rig.plan("Magpie").orders if order.do == "plot_jump"] not in ([], ["pilot"])
+    ada.order("pilot", "jump", ship="Magpie")
+    ada.order("pilot", "evade", ship="Magpie")
+    bo.order("shields", "brace", ship="Magpie", arcs=["back"])
+    assert {"plot_jump", "jump", "evade", "brace"} <= ordered(rig)
+    ada.order("pilot", "plot_jump", ship="Magpie")
+    assert [order.by for order in rig.plan("Magpie").orders if order.do == "plot_jump"] == ["pilot"]

@@ -91,9 +91,10 @@ def ask_views(console: Console, station: Station) -> list[AskView]:
 
 def _view(console: Console, play: Play, command: SetOrders) -> PlayView:
     plan, station = console.plan, command.station
+    jump = [order for order in console.draft.held if order.do == "jump" and order in command.orders]  # awaits its plot
     taken = (
         station in console.draft.decided
-        and Counter(command.orders) == Counter(console.orders_of(station))
+        and Counter(command.orders) == Counter((*console.orders_of(station), *jump))
         and replace(plan, **command.fields | {"shots": plan.shots | (command.shots or {})}) == plan
         and command.teams == console.teams_of(station, plan.teams)
     )
