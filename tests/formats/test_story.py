@@ -62,6 +62,12 @@ def test_a_captains_best_moment_is_the_ships_fire_and_a_pilots_is_fire_that_miss
     assert best_moment(misses, ["Birch"], "pilot").text == "Ash fired 3 shots at Birch: none hit."
 
 
+def test_initiative_and_one_harmless_hit_are_nobodys_best_moment():
+    events = Turn(duel(), {"To hit": [10, 0, 0], "Damage": 0}, Ash=THREE_SHOTS).events
+    assert [event.kind for event in events].count("hit") == 1
+    assert (best_moment(events, ["Ash"], "captain"), best_moment(events, ["Ash"], "gunnery")) == (None, None)
+
+
 def told(*facts):
     return [Event(2, fact.kind, fact, (fact.unit, fact.target)) for fact in facts]
 

@@ -3,6 +3,8 @@ import pytest
 import d6bridge
 from d6bridge.advice.forecast import Forecast
 from d6bridge.errors import Forbidden, Unreadable
+from d6bridge.formats.headlines import headline
+from d6bridge.formats.highlights import best_moment
 from d6bridge.rules.orders import Order
 from d6bridge.table.people import NotYours
 from tests.table.rig import ship
@@ -66,6 +68,14 @@ def test_from_a_line_to_a_reward_and_back_again(table):
         table.gm.do("undo")
     assert (table.battle.effects, terms(ada)["attempt"]["difficulty"]) == ((), 20)
     assert table.battle.ships["Lantern"].budget.dice["gunnery"] == 3
+
+
+def test_an_idea_is_retold_in_few_words(escorted):
+    ada = escorted.player("Ada", "gunnery")
+    ada.do("go_ahead", idea=propose(escorted, ada, difficulty=1))
+    gist = f"Pell Marrow pulls it off: “{LINE}”"
+    assert headline(escorted.events(), ["Lantern"], {}).text == gist
+    assert best_moment(escorted.events(), ["Lantern"], "gunnery").text.startswith(f"{gist} Rolled ")
 
 
 def test_a_failure_can_start_a_crisis_that_anyone_aboard_can_end(table):

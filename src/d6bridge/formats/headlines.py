@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from d6bridge.formats.story import Line, actor_in, damage_done, exchange, exchanges, is_news, is_shot, weight
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.events import Event
+from d6bridge.rules.facts.attempts import Tried
 from d6bridge.rules.facts.fact import counted
 from d6bridge.rules.facts.fire import Beam, CraftDamage
 from d6bridge.rules.stations import Station
@@ -39,6 +40,8 @@ def _candidates(
     for place, event in enumerate(events):
         is_ours = any(name in ours for name in event.about)
         line = Line(event.text.rstrip("."), event.effect)
+        if isinstance(tried := event.fact, Tried):
+            line = Line(tried.gist, tried.detail)
         if event.kind == "destroyed" and place and is_shot(last := events[place - 1]) and last.about[0] in event.about:
             shots = next(shots for shots in fire if shots[0].about == last.about)
             line = Line(f"{_firer(last, players)} destroys {last.about[0]}", str(exchange(shots)))

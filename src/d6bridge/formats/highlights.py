@@ -17,17 +17,19 @@ from d6bridge.formats.story import (
     weight,
 )
 from d6bridge.rules.events import Event
+from d6bridge.rules.facts.attempts import Tried
 from d6bridge.rules.facts.fire import NO_DAMAGE, CraftDamage, Shot
 from d6bridge.rules.stations import LEADERS, Station
 
-_ROUTINE, _SUCCESS, _HIT, _KILL, _DEED = range(5)
+_SUCCESS, _HIT, _KILL, _DEED = range(4)
+_TELLING = 0.02  # the least `weight` of fire that is worth telling: any damage, or two hits
 # The kinds of event that crown a battle if they succeed, and whose doing each is.
 _DEEDS = {"jumped": "pilot", "ram": "pilot", "boarding": "captain", "hail": "comms"}
 _HARMLESS = (NO_DAMAGE, CraftDamage("no_damage"))
 
 
 class Highlight(NamedTuple):
-    """They compare by `rank`, and then by `size`: the damage done, or the total rolled."""
+    """They compare by `rank`, and then by `size`: the damage done, or the number beaten."""
 
     rank: int
     size: float
@@ -47,7 +49,7 @@ def _exchanges(events: list[Event], ship: str, station: Station) -> Iterator[Hig
     for turn, of_turn in groupby(events, key=lambda event: event.turn):
         for shots in exchanges(of_turn):
             target, *firers = shots[0].about
-            if station in LEADERS and ship in firers and weight(shots):
+            if station in LEADERS and ship in firers and weight(shots) >= _TELLING:
                 line = exchange(shots)
                 yield Highlight(_HIT, weight(shots), turn, str(line) if weight(shots) >= 1 else line.text)
             elif station == "pilot" and target == ship and shots[1:] and not weight(shots):
@@ -66,20 +68,23 @@ def _moments(events: list[Event], units: list[str], station: Station) -> Iterato
             yield Highlight(_DEED, 0, first.turn, first.text)
         if first.station != station or actor_in(first) not in units or first.kind == "collision":
             continue
-        if not is_shot(first):
-            if first.rolls and not has_failed(first) and first.rolls[-1].roll.reaches(first.rolls[-1].needed or 0):
+        if isinstance(tried := first.fact, Tried):
+            if tried.success:
+                yield _rolled(first, tried.gist)._replace(rank=_DEED)
+        elif not is_shot(first):
+            needed = first.rolls[-1].needed if first.rolls else None  # a roll that cannot fail is no feat
+            if needed and not has_failed(first) and first.rolls[-1].roll.reaches(needed):
                 yield _rolled(first, str(first))
         elif following and following[0].kind == "destroyed" and following[0].about == first.about[:1]:
             yield Highlight(_KILL, weight(volley), first.turn, f"{as_one(volley).text} {following[0].text}")
-        elif (done := weight(volley)) > 0:
+        elif (done := weight(volley)) >= _TELLING:
             yield Highlight(_HIT, done, first.turn, str(as_one(volley)) if done >= 1 else as_one(volley).text)
 
 
 def _rolled(event: Event, words: str) -> Highlight:
-    rolled = event.rolls[-1]
-    if rolled.needed is not None or is_shot(event):  # the words of any other open roll give its total already
-        words += f" Rolled {rolled.roll.total}{'' if rolled.needed is None else f' against {rolled.needed}'}."
-    return Highlight(_ROUTINE if event.kind == "initiative" else _SUCCESS, rolled.roll.total, event.turn, words)
+    total, needed = event.rolls[-1].roll.total, event.rolls[-1].needed
+    words += f" Rolled {total}{'' if needed is None else f' against {needed}'}."
+    return Highlight(_SUCCESS, needed or total, event.turn, words)
 
 
 def turning_points(events: list[Event], ours: Collection[str], most: int) -> list[tuple[int, Line]]:

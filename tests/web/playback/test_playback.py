@@ -85,7 +85,7 @@ def test_a_ship_that_dies_is_seen_to_and_then_the_battle_is_summed_up(rig):
         ("Blue lost no ships", 0),
     ]
     assert ending(rig.game, None).title == "Victory for blue"
-    assert won.moments[0].station == "gunnery"
+    assert ([moment.station for moment in won.moments], lost.moments) == (["gunnery"], [])
     assert won.moments[0].text.endswith("Vesper is destroyed.")
     assert "Ada · Gunnery" in regions(ada)["ending"]
     assert battle_report(rig.game, "blue").lines[-1] == f"Turn {rig.battle.turn}: Vesper is destroyed."

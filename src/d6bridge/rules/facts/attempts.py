@@ -21,6 +21,13 @@ class Tried(Fact, frozen=True, tag="tried"):
     def verdict(self) -> str:
         return "a success" if self.success else "a failure"
 
+    @property
+    def gist(self) -> str:
+        return f"{self.who} {'pulls it off' if self.success else 'tries in vain'}: “{self.line}”"
+
+    @property
+    def detail(self) -> str:
+        return f"{self.skill.capitalize()} {self.total} against {self.needed}, {self.verdict}. {self.came_of}".strip()
+
     def __str__(self) -> str:
-        rolled = f"{self.skill.capitalize()} {self.total} against {self.needed}, {self.verdict}."
-        return f"{self.who} tries: “{self.line}” {rolled} {self.came_of}".strip()
+        return f"{self.who} tries: “{self.line}” {self.detail}"

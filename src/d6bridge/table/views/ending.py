@@ -35,11 +35,11 @@ _FATES = {
 
 
 class Moment(NamedTuple):
-    """`player` is the id of whoever has the station, if anyone does."""
+    """`player` is the id of whoever has the station."""
 
     ship: str
     station: Station
-    player: str | None
+    player: str
     turn: int
     text: str
 
@@ -68,22 +68,12 @@ class Report(NamedTuple):
 
 
 def ending(game: Game, side: str | None, gallery: Gallery | None = None) -> Ending:
-    """The moments are those of the side's players, and then of the other stations aboard their first ship."""
-    battle, events = game.battle, known_log(game, Viewpoint(side))
-    ours = [ship for ship in battle.ships.values() if (ship.captured_from or ship.side) == side]
-    posts = [(ship, station) for ship in ours for station in game.crew(ship.name)]
-    for first in [ship for ship, _ in posts][:1] or ours[:1]:
-        posts += [(first, station) for station in first.crew.stations if station not in game.crew(first.name)]
-    moments = [
-        Moment(ship.name, station, game.crew(ship.name).get(station), best.turn, best.text)
-        for ship, station in posts
-        if (best := best_moment(events, [ship.name, *ship.squadrons], station))
-    ]
+    battle = game.battle
     return Ending(
         _title(battle, side),
         _won(battle, side),
         _why(battle, side),
-        moments,
+        _moments(game, side),
         list(_losses(battle, side, gallery or Gallery())),
     )
 
@@ -96,6 +86,22 @@ def battle_report(game: Game, side: str | None) -> Report:
     if battle.phase != "over":
         return Report(f"Broken off on turn {battle.turn}.", lines)
     return Report(f"{_title(battle, side)} on turn {battle.turn}. {_why(battle, side)}".strip(), lines)
+
+
+def _moments(game: Game, side: str | None) -> list[Moment]:
+    """The best of each of the side's players, whichever of their stations it was at. The very best comes first."""
+    events = known_log(game, Viewpoint(side))
+    found = [
+        (best, Moment(ship.name, station, player, best.turn, best.text))
+        for ship in game.battle.ships.values()
+        if (ship.captured_from or ship.side) == side
+        for station, player in game.crew(ship.name).items()
+        if (best := best_moment(events, [ship.name, *ship.squadrons], station))
+    ]
+    moments: dict[str, Moment] = {}
+    for _, moment in sorted(found, reverse=True):
+        moments.setdefault(moment.player, moment)
+    return list(moments.values())
 
 
 def _losses(battle: Battle, side: str | None, gallery: Gallery) -> Iterator[Losses]:
