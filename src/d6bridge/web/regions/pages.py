@@ -40,7 +40,7 @@ class Regions:
         return "bridge" if page in ("play", "tv") and self.table.game and self.table.game.battle.bridges else ""
 
     def play(self, actor: Actor, *, sheets: bool = True) -> Page:
-        """A player's page, or the gamemaster's."""
+        """A player's page, or the gamemaster's. For one who has a seat, the list of seats counts as a sheet."""
         game = self.table.game
         call = self._task_call(actor)
         is_repair = bool(call and self.table.campaigns.showing.mending)
@@ -57,9 +57,10 @@ class Regions:
             return page | self.bridge.play(game, actor)
         status = status_of(self.table, game, actor)
         page |= {"prompt": self._prompt(game, actor, status)} | self.consoles.page(game, actor, status, sheets)
-        readiness = [(draft.turn, draft.ready) for draft in game.drafts.values()]
-        seating = (game.journal, game.battle, game.seating, self.table.lobby.players, readiness)
-        page |= self._memo.get(("seats", actor), seating, partial(self._seats, game, actor))
+        if sheets or actor.is_gamemaster or not game.ships_of(actor.id):
+            readiness = [(draft.turn, draft.ready) for draft in game.drafts.values()]
+            seating = (game.journal, game.battle, game.seating, self.table.lobby.players, readiness)
+            page |= self._memo.get(("seats", actor), seating, partial(self._seats, game, actor))
         if actor.is_gamemaster:
             page |= self.gamemaster.page(game, status)
         heading = self._heading(game, actor, status)

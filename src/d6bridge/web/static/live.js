@@ -91,13 +91,14 @@ export function point(x, y) {
   else notify("The others cannot see that until you are connected again.");
 }
 
-/** The table fills a screen's sheets only while one is open. */
+/** The table fills a screen's sheets only while one is open, and the list of seats is one of them. */
 function tellOfSheet() {
-  const sheet = Boolean(document.querySelector(".drawer[open]"));
+  const sheet = Boolean(document.querySelector(".drawer[open]") ?? document.querySelector(".console #seats")?.parentElement.offsetParent);
   if (sheet !== toldOfSheet && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ sheet: (toldOfSheet = sheet) }));
 }
 
-for (const type of ["toggle", "updated"]) document.addEventListener(type, tellOfSheet, true);
+// Once the event's other listeners have turned to their tab.
+for (const type of ["toggle", "updated", "click", "resize"]) addEventListener(type, () => setTimeout(tellOfSheet), true);
 
 const hurry = () => lostAt && !document.hidden && connect();
 for (const type of ["visibilitychange", "click"]) document.addEventListener(type, hurry);

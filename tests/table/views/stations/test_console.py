@@ -222,7 +222,7 @@ def test_a_screens_sheets_are_filled_while_one_is_open(ambush):
         assert "data-contact" in "".join(until_orders(link, False).values())  # for a tap on the plot
         link.send_json({"sheet": True})
         opened = until_orders(link, True)
-        assert {id.rpartition("-")[2] for id in opened} <= {"given", "orders", "people", "odds"}
+        assert "seats" in opened and not any(id.endswith("-choices") for id in opened)
         assert "each needing" in "".join(opened.values())
         link.send_json({"sheet": False})
         assert not any(until_orders(link, False).values())
