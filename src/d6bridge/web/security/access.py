@@ -97,8 +97,8 @@ class Access:
 
     def is_inside(self, connection: HTTPConnection) -> bool:
         return (
-            self.is_from_here(connection)
-            or bool(self.table.player(self.token(connection, "seat")).id)
+            bool(self.table.player(self.token(connection, "seat")).id)
+            or self.is_from_here(connection)
             or _same(self.token(connection, "guest"), self.keys.guest_pass)
             or self.is_gamemaster(connection)
         )

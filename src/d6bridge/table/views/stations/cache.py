@@ -47,10 +47,10 @@ class StationViews:
         ]
 
     def catch_up(self, game: Game | None) -> bool:
-        """Work for a moment on one view. Returns whether any was behind."""
+        """Work for a moment on one view, first those whose orders are due. Returns whether any was behind."""
         if not self._behind:
             return False
-        ship, station = seat = next(iter(self._behind))
+        ship, station = seat = min(self._behind, key=lambda seat: not (game and game.is_due(seat[0])))
         with suppress(OutOfTime), self._memo.within(CATCH_UP_SLICE):
             if game and station in game.crew(ship) and _is_manned(game, ship):
                 self.at(game, ship, station, at_once=False, depth=self._behind[seat])
