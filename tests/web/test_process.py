@@ -203,6 +203,8 @@ def test_every_kind_of_change_reaches_the_streams_and_no_secret_does(server):
             raise AssertionError("The stream ended")
 
         everything = [next(stream) for stream in streams]
+        page.send('{"sheet": true}')
+        everything.append(next(sent for sent in streams[0] if '"seats"' in sent))
         for person, kind, fields, expected in changes:
             version = person.do(kind, **fields)["version"]
             sent = [caught_up(stream, version) for stream in streams]
