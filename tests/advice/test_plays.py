@@ -2,12 +2,14 @@ import pytest
 
 from d6bridge import Declare, Order, Plan, fight, load_scenario, start
 from d6bridge.advice.advisor import best_plan, complete
+from d6bridge.advice.captains.helm import where_in_our_slot
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.advice.plays.coach import Coach
 from d6bridge.rules.actions import Disable
+from d6bridge.rules.geometry import moved
 from d6bridge.rules.legality import problems
 from d6bridge.rules.stations import ESSENTIAL, STATIONS
-from tests.support import after, duel, person
+from tests.support import after, armed, battle_of, craft, duel, person
 
 
 def coach_of(battle, name, plan=None, players=()):
@@ -128,3 +130,19 @@ def test_every_seat_of_an_unhurt_freighter_has_a_choice_before_anyone_is_in_rang
         plays = coach_of(battle, "Magpie", Plan(), {"pilot", seat})[0].plays(seat)
         assert [bool(play.orders) for play in plays[:2]] == [True, True], seat
     assert [play.orders[0].do for play in plays[:2]] == ["repair", "plot_jump"]
+
+
+def test_a_pilot_who_is_held_is_offered_a_struggle():
+    battle = battle_of(craft("Ash", "blue"), craft("Birch", "red", armed(kind="tractor"), y=3, heading=180))
+    battle.ships["Ash"].held, battle.ships["Ash"].held_by = True, "Birch"
+    plays = coach_of(battle, "Ash", Plan(), {"pilot"})[0].plays("pilot")
+    [struggle] = [play for play in plays if Order("pilot", "struggle") in play.orders][:1]
+    assert struggle.title.startswith("Struggle") and 0 < struggle.chance < 1
+
+
+def test_a_craft_with_frozen_controls_is_expected_to_keep_its_course_whatever_it_declares():
+    battle = start(load_scenario("Rust and luck"), 1)
+    own, foe = battle.ships["Magpie"], battle.ships["Talon 1"]
+    foe.plan, foe.declared, foe.frozen_until, foe.speed = Plan(turn=90, speed=1), True, 2, 5
+    battle.order = (foe.name, own.name)
+    assert where_in_our_slot(battle, own, foe) == moved(foe, 0, 5)

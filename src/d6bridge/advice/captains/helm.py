@@ -8,7 +8,7 @@ from d6bridge.rules.fire.evasion import piloting_pool
 from d6bridge.rules.geometry import Placed, Pose, bearing, distance, moved, signed_angle
 from d6bridge.rules.procedures.hazards import ASTEROID_DIFFICULTY
 from d6bridge.rules.setup.adventure import Terrain
-from d6bridge.rules.space.paths import FREE_TURN, easy_course, top_speed
+from d6bridge.rules.space.paths import FREE_TURN, easy_course, end_of, top_speed
 from d6bridge.rules.space.terrain import CLEARANCE, around, is_inside, run_to
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit
@@ -50,7 +50,7 @@ def where_in_our_slot(battle: Battle, ship: Ship, other: Unit, *, at_least: bool
     """
     if isinstance(other, Ship) and moves_first(battle, other, ship) and not other.held:
         course = other.plan.turn, other.plan.speed
-        return moved(other, *(easy_course(other, *course) if at_least else course))
+        return end_of(battle, other, *(easy_course(other, *course) if at_least else course))
     return other.pose
 
 

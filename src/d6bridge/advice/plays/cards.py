@@ -150,7 +150,7 @@ class Card:
             kind_of(order) if order.do != "repair" else None
             for order in self.orders
             if order.do not in ("assist", "evade", "detail")
-            if order.rule.step not in BEFORE_THE_GUNS or order.do in ("hail", "ram")
+            if order.rule.step not in BEFORE_THE_GUNS or order.do in ("hail", "ram", "struggle")
         }
         repairs = [roll.what for roll in forecast.rolls if roll.kind == "repair" and roll.station in self.seats]
         fired = forecast.own_volleys if "pilot" in self.seats else self.fired

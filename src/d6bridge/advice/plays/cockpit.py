@@ -17,19 +17,21 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
 from d6bridge.rules.departments.repairs import repairable
+from d6bridge.rules.departments.struggling import struggle_pools
 from d6bridge.rules.facts.fact import counted, listed
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.geometry import arc_towards, bearing, distance, signed_angle
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
-from d6bridge.rules.space.paths import end_of, maneuver_difficulty
+from d6bridge.rules.space.paths import end_of, is_stuck, maneuver_difficulty
 from d6bridge.rules.stations import GUN_SEATS, Station, spoken
 from d6bridge.rules.units import Ship, Unit
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
 
 _DODGE, _FULL_DODGE = Order("pilot", "evade"), Order("pilot", "evade", mode="full")
+_STRUGGLE = Order("pilot", "struggle")
 _MOST_TRIED = 8
 _PLAINLY = 0.1  # as a chance
 
@@ -70,6 +72,8 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
     best, fields = part(plan)
     if best or "pilot" in seats:
         yield best, fields
+    if "pilot" in seats and struggle_pools(known, ship) and _STRUGGLE not in best:
+        yield (*best, _STRUGGLE), fields
     fire = tuple(order for order in best if order.do == "fire")
     nearest = sorted(known.enemies(ship), key=lambda enemy: distance(ship, enemy))
     steered = fixed if "pilot" in seats else {*fixed, "pilot"}
@@ -85,7 +89,7 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
     if fire:
         yield (replace(fire[0], shots=1 if len(best) > 1 or fire[0].shots > 1 else 2),), fields
     yield from filter(_fires, attacks)
-    if "pilot" in seats:
+    if "pilot" in seats and not is_stuck(ship):
         yield from ((_bare(best), {"turn": turn, "speed": speed}) for turn, speed in _courses(ship, nearest[:1]))
     if "shields" in seats:
         end = end_of(known, ship, plan.turn, plan.speed)
@@ -98,11 +102,11 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
         repairs = [Order("engineering", "repair", part=part) for part in repairable(ship)]
         yield from (((repair,), fields) for repair in repairs or [Order("engineering", "repair")])
     if "pilot" not in seats:
-        if is_legal(plot := Order(seats[0], "plot_jump")):
-            yield (plot,), fields
         # An enemy that moves first may come into range.
         shots = (Order(m.seat, "fire", battery=m.battery, target=e.name) for e in nearest for m in mounts[:1])
         yield from islice((((shot,), fields) for shot in shots if not best and is_legal(shot)), MOST_PLAYS - 1)
+        if is_legal(plot := Order(seats[0], "plot_jump")):
+            yield (plot,), fields
     yield (), fields
 
 
@@ -177,7 +181,8 @@ def _tell_lead(card: Card, lead: Order) -> None:
         return
     card.tell(lead)
     if lead.do == "fire":
-        card.effects = [figures.no_shot(forecast, card.seats), "it fires if the target comes into reach first"]
+        card.effects = [figures.no_shot(forecast, card.seats), "you fire if that changes before our turn"]
+        card.why = "in case it comes into reach"
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))
     elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails

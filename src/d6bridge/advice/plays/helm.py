@@ -141,7 +141,7 @@ def _whereabouts(card: Card, turn: float, speed: float) -> list[str]:
 
 def grave_order(card: Card) -> Order | None:
     """One that says more of a pilot's turn than the course does."""
-    orders = (order for order in card.orders if order.rule.step in ("ram", "boarding", "jump"))
+    orders = (order for order in card.orders if order.do in ("ram", "board", "jump", "struggle"))
     return next((order for order in orders if (card.forecast.chance_of(order) or 0) >= LONG_SHOT), None)
 
 
@@ -158,6 +158,6 @@ def steer(card: Card) -> str:
         card.effects.append(card.wording(plot).purpose + (f", with astrogation {roll.pool.code}" if roll else ""))
         card.told(plot)
     if grave:
-        card.why = "it is what our goal calls for"
+        card.why = "to get away" if grave.do in ("jump", "struggle") else "it is what our goal calls for"
     title = card.wording(grave).title if grave else course_title(card.forecast)
     return title + ", evading fully" * (_FULL in card.orders)

@@ -229,6 +229,9 @@ def _tell_lead(card: Card, lead: Order) -> None:
     card.tell(lead)
     if not lead.to:
         return
+    card.why = _GAINS.get(lead.to, "")
+    if (people := card.briefing.people).get(lead.to, "") == people.get(lead.by):  # the same screen has its own orders
+        return
     before = card.briefing.without(forecast, [lead])
     if lead.do == "command" and lead.to not in (*ESSENTIAL, *LEADERS):
         card.effects[0] += f": {_doing(card, lead.to)}"
@@ -236,7 +239,6 @@ def _tell_lead(card: Card, lead: Order) -> None:
         card.effects[0] += f": {card.wording(allowed[0]).title}"
     elif (gain := _gain(before, forecast, lead.to))[0]:
         card.effects[0] += f": {gain[1]}"
-    card.why = _GAINS.get(lead.to, "")
 
 
 def _tell_who_goes_without(card: Card, leader: Station) -> None:

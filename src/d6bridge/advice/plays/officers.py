@@ -125,7 +125,7 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
         card.told(lead)
     else:
         title = f"fire on {listed(targets)}" if len(targets) < 3 else f"split fire {len(targets)} ways"
-    if target == briefing.planner.intent.target and target not in spared:
+    if target in (briefing.planner.intent.target, briefing.suggestion("gunnery").plan.target) and not card.why:
         card.why = "the ship that we are after"
     return Offer(card.play(title, choice.worth), card.outcome())
 
