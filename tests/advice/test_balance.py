@@ -53,6 +53,12 @@ def test_more_time_is_less_time_to_hold_out():
     assert more_time(run, "blue", 2).apply(run).objective[0].turn == run.objective[0].turn + 2
 
 
+def test_an_easy_escape_can_be_balanced_by_a_nearer_enemy():
+    duel = load_scenario("Duel")
+    titles = [each.title for lever in LEVERS for each in settings_of(lever, duel, "blue", helping=False)]
+    assert "the enemy starting 10 units nearer" in titles
+
+
 def test_a_head_start_stands_the_enemy_back():
     duel = load_scenario("Duel")
     assert distance(*farther_enemies(duel, "blue", 4).apply(duel).ship) == pytest.approx(

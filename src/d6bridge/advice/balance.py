@@ -32,7 +32,7 @@ LEVERS = (
     Lever(what_if.worn_enemies, -5, 7),
     Lever(what_if.more_time, -3, 3),
     Lever(what_if.fewer_enemies, -3, 3),
-    Lever(what_if.farther_enemies, 0, 15),
+    Lever(what_if.farther_enemies, -8, 15),
     Lever(what_if.more_escorts, 0, 3),
 )
 

@@ -69,6 +69,10 @@ class Aim(Struct):
         assert trial.tally
         return abs(trial.tally.chance(self.side) - self.chance)
 
+    @property
+    def is_far_off(self) -> bool:
+        return all(self.miss(offer) > NEAR for offer in self.offers)
+
 
 class Stopped(Exception):
     pass
