@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from d6bridge.formats.highlights import best_moment
 from d6bridge.formats.story import NO_LOCK, markdown, retold, summary
 from d6bridge.rules.events import Event
-from d6bridge.rules.facts.adventure import BoardingFought, Hailed
+from d6bridge.rules.facts.adventure import BoardingFought, Hailed, JumpPlotted
 from d6bridge.rules.facts.fire import Beam
 from d6bridge.rules.knowledge import heard_by
 from d6bridge.rules.orders import Order
@@ -66,6 +66,13 @@ def test_initiative_and_one_harmless_hit_are_nobodys_best_moment():
     events = Turn(duel(), {"To hit": [10, 0, 0], "Damage": 0}, Ash=THREE_SHOTS).events
     assert [event.kind for event in events].count("hit") == 1
     assert (best_moment(events, ["Ash"], "captain"), best_moment(events, ["Ash"], "gunnery")) == (None, None)
+
+
+def test_a_navigators_best_moment_is_the_finished_plot():
+    plots = [JumpPlotted("Ash", total, 45) for total in (40, 45)]
+    events = [Event(turn, plot.kind, plot, ("Ash",), station="sensors") for turn, plot in enumerate(plots, 1)]
+    assert best_moment(events[:1], ["Ash"], "sensors") is None
+    assert best_moment(events, ["Ash"], "sensors").text == "Ash's jump is plotted."
 
 
 def told(*facts):

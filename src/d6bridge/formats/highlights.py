@@ -17,6 +17,7 @@ from d6bridge.formats.story import (
     weight,
 )
 from d6bridge.rules.events import Event
+from d6bridge.rules.facts.adventure import JumpPlotted
 from d6bridge.rules.facts.attempts import Tried
 from d6bridge.rules.facts.fire import NO_DAMAGE, CraftDamage, Shot
 from d6bridge.rules.stations import LEADERS, Station
@@ -71,6 +72,9 @@ def _moments(events: list[Event], units: list[str], station: Station) -> Iterato
         if isinstance(tried := first.fact, Tried):
             if tried.success:
                 yield _rolled(first, tried.gist)._replace(rank=_DEED)
+        elif isinstance(plot := first.fact, JumpPlotted):  # its rolls add up, so the last may be a poor one
+            if plot.progress >= plot.needed:
+                yield Highlight(_HIT, 0, first.turn, first.text)
         elif not is_shot(first):
             needed = first.rolls[-1].needed if first.rolls else None  # a roll that cannot fail is no feat
             if needed and not has_failed(first) and first.rolls[-1].roll.reaches(needed):
