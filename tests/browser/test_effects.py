@@ -15,7 +15,7 @@ def test_an_effect_is_made_in_the_builder_and_in_mid_battle(server, visit):
     gamemaster.reveal("Add the effect")
     fill(form := page.locator("[data-key=new-effect]"), "Sunglare", "-1D", "To hit")
     form.get_by_role("combobox").first.select_option("Vesper")
-    form.get_by_text("Other rolls, and conditions").click()
+    form.get_by_text("Range, other conditions and other rolls").click()
     form.get_by_label("Shots at").select_option("Long range")
     gamemaster.tap("Add the effect")
     gamemaster.sees("Sunglare gives Vesper -1D to hit at long range.")

@@ -27,6 +27,16 @@ def test_the_seats_stay_listed_until_the_player_is_done(visit, server):
     ada.sees("Helm on Lantern")
 
 
+def test_the_start_of_the_battle_takes_a_seated_player_to_their_station(visit, server):
+    gamemaster = server.gamemaster()
+    gamemaster.do("start_battle", scenario="Ambush")
+    ada = joined(visit, server)
+    ada.tap(re.compile("^Helm"))
+    expect(ada.button("Done")).to_be_visible()
+    gamemaster.do("proceed")
+    expect(ada.page.locator("body")).to_have_attribute("data-tab", "bridge")
+
+
 def test_an_empty_enter_rolls_nothing_and_a_slip_is_corrected(visit, server):
     gamemaster = server.gamemaster()
     gamemaster.do("start_battle", scenario="Ambush", seed=1)

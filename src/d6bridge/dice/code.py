@@ -103,7 +103,7 @@ def _parse(text: str, most_dice: int) -> Code:
     match = _CODE.match(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text))  # as phones and word processors write a minus
     assert match, "every part of the pattern is optional"
     if match.end() < len(text) or not any(match.groups()):
-        raise Unreadable(f"{quoted(text)} is not a die code. Write dice and pips, such as 4D or 4D+2.")
+        raise Unreadable(f"{quoted(text)} is not a die code. Write dice and pips, such as 4D, 4D+2 or +1.")
     dice, pips = (int("".join(part.split())) for part in match.groups("0"))
     if abs(dice) > most_dice or abs(pips) > most_dice * MAX_PIPS // MAX_DICE:
         raise Unreadable(f"{quoted(text)} is past the limit of {MAX_DICE} dice and {MAX_PIPS} pips.")

@@ -24,6 +24,13 @@ def test_the_first_page_has_one_way_to_start(rig):
     assert rig.gm.save("scenario", convoy()) == lead(rig)[1]
 
 
+def test_the_lesson_stays_on_offer_until_it_is_played(rig):
+    rig.gm.do("start_bridge", name="Lantern", sheet="Meridian cruiser")
+    assert lead(rig) == ("Carry on", "Lantern")
+    assert "<b>First watch</b> teaches" in rig.gm.get("/gm/battles").text
+    assert "<b>First watch</b> teaches" not in rig.start("First watch").gm.get("/gm/battles").text
+
+
 def test_a_finished_battle_is_not_offered_again_whatever_its_winner_is_called(rig):
     rig.start(rig.gm.save("scenario", {"name": "Feud", "ship": [ship("Ash", "turn coats"), ship("Elm", "red", 30)]}))
     rig.gm.do("end", winner="turn coats")

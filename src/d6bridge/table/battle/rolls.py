@@ -8,6 +8,7 @@ from d6bridge.errors import Forbidden
 from d6bridge.rules.actions import Throw
 from d6bridge.rules.crews.combined import helper_dice
 from d6bridge.rules.pending import Request
+from d6bridge.rules.stations import spoken
 from d6bridge.rules.steps import answered_roll
 from d6bridge.table.battle.game import Game
 from d6bridge.table.battle.history import played_on, require_running, rewound
@@ -33,7 +34,8 @@ def thrown(game: Game, actor: Actor, answer: Throw, sure: bool | None) -> Game:
             raise Forbidden("The roll is made. Spend a Character Point on it, or keep the point.")
         if not answer.point:
             return game.after(answer, f"{offer.character} keeps their point")
-    name = f"{offer.character} spends a point" if offer else f"{request.ship} rolls {request.what}"
+    who = spoken(request.station) if game.battle.bridges else request.ship
+    name = f"{offer.character} spends a point" if offer else f"{who} rolls {request.what}"
     after, turn = game.after(answer, name), game.battle.turn
     if not offer:
         made = PlayersRoll(str(actor.id), after.position, turn, request.kind)

@@ -5,6 +5,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 let station = sessionStorage.getItem("station");
 let turn;
 let isOver = false;
+let hasBegun = true;
 
 /** Shows the chosen tab, and marks on the plot whatever its station has picked. */
 function paint() {
@@ -14,7 +15,10 @@ function paint() {
   const screens = all("#stations > *");
   const shown = screens.find(({ id }) => id === station) ?? screens[0];
   for (const other of screens) other.hidden = other !== shown;
-  // Someone with no station is choosing seats, and goes on choosing until they say that they are done.
+  // Someone with no station is choosing seats, and goes on choosing until they are done or the battle begins.
+  const wasWaiting = !hasBegun;
+  hasBegun = !document.querySelector("[data-unbegun]");
+  if (shown && wasWaiting && hasBegun && body.dataset.tab === "crew") body.dataset.tab = "bridge";
   if (!shown && !isOver && body.matches('.console[data-tab="bridge"]')) body.dataset.tab = "crew";
   for (const tab of all("nav button[data-tab]")) {
     const isShown = tab.dataset.tab === body.dataset.tab && (tab.dataset.station ?? shown?.id) === shown?.id;
