@@ -20,7 +20,7 @@ from d6bridge.formats.catalog import Catalog
 from d6bridge.rules.actions import Advance
 from d6bridge.rules.damage.condition import is_stalled
 from d6bridge.rules.damage.model import ION_TO_STALL
-from d6bridge.rules.facts.departments import Repaired
+from d6bridge.rules.facts.departments import Attempted, Repaired
 from d6bridge.rules.facts.fire import CraftDamage, Shot
 from d6bridge.rules.orders import Order, Plan, Team
 from d6bridge.rules.play import play
@@ -32,6 +32,7 @@ from tests.support import (
     DART,
     GUN,
     Turn,
+    armed,
     battle_of,
     chances,
     craft,
@@ -177,7 +178,7 @@ def assert_fire(odds, start, ends, shots, what):
     elif odds.aim == "tractor":
         assert_chance(odds.finish, (end.held for end in ends), f"{what}, hold")
     elif odds.aim == "ion":
-        most = ION_TO_STALL if isinstance(start, Ship) else 1000
+        most = ION_TO_STALL - sum(start.ion) if isinstance(start, Ship) else 1000
         assert_mean(odds.mean, [min(most, end.ion[1]) for end in ends], f"{what}, ion")
         assert_chance(odds.finish, map(is_stalled, ends), f"{what}, stall")
     else:
@@ -200,6 +201,8 @@ def assert_gunfire(battle, what):
     for (name, aim), odds in forecast.results(forecast.volleys).items():
         own = [[event for event in each if aims[event.fact.unit, event.fact.battery] == aim] for each in shots]
         assert_fire(odds, battle.unit(name), [end.unit(name) for end, _ in plays], own, f"{what}, {aim}")
+        if aim == "engines":
+            assert figures.chance_to_wreck(forecast, forecast.volleys) == odds.past.at_least(1), what
         if aim == "hull":  # which is what a card leads with
             mean = None if odds.bands else forecast.dealt
             assert figures.harm_done(forecast, forecast.volleys) == Harm(name, odds.harm, mean, odds.destroy), what
@@ -226,6 +229,14 @@ def test_gunfire(attacker, target):
         battle = shooting(attacker, target.split()[0], weapon, rng, **rules | {"wild": wild, "margin_damage": margin})
         battle.effects = tuple(random_effect(rng, battle) for _ in range(rng.choice([0, 3])))
         assert_gunfire(battle, f"{weapon}, {name}, wild {wild}, margin {margin}")
+
+
+@pytest.mark.parametrize("weapon", ["gun", "ion", "aimed"])
+def test_gunfire_at_a_ship_that_is_hurt_already(weapon):
+    battle = shooting("bridge", "ship", weapon, Random(1))
+    birch = battle.ships["Birch"]
+    birch.ion, birch.damage = (3, 0), {"hull": 3, "engines": 1} | {f"{arc} shields": 1 for arc in ("front", "right")}
+    assert_gunfire(battle, weapon)
 
 
 def test_the_total_for_several_targets_counts_each_point_once():
@@ -259,6 +270,15 @@ def test_the_fire_of_an_enemy_that_goes_by_the_book(order, rules):
     assert forecast.taken == forecast.danger.mean > 0.2
     mean = forecast.taken if rules == "points" else None
     assert figures.harm_suffered(forecast) == Harm("Ash", forecast.danger.harm, mean, forecast.danger.destroy)
+
+
+def test_the_fire_of_a_squadron_with_no_ship():
+    strays = {"name": "Strays", "class": "Dart", "side": "red", "y": 6, "heading": 180}
+    battle = battle_of(craft("Ash", "blue"), ship("Birch", "red", y=500), scene={"squadron": [strays]})
+    battle = declared(battle, Ash=Plan((COMBAT,)))
+    plays = list(plays_of(battle, lambda _: False))
+    shots = [[event for event in events if isinstance(event.fact, Shot)] for _, events in plays]
+    assert_fire(forecast_of(battle).danger, battle.ships["Ash"], [end.ships["Ash"] for end, _ in plays], shots, "taken")
 
 
 # Every other roll
@@ -404,6 +424,34 @@ def test_a_contest_counts_a_tie_as_the_rules_do(name):
     ours, theirs = (oracle(pool.dice, pool.pips) for pool in (shown.pool, shown.against))
     wins = ours >= theirs if came_off(tied.battle, tied.events) else ours > theirs
     assert shown.chance == pytest.approx(chances(wins)[True])
+
+
+@pytest.mark.parametrize("total", [19, 20])
+def test_a_deception_needs_the_number_that_its_chance_is_for(total):
+    orders = quiet(Order("captain", "tactics", mode="deceive"))
+    [shown] = forecast_of(declared(duel(), until="tactical", Ash=orders)).rolls_for(orders.orders[-1])
+    [told] = [event.fact for event in Turn(duel(), {"Deceive": total}, Ash=orders).events if event.kind == "tactics"]
+    assert told.success == (total >= shown.needed)
+    assert shown.chance == pytest.approx(chances(oracle(shown.pool.dice, shown.pool.pips) >= shown.needed)[True])
+
+
+def test_a_craft_must_beat_the_beam_that_holds_it():
+    battle = battle_of(craft("Ash", "blue"), craft("Birch", "red", armed(kind="tractor"), y=3, heading=180))
+    battle.ships["Ash"].held, battle.ships["Ash"].held_by = True, "Birch"
+    orders = Plan((Order("pilot", "struggle"),))
+    [shown] = Forecast(battle, "Ash", orders).rolls_for(orders.orders[0])
+    ours, theirs = (oracle(pool.dice, pool.pips) for pool in (shown.pool, shown.against))
+    assert [fact.success for fact in Tied(battle, {"Struggle": 12}, Ash=orders).facts(Attempted)] == [False]
+    assert shown.chance == pytest.approx(chances(ours > theirs)[True])
+
+
+@pytest.mark.parametrize(
+    ("objectives", "gap"),
+    [([], ("Birch", 5)), ([{"side": "blue", "goal": "reach", "x": 0, "y": 30, "radius": 4}], ("the goal", 21))],
+)
+def test_the_gap_is_what_the_move_leaves(objectives, gap):
+    battle = declared(duel(scene={"objective": objectives}), Ash=quiet(speed=5))
+    assert figures.gap_after(forecast_of(battle)) == (gap[0], pytest.approx(gap[1]))
 
 
 def test_a_leader_alone_rolls_without_the_die_for_commanding():
