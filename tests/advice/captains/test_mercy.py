@@ -71,6 +71,21 @@ def test_a_warship_with_no_beam_fires_only_flak_at_a_craft_that_runs():
     assert regular_plan(battle, battle.ships["Birch"]).shots == {"Gun": 0, "Flak": 1}
 
 
+def test_of_several_kinds_of_flak_only_the_one_that_suits_the_hull_is_fired():
+    flak = [{**FLAK, "name": damage, "damage": damage} for damage in ("1D", "3D", "8D")]
+    hunter = ship("Birch", "red", WARSHIP | {"weapon": flak})
+    battle = battle_of(craft("Pip", "blue", {"hull": "4D"}, y=10), hunter, scene={"objective": [ESCAPE]})
+    assert regular_plan(battle, battle.ships["Birch"]).shots == {"1D": 0, "3D": 1, "8D": 0}
+
+
+@pytest.mark.parametrize("captain", ["regular", "best"])
+def test_a_fighter_with_no_shot_yet_dodges_fully_as_it_closes_on_a_warship(captain):
+    battle = battle_of(craft("Pip", "blue"), ship("Birch", "red", WARSHIP, y=60))
+    battle.phase, battle.waiting = "declare", ("Pip",)
+    made = decide(battle, captain).plan
+    assert made.speed > 0 and Order("pilot", "evade", mode="full") in made.orders
+
+
 def test_a_beam_keeps_a_small_craft_until_it_no_longer_reaches():
     battle = battle_of(ship("Ash", "blue", {"weapon": [BEAM]}), craft("Pip", "red", y=70))
     battle = Turn(battle, {"To hit": 99}, Ash=plan()).battle

@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from d6bridge.advice.captains.helm import where_in_our_slot
 from d6bridge.advice.captains.rough import RoughAim, is_running, is_too_light
+from d6bridge.dice.code import NO_DICE
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.damage.condition import cannot_move, is_crippled, speed_of
 from d6bridge.rules.departments.boarding import BOARDING_RANGE, boarding_strength, can_board, defending_strength
 from d6bridge.rules.departments.hyperspace import plot_needed
 from d6bridge.rules.departments.parley import BREAKING_POINT, is_shaken, odds_against
 from d6bridge.rules.fire.firepower import firepower
-from d6bridge.rules.fire.volley import shot_difficulty, shots_ready
+from d6bridge.rules.fire.guns import guns_bonus
+from d6bridge.rules.fire.volley import guns_counted, shot_difficulty, shots_ready
 from d6bridge.rules.geometry import arc_towards, distance, within
 from d6bridge.rules.knowledge import seen_by
 from d6bridge.rules.orders import Order, Plan
@@ -50,7 +52,15 @@ def _gentle_weapons(ship: Ship, prize: Ship) -> set[str]:
     harmless = {battery.weapon.name for battery in batteries if battery.weapon.kind != "gun"}
     if harmless or ship.cockpit or not prize.cockpit:
         return harmless
-    return {b.weapon.name for b in batteries if b.scale == prize.sheet.scale and not b.weapon.has_rounds}
+    hull = (prize.sheet.hull or NO_DICE).in_pips
+
+    def mismatch(battery: Battery) -> tuple[bool, int]:
+        """Flak that is much heavier than the hull kills, and what is much lighter does nothing."""
+        damage = battery.damage + guns_bonus(guns_counted(battery.guns, prize))
+        return "front" not in battery.arcs, abs(damage.in_pips - hull)
+
+    flak = (battery for battery in batteries if battery.scale == prize.sheet.scale and not battery.weapon.has_rounds)
+    return {battery.weapon.name for battery in sorted(flak, key=mismatch)[:1]}
 
 
 def at_our_mercy(known: Battle, ship: Ship) -> list[Ship]:

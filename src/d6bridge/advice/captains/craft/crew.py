@@ -15,7 +15,7 @@ from d6bridge.rules.departments.repairs import repairable
 from d6bridge.rules.departments.sensors import DEPTHS, can_lock, signal_pool
 from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.fire.volley import shots_ready
-from d6bridge.rules.geometry import Pose, arc_towards
+from d6bridge.rules.geometry import Pose, arc_towards, distance, within
 from d6bridge.rules.orders import Order
 from d6bridge.rules.pools.craft_actions import is_an_action
 from d6bridge.rules.space.paths import FREE_TURN, maneuver_difficulty
@@ -70,6 +70,7 @@ class Hand:
         self.chores = list(self._chores())[:MOST_CHORES]
         self.guns = [] if ship.frozen_until else self._guns([m for m in ship.mounts if m.seat in self.seats])
         self.threats = fight.threats(end) if self.flies and can_evade(ship) else []
+        self._runs_the_gauntlet = bool(self.threats) and self._is_closing_on_a_warship()
         self._harm: dict[object, float] = {}
         self._hurry = IMPATIENCE * fight.known.turn
         self._busy = sum(order.rule.actions(order) for order in self.duties)
@@ -81,9 +82,8 @@ class Hand:
         return Choice("combat" if self.threats else None, int(bool(self.guns)), int(not (self.guns or self.duties)))
 
     def best_choice(self) -> Choice:
-        evasions = (
-            [None, "combat", *["full"] * (self.fight.intent.evasive or self._breaks())] if self.threats else [None]
-        )
+        may_swerve = self.fight.intent.evasive or self._breaks() or self._runs_the_gauntlet
+        evasions = [None, "combat", *["full"] * may_swerve] if self.threats else [None]
         if self.threats and self._outflies():  # which counts for nothing unless they dodge
             evasions.remove(None)
         most = min(MOST_SHOTS, max((gun.ready for gun in self.guns), default=0))
@@ -113,6 +113,8 @@ class Hand:
         taken = self._taken(choice.evasion, piloting if choice.evasion else None)
         if fight.intent.evasive:
             worth = ASIDE * dealt - taken
+        elif self._runs_the_gauntlet:
+            worth = -taken
         elif not self.guns:
             worth = -CLOSING_IN * taken
         else:  # the chance to land the blow that counts, before the enemy does or time runs out
@@ -159,6 +161,21 @@ class Hand:
         """Whether the course leaves the target astern, with no turret whose aim a full evasion would spoil."""
         there = self.target and self.fight.places[self.target.name]
         return self.fight.is_fighter and there is not None and arc_towards(self.end, there) == "back"
+
+    def _is_closing_on_a_warship(self) -> bool:
+        """Any hit from one could kill, so a pilot only dodges until someone aboard has the shot that they came for."""
+        fight, ship, target = self.fight, self.ship, self.target
+        if not target or target.sheet.scale != "capital":
+            return False
+        gap = distance(self.end, fight.places[target.name])
+        if not fight.is_fighter:
+            return not within(gap, ship.sheet.reach)
+        has_torpedoes_to_deliver = any(
+            battery.weapon.has_rounds and shots_ready(fight.known, ship, battery)
+            for battery in ship.sheet.batteries.values()
+            if not within(gap, battery.weapon.ranges[2])
+        )
+        return all(has_torpedoes_to_deliver and gun.foe is target for gun in self.guns)
 
     def _outflies(self) -> bool:
         target = self.target
