@@ -186,6 +186,21 @@ def test_catching_up_in_the_smallest_steps_ends_at_the_exact_views(ambush, monke
     assert views.of(ambush.game, ada.actor, at_once=True) == exact
 
 
+def test_a_card_that_is_taken_while_its_station_is_behind_shows_at_once_among_the_same_cards(ambush):
+    ada, bo, views = ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery"), StationViews()
+    (before,) = views.of(ambush.game, bo.actor)
+    views.on_behind = lambda: None
+    ada.do("set_course", ship="Lantern", turn=90, speed=1)
+    views.of(ambush.game, bo.actor, at_once=True)
+    tap(bo, to_plain(before.plays[0].command))
+    (meanwhile,) = views.of(ambush.game, bo.actor, at_once=True)
+    assert [play.effect for play in meanwhile.plays] == [play.effect for play in before.plays]
+    assert meanwhile.plays[0].taken
+    while views.catch_up(ambush.game):
+        pass
+    assert views.of(ambush.game, bo.actor, at_once=True) == StationViews().of(ambush.game, bo.actor) != [meanwhile]
+
+
 def test_each_player_is_told_once_when_their_own_stations_have_caught_up(ambush):
     crew = [ambush.player("Ada", "pilot"), ambush.player("Bo", "gunnery", "wing"), ambush.player("Cy", "shields")]
     views, told = StationViews(), []

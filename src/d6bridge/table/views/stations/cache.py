@@ -19,6 +19,7 @@ from d6bridge.table.drafts.edits import SET_BY
 from d6bridge.table.people import Actor
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.pacing import OutOfTime, PacedMemo
+from d6bridge.table.views.stations.plays import still_open
 from d6bridge.table.views.stations.roles import roles_for
 from d6bridge.table.views.stations.view import Depth, StationView, station_view
 
@@ -78,10 +79,15 @@ class StationViews:
                 self._lagging.add(seat)
                 self._fall_behind(seat, depth)
                 return view
+        # A tap at a station that is still behind does not wait for its new plays either.
+        is_late = (
+            hurried and seat in self._behind and before and _footing(before, station) == _footing(console, station)
+        )
+        kept = view.plays if view and is_late else []
         with self._memo.hurrying(hurried):
-            self._last[seat] = console, (view := station_view(console, station, depth)), depth
+            self._last[seat] = console, (view := station_view(console, station, depth, kept)), depth
         self._lagging.discard(seat)
-        if self._memo.lagged:
+        if self._memo.lagged or kept:
             self._lagging.add(seat)
             self._fall_behind(seat, depth)
         return view
@@ -103,11 +109,19 @@ def _is_manned(game: Game, ship: str) -> bool:
     return game.battle.ships[ship].fighting and game.battle.phase != "over"
 
 
+def _turn(console: Console) -> object:
+    return console.game.journal, console.game.battle.turn, console.drafting, console.ship.side
+
+
+def _footing(console: Console, station: Station) -> object:
+    return _turn(console), _authority(console, station)
+
+
 def _own_part(console: Console, station: Station) -> object:
     """What a station's own taps change, and what must never be shown late."""
-    game, draft = console.game, console.draft
+    draft = console.draft
     return (
-        (game.journal, game.battle.turn, console.drafting, console.ship.side),
+        _turn(console),
         {order for order in (*console.plan.orders, *draft.held) if order.by in console.seats_at(station)},
         console.budget.dice[station] - console.budget.left[station],
         [getattr(console.plan, field) for field, owner in SET_BY.items() if owner == station and field != "shots"],
@@ -122,6 +136,5 @@ def _authority(console: Console, station: Station) -> list[Order]:
 
 
 def _with_open_plays(view: StationView, console: Console) -> StationView:
-    """Without those that would now be refused."""
     repeat = view.repeat if view.repeat and console.allows(view.repeat.command) else None
-    return replace(view, plays=[play for play in view.plays if console.allows(play.command)], repeat=repeat)
+    return replace(view, plays=still_open(console, view.plays), repeat=repeat)

@@ -1,6 +1,7 @@
 """The few plays that a station is offered, last turn's again, and what it could ask the captain for."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 from msgspec import Struct
@@ -56,6 +57,11 @@ def shown_play(console: Console, station: Station) -> list[PlayView]:
     return first if is_enough else plays_for(console, station)
 
 
+def still_open(console: Console, plays: Iterable[PlayView]) -> list[PlayView]:
+    """Without those that would now be refused."""
+    return [_view(console, play, play.command) for play in plays if console.allows(play.command)]
+
+
 def _command(console: Console, station: Station, play: Play) -> SetOrders:
     """A play keeps the station's teams, unless it says otherwise."""
     teams = console.teams_of(station, play.fields.get("teams", console.plan.teams))
@@ -89,7 +95,7 @@ def ask_views(console: Console, station: Station) -> list[AskView]:
     ]
 
 
-def _view(console: Console, play: Play, command: SetOrders) -> PlayView:
+def _view(console: Console, play: Play | PlayView, command: SetOrders) -> PlayView:
     plan, station = console.plan, command.station
     jump = [order for order in console.draft.held if order.do == "jump" and order in command.orders]  # awaits its plot
     taken = (

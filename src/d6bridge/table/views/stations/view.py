@@ -1,6 +1,6 @@
 """One station's whole view, put together from the parts that it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
@@ -20,7 +20,15 @@ from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.effects import effects_at
 from d6bridge.table.views.stations.news import news_for
 from d6bridge.table.views.stations.offers import Offer, offers_for
-from d6bridge.table.views.stations.plays import AskView, PlayView, ask_views, plays_for, repeat_for, shown_play
+from d6bridge.table.views.stations.plays import (
+    AskView,
+    PlayView,
+    ask_views,
+    plays_for,
+    repeat_for,
+    shown_play,
+    still_open,
+)
 from d6bridge.table.views.stations.standing import Standing, standing_of
 from d6bridge.table.views.stations.teams import Person, Teams, people_at, teams_at
 from d6bridge.table.views.stations.volleys import VolleyView, volley_view
@@ -97,7 +105,8 @@ class StationView(Struct, frozen=True, omit_defaults=True):
     unfired: list[str] = []
 
 
-def station_view(shared: Console, station: Station, depth: Depth) -> StationView:
+def station_view(shared: Console, station: Station, depth: Depth, kept: Sequence[PlayView] = ()) -> StationView:
+    """Plays that are `kept` from an earlier view stand in for new ones, if any of them is still open."""
     console = shared.at(station)
     ship, budget, known = console.ship, console.budget, console.known
     view = StationView(
@@ -133,7 +142,7 @@ def station_view(shared: Console, station: Station, depth: Depth) -> StationView
             ("news", station), known, lambda: news_for(console.last_turn, known, ship.name, station)
         ),
         results=console.remembered(("results", station), known, lambda: own_results(console.game, ship.name, station)),
-        plays=plays_for(console, station) if depth > Depth.ASIDE else shown_play(console, station),
+        plays=still_open(console, kept) or (plays_for if depth > Depth.ASIDE else shown_play)(console, station),
         asks=ask_views(shared, station),
         panel=panel(console, station) if panel else None,
         rolls=_rolls(console, station),
