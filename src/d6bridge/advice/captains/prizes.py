@@ -67,7 +67,10 @@ def at_our_mercy(known: Battle, ship: Ship) -> list[Ship]:
     """The beaten enemies that a captain would rather take than destroy, though no objective asks it."""
     boarded = {boarding.target for boarding in known.boardings if boarding.side == ship.side}
     enemies = [enemy for enemy in known.enemy_ships(ship) if not _is_to_die(known, ship.side, enemy)]
-    return [enemy for enemy in enemies if enemy.name in boarded or _is_beaten(known, ship, enemy)]
+    spent = {enemy.name: enemy for enemy in enemies if _is_spent(known, ship, enemy)}
+    odds = {side: odds_against(known, one) for side, one in {each.side: each for each in spent.values()}.items()}
+    beaten = {name for name, enemy in spent.items() if odds[enemy.side] >= BREAKING_POINT["steady"][1]}
+    return [enemy for enemy in enemies if enemy.name in boarded or enemy.name in beaten]
 
 
 def _is_to_die(known: Battle, side: str, enemy: Ship) -> bool:
@@ -76,15 +79,13 @@ def _is_to_die(known: Battle, side: str, enemy: Ship) -> bool:
     return bool(goals & {(side, "destroy"), (enemy.side, "survive")})
 
 
-def _is_beaten(known: Battle, ship: Ship, enemy: Ship) -> bool:
+def _is_spent(known: Battle, ship: Ship, enemy: Ship) -> bool:
     """A players' ship is spared sooner than another. One hit could kill a small craft that runs from a warship."""
     is_prey = bool(enemy.cockpit) and not ship.cockpit and is_running(known, enemy)
     if is_prey or enemy.side in known.players:
-        is_spent = ship.resolve != "fanatic" and (is_prey or is_shaken(enemy))
-    else:
-        may_yield = not enemy.cockpit and speed_of(enemy) > 0  # one that fights on when it is adrift never will
-        is_spent = is_crippled(enemy) and (may_yield or _could_take(known, ship, enemy))
-    return is_spent and odds_against(known, enemy) >= BREAKING_POINT["steady"][1]
+        return ship.resolve != "fanatic" and (is_prey or is_shaken(enemy))
+    may_yield = not enemy.cockpit and speed_of(enemy) > 0  # one that fights on when it is adrift never will
+    return is_crippled(enemy) and (may_yield or _could_take(known, ship, enemy))
 
 
 def is_boarder(known: Battle, ship: Ship, prize: Ship) -> bool:
