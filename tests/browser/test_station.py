@@ -74,9 +74,9 @@ def test_arcs_are_braced_on_the_dial_by_touch_and_by_keyboard(at):
     officer.opens("Other orders")
     officer.page.locator(".dial > .left b").tap()
     expect(officer.page.locator(".ladder [aria-current]")).to_contain_text("1 side")
-    officer.button(re.compile("^Brace back:")).press("Enter")
+    officer.button(re.compile("^Angle back:")).press("Enter")
     expect(officer.page.locator(".ladder [aria-current]")).to_contain_text("2 sides")
-    expect(officer.button(re.compile("^Brace left:"))).to_have_attribute("aria-pressed", "true")
+    expect(officer.button(re.compile("^Angle left:"))).to_have_attribute("aria-pressed", "true")
 
 
 def test_the_result_comes_to_the_front_and_the_log_stays_a_tap_away(at, referee):

@@ -166,7 +166,7 @@ class Jammed(Fact, frozen=True, tag="jammed"):
     total: int
 
     def __str__(self) -> str:
-        return f"{self.unit} jams the enemy at {self.total}."
+        return f"{self.unit} jams the enemy, who must roll {self.total} to get through."
 
 
 class Deciphered(Fact, frozen=True, tag="deciphered"):

@@ -25,7 +25,7 @@ class Moved(Fact, frozen=True, tag="moved"):
 
     def __str__(self) -> str:
         if self.turn is None:
-            return f"{self.unit} flies {round(self.speed, 1):g}."
+            return f"{self.unit} flies a distance of {round(self.speed, 1):g}."
         return f"{self.unit} {course_text(self.turn, self.speed)}."
 
 

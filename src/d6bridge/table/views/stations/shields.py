@@ -45,7 +45,7 @@ def panel(console: Console, station: Station) -> Shields:
     def brace(arc: Arc) -> Switch:
         arcs = tuple(other for other in ARCS if (other in picked) != (other == arc))
         orders = others + [Order("shields", "brace", arcs=arcs)] * bool(arcs)
-        return Switch(f"Brace {arc}", arc in picked, console.set_orders(station, orders))
+        return Switch(f"Angle {arc}", arc in picked, console.set_orders(station, orders))
 
     arcs = [
         ArcView(arc, shield, ships_first(e for e in enemies if arc_towards(ahead.ship, e) == arc), brace(arc))
