@@ -19,7 +19,11 @@ def carrier(*names, **entry):
 def test_a_led_squadron_flies_at_the_main_target_and_fires_as_a_battery():
     turn = Turn(duel(carrier("Moths"), None, ELM), {"To hit": 15}, Ash=quiet(also="wing", target="Elm"))
     assert turn.texts("hit") == ["Moths's Sting (front): hits Elm."]
-    assert (turn.pools("To hit"), turn.pools("Damage"), turn.texts("move")[1]) == ([LED], ["7D+1"], "Moths flies a distance of 10.")
+    assert (turn.pools("To hit"), turn.pools("Damage"), turn.texts("move")[1]) == (
+        [LED],
+        ["7D+1"],
+        "Moths flies a distance of 10.",
+    )
 
 
 def test_without_its_commander_a_squadron_takes_the_nearest_enemy_and_six_fighters_count():

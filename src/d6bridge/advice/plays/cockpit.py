@@ -23,7 +23,7 @@ from d6bridge.rules.fire.evasion import can_evade
 from d6bridge.rules.geometry import arc_towards, bearing, distance, signed_angle
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.pools.craft_actions import actions_taken, guns_at
+from d6bridge.rules.pools.craft_actions import actions_taken, guns_at, is_an_action
 from d6bridge.rules.space.paths import end_of, is_stuck, maneuver_difficulty
 from d6bridge.rules.stations import GUN_SEATS, Station, spoken
 from d6bridge.rules.units import Ship, Unit
@@ -135,6 +135,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = steer(card)
     elif lead:
         title = card.wording(lead).title + ", evading fully" * (_FULL_DODGE in card.orders)
+        title = f"stand ready to fire at {lead.target}" if lead.do == "fire" and not card.fired else title
         _tell_lead(card, lead)
         if flies:
             tell_course(card)
@@ -142,7 +143,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = STANDING_BY
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
-        card.prices.insert(0, f"your roll includes {Code(1 - actions).signed} for {_busy_with(card, actions)} at once")
+        card.prices.insert(0, f"your roll includes {Code(1 - actions).signed} for {_busy_with(card)} at once")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     card.effects = [effect for effect in card.effects if effect != EVADING]  # the title has it
     if is_dodging and not card.suffered:
@@ -155,21 +156,19 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     )
 
 
-def _busy_with(card: Card, actions: int) -> str:
-    """Whatever is not an order is the flying."""
-    costs = {order: order.shots if order.do == "fire" else order.rule.actions(order) for order in card.orders}
-    things = [
-        counted(o.shots, "shot")
-        if o.do == "fire"
-        else "evading"
-        if o.do == "evade"
-        else f"working the {spoken(o.by)}"
-        if o.by != "pilot"
-        else "other work"
-        for o, cost in costs.items()
-        if cost
-    ]
-    return listed(["flying"] * (actions > sum(costs.values())) + things)
+def _busy_with(card: Card) -> str:
+    ship, plan = card.briefing.ship, card.forecast.plan
+
+    def work(order: Order) -> str:
+        if order.do == "fire":
+            return counted(order.shots, "shot")
+        return {"evade": "evading", "plot_jump": "plotting", "jump": "jumping"}.get(
+            order.do, f"working the {spoken(order.by)}"
+        )
+
+    flying = ["flying"] * ("pilot" in card.seats and is_an_action(ship, plan.turn, plan.speed))
+    trying = ["your idea"] * any(seat in ship.crew.tried for seat in card.seats)
+    return listed([*flying, *trying, *(work(o) for o in card.orders if o.do == "fire" or o.rule.actions(o))])
 
 
 def _tell_lead(card: Card, lead: Order) -> None:

@@ -15,7 +15,7 @@ from d6bridge.rules.geometry import Pose, arc_towards, distance, lies
 from d6bridge.rules.pools.skills import SKILL_OF
 from d6bridge.rules.space.terrain import around
 from d6bridge.rules.stations import ROLL_AIMS, Station
-from d6bridge.rules.units import Ship, Unit
+from d6bridge.rules.units import POINTS_PER_FIGHTER, Ship, Squadron, Unit
 
 _WHOLE = 0.5  # the least mean that rounds to something
 
@@ -57,7 +57,7 @@ def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
         return None
     (name, _), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
     mean = None if any(each.bands for each in results.values()) else forecast.damage(volleys)
-    return Harm(name, odds.harm, mean, odds.destroy)
+    return Harm(name, odds.harm, mean, odds.destroy, any(other != name for other, _ in results))
 
 
 def chance_to_wreck(forecast: Forecast, volleys: list[Volley]) -> float | None:
@@ -95,6 +95,8 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
         shots = sum(volley.shots for volley in fired)
         whom = f" at {name}" * any(volley.target is not target for volley in volleys)
         told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
+        if isinstance(target, Squadron):
+            told.append(f"each {POINTS_PER_FIGHTER} damage downs a fighter")
         results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
         for aim, odds in results.items():
             if aim == "tractor":

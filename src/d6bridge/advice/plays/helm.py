@@ -103,11 +103,14 @@ def tell_course(card: Card) -> None:
     """Where it takes the ship, with its rolls, and what the enemy can then do."""
     forecast, ship = card.forecast, card.briefing.ship
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
-    dodges = [order for order in card.orders if order.do == "evade"]
+    dodges, evasion = (
+        [order for order in card.orders if order.do == "evade"],
+        evasion_of(forecast.battle, forecast.ship),
+    )
     card.gap, card.suffered = figures.gap_after(forecast), figures.harm_suffered(forecast)
     card.details += [figures.helm(*course), figures.evading(forecast)]
     card.effects += _whereabouts(card, *course)
-    card.effects.append(EVADING * bool(dodges and _FULL not in dodges))
+    card.effects.append(EVADING * bool(evasion and _FULL not in dodges))
     card.told(*dodges, *(order for order in card.orders if order.roll == "evasion" and dodges))
     for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
         card.show(roll)  # the riskiest is the card's own
@@ -118,7 +121,7 @@ def tell_course(card: Card) -> None:
     if not card.fired:
         card.dealt = figures.harm_done(forecast, forecast.own_volleys)
         card.details += figures.means(forecast, forecast.own_volleys)
-    if can_evade(ship) and forecast.battle.enemies(ship) and not evasion_of(forecast.battle, forecast.ship):
+    if can_evade(ship) and forecast.battle.enemies(ship) and not evasion:
         card.prices.append("no evading")
     if danger := forecast.danger:
         mean = "" if danger.bands else f" {danger.mean:.1f} damage on average,"
@@ -136,7 +139,9 @@ def _whereabouts(card: Card, turn: float, speed: float) -> list[str]:
         return ["a tractor beam holds us fast" if ship.held else "our drives are out, so we cannot move"]
     if not card.gap:
         return [figures.helm(turn, speed)]
-    return [] if card.fired else [f"{card.gap[0]} is at range {card.gap[1]:.0f} after the move"]
+    name, gap = card.gap
+    has_moved = distance(card.forecast.known.unit(name), card.forecast.battle.unit(name)) >= 1
+    return [] if card.fired else [f"{name} {'moves first, and ' * has_moved}is at range {gap:.0f} after the move"]
 
 
 def grave_order(card: Card) -> Order | None:
@@ -159,5 +164,7 @@ def steer(card: Card) -> str:
         card.told(plot)
     if grave:
         card.why = "to get away" if grave.do in ("jump", "struggle") else "it is what our goal calls for"
+    elif card.briefing.planner.intent.evasive and "pull away" in course_title(card.forecast):
+        card.why = "to get away"
     title = card.wording(grave).title if grave else course_title(card.forecast)
     return title + ", evading fully" * (_FULL in card.orders)

@@ -159,7 +159,8 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     standing = [order for order in card.untold if order.do == "command" and order.to in ESSENTIAL]
     _tell_uses(card, leader)
     first = briefing.suggestion(leader).plan.orders
-    if lost := [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]:
+    lost = [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]
+    if lost := [order for order in lost if not order.to or order.to in card.forecast.ship.budget.commanded]:
         card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
             plan.orders != first
         )
@@ -170,31 +171,35 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     )
     title = card.wording(lead).title if lead else STANDING_BY
     if lead and lead.do == "command" and lead.to in ESSENTIAL and leader == briefing.ship.crew.in_command:
-        title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in (lead, *standing))}"]
+        title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in standing)}"]
     asked = _asked_for(briefing, leader)
     if refused := sorted({spoken(str(order.to)) for order in asked if not _is_met(card, order)}):
         card.prices.append(f"it refuses the request from {listed(refused)}")
     elif asked:
-        title, card.why = "grant every request" if lead in asked else f"grant all, and {title}", "as the crew asks"
+        granted = f"say yes to {listed(sorted({spoken(str(order.to)) for order in asked}))}"
+        title, card.why = (granted, "as the crew asks") if lead in asked else (f"{granted}, and {title}", card.why)
     return Offer(card.play(title, worth), _outcome(card.forecast))
 
 
 def _tell_uses(card: Card, leader: Station) -> None:
-    """What the commands and boosts buy. The captain's three standing orders go without saying."""
-    forecast, is_chief = card.forecast, leader == card.briefing.ship.crew.in_command
-    budget = forecast.ship.budget
-    given = [order for order in card.untold if order.do in ("command", "boost")]
-    card.told(*given)
-    for order, times in Counter(order for order in given if order.do == "boost").items():
-        card.effects.append(card.wording(order).purpose + f", {times} times over" * (times > 1))
-    told = {order.to for order in card.orders if order.do == "command" and order not in given}
-    others = [o for o in (budget.commanded if is_chief else budget.charge) if o in OFFICERS and o not in told]
-    if others := sorted((o for o in others if not (is_chief and o in ESSENTIAL)), key=OFFICERS.index):
-        through = ", with the first officer's help" * bool(is_chief and budget.charge)
-        card.effects.append(f"{listed(map(spoken, others))} can act{' too' * bool(told)}{through}")
+    """What the dice buy. The captain's three standing orders go without saying."""
+    budget, is_chief = card.forecast.ship.budget, leader == card.briefing.ship.crew.in_command
+    boosts, commands = ([order for order in card.untold if order.do == do] for do in ("boost", "command"))
+    card.told(*boosts, *commands)
+    card.effects += [f"{_dice(n)} for {card.wording(order).purpose}" for order, n in Counter(boosts).items()]
+    served = [o for o in OFFICERS if o in (budget.commanded if is_chief else budget.charge)]
+    standing = [o for o in served if is_chief and o in ESSENTIAL]
+    if others := [o for o in served if o not in standing]:
+        dice = sum(order.by == leader for order in commands) - len(standing)
+        stretched = ", as the first officer makes one die do for two" * (0 < dice < len(others))
+        card.effects.append(f"{_dice(max(1, dice))} to let {listed(map(spoken, others))} act{stretched}")
         card.details += [f"{sentence(spoken(officer))}: {_doing(card, officer)}" for officer in others]
     if is_chief and budget.charge:
-        card.details.append(f"One die goes to the first officer, who commands {listed(map(spoken, budget.charge))}")
+        card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
+
+
+def _dice(count: int) -> str:
+    return "one die" if count == 1 else f"{count} dice"
 
 
 def _doing(card: Card, officer: Station) -> str:
@@ -225,20 +230,21 @@ def _has(card: Card, order: Order) -> bool:
 
 def _tell_lead(card: Card, lead: Order) -> None:
     """A command or a boost says what it allows. Its roll is the officer's, and is on their own screen."""
-    forecast = card.forecast
-    card.tell(lead)
+    briefing, forecast = card.briefing, card.forecast
     if not lead.to:
+        card.tell(lead)
         return
     card.why = _GAINS.get(lead.to, "")
-    if (people := card.briefing.people).get(lead.to, "") == people.get(lead.by):  # the same screen has its own orders
-        return
-    before = card.briefing.without(forecast, [lead])
-    if lead.do == "command" and lead.to not in (*ESSENTIAL, *LEADERS):
-        card.effects[0] += f": {_doing(card, lead.to)}"
-    elif allowed := without(_work(forecast.plan, lead.to), before.plan.orders):
-        card.effects[0] += f": {card.wording(allowed[0]).title}"
-    elif (gain := _gain(before, forecast, lead.to))[0]:
-        card.effects[0] += f": {gain[1]}"
+    is_own = briefing.people.get(lead.to, "") == briefing.people.get(lead.by)
+    is_on_screen = is_own or any(order.to == lead.to for order in briefing.asked)  # with its own figures
+    if lead.do == "boost":
+        roll, gain = (None, "") if is_on_screen else _gain(briefing.without(forecast, [lead]), forecast, lead.to)
+        card.effects.append(
+            f"{_dice(card.orders.count(lead))} for {card.wording(lead).purpose}{f': {gain}' * bool(roll)}"
+        )
+        card.told(lead)
+    elif lead.to not in (*ESSENTIAL, *LEADERS) and not is_on_screen:
+        card.effects.append(f"{spoken(lead.to)}: {_doing(card, lead.to)}")
 
 
 def _tell_who_goes_without(card: Card, leader: Station) -> None:

@@ -204,7 +204,7 @@ def _standing_by(card: Card) -> str:
         words = [card.wording(order) for order in flown]
         card.effects += [listed(each.title.replace("send ", "", 1).replace(" to ", " is to ", 1) for each in words)]
         card.effects += [each.purpose for each in words if not words[1:]]
-        card.effects.append("without a die, they pick their own targets")
+        card.effects.append("without a die, our fighters pick their own targets")
         return CARRYING_ON["wing"]
     if "engineering" in card.seats and ship.routes:
         fed = dict.fromkeys(give for _, give in ship.routes if give)

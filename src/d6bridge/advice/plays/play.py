@@ -22,6 +22,7 @@ class Harm(Struct, frozen=True):
     chance: float
     mean: float | None
     kill: float
+    is_spread: bool = False  # the mean is over several targets
 
 
 class Play(Struct, frozen=True, kw_only=True):

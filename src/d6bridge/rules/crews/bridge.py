@@ -22,7 +22,7 @@ class Bridge(Record, frozen=True, cache_hash=True):
     squadrons: int = 0
     group_commanders: int = 0
     settings: Settings = Settings()
-    tried: tuple[Station, ...] = ()  # once for each die that has gone on trying something this turn (17)
+    tried: tuple[Station, ...] = ()  # once for each die that has gone on trying something this turn (18)
 
     @property
     def stations(self) -> tuple[Station, ...]:

@@ -29,7 +29,7 @@ class Cockpit(Record, frozen=True, cache_hash=True):
     mounts: tuple[Mount, ...] = ()
     disabled: tuple[Station, ...] = ()
     settings: Settings = USUAL
-    tried: tuple[Station, ...] = ()  # once for each action that has gone on trying something this turn (17)
+    tried: tuple[Station, ...] = ()  # once for each action that has gone on trying something this turn (18)
 
     @property
     def stations(self) -> tuple[Station, ...]:

@@ -151,7 +151,7 @@ def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     if found := min(DEPTHS[mode].weak_points, can_find):
         locking = f"locks on, for {lock}, and " * (order.target not in ship.locks)
         purpose = f"finds a weak point, for {Code(found).signed} damage while our sensors stay on it"
-        return Wording(title, locking + purpose, aim="to find one")
+        return Wording(title, locking + purpose, aim="to find a weak point")
     return Wording(
         title, f"locks on, for {lock}, and shows how hurt it is", "finds no weak point" * bool(can_find), "to lock on"
     )
@@ -166,7 +166,9 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded("order a scan, which needs no die from the captain", "sensors can scan once without a command"),
+        wording=worded(
+            "have sensors scan the target first, to help our guns", "sensors can scan once without a command"
+        ),
     ),
     OrderRule(
         "scan",

@@ -93,7 +93,7 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     whom = mark or {"attack": "our target", "screen": ship.name}.get(mission, "")
     purposes = {
         "attack": "",
-        "harry": f"once it is close, their crew rolls {HARRIED[1].signed} for a turn",
+        "harry": f"once it is close, the enemy crew rolls {HARRIED[1].signed} for a turn",
         "dock": "it rearms, out of harm's way",
     }
     purpose = purposes.get(mission, f"it stays by {whom}, and fires first at squadrons that attack it")

@@ -1,5 +1,7 @@
 """One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -13,6 +15,7 @@ from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.stations.news import hulls
 from d6bridge.table.views.stations.roles import roles_for
 from d6bridge.table.views.stations.screen import screens_of
+from tests.table.rig import sheet, ship
 from tests.table.views.stations.tapping import orders_of, tap
 
 
@@ -154,11 +157,28 @@ def test_no_die_is_suggested_for_a_wing_with_no_squadrons(rig):
     assert "wing" not in {order.to for order in rig.plan("Vigilant").orders}
 
 
+def test_a_weapon_with_no_damage_code_breaks_no_screen(rig):
+    decoys = {"name": "Decoys", "arcs": {"turret": 1}, "ranges": [1, 2, 3]}
+    rig.gm.save("ship", sheet(weapon=[*sheet()["weapon"], decoys]))
+    rig.gm.save(
+        "scenario", {"name": "Odd", "ship": [ship("Ash", "blue", sheet="Kestrel cutter"), ship("Elm", "red", 30)]}
+    )
+    assert "medium for our guns" in screen(rig.start("Odd").player("Ada", "pilot", ship="Ash")).hulls[1].where
+
+
+def test_a_captains_card_accounts_for_every_spare_die(ambush):
+    shown = screen(ambush.player("Ada", "captain"))
+    for card in shown.cards:
+        told = re.findall(r"(One|\d) di[c]?e (?:for \+|for an extra|to let)", card.play.effect)
+        others = [order for order in card.play.command.orders if not order.to]
+        assert sum(int(count.replace("One", "1")) for count in told) + len(others) == shown.main.spare
+
+
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):
-    ship, *others = rig.start("Torpedo run").battle.ships.values()
-    enemy = next(each for each in others if each.side != ship.side)
-    for gap, word in ((ship.sheet.reach - 1, "long"), (ship.sheet.reach + 1, "too far")):
-        beside = replace(ship, x=enemy.x - gap, y=enemy.y)
+    own, *others = rig.start("Torpedo run").battle.ships.values()
+    enemy = next(each for each in others if each.side != own.side)
+    for gap, word in ((own.sheet.reach - 1, "long"), (own.sheet.reach + 1, "too far")):
+        beside = replace(own, x=enemy.x - gap, y=enemy.y)
         assert f"({word} for our guns)" in hulls(beside, enemy)[1].where
 
 

@@ -74,8 +74,7 @@ def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[
             yield 0, "everyone stays at their post"
         if play.dealt and play.suffered and not at:
             yield 0, "good damage for the risk"
-    if twin and main:
-        yield 0, "as good as the other"
+    yield 0, "as good as the other" if twin and main else "the best all round"
 
 
 def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
@@ -100,7 +99,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
         if not harm:
             return Figure("", "No", f"damage to {whom}", tone)
         if is_mean and round(harm.mean or 0):
-            return Figure("About", f"{harm.mean:.0f}", f"damage to {whom}", tone)
+            return Figure("About", f"{harm.mean:.0f}", "damage in all" if harm.is_spread else f"damage to {whom}", tone)
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 
     sizes = [0 if not harm else round(harm.mean or 0) if is_mean else round(harm.chance, 2) for harm in harms]
@@ -131,4 +130,5 @@ def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     if not any(play.roll for play in plays):
         yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
     elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):
-        yield _Measure(chances, "cannot fail" if 1 in chances else "the surest roll")
+        is_certain = any(play.chance is None for play in plays)
+        yield _Measure([round(chance, 1) for chance in chances], "cannot fail" if is_certain else "the surest roll")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from d6bridge.dice.code import Code
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fact import counted
@@ -79,7 +80,7 @@ def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
     if not enemy:
         return [_hull(ship)]
     gap = distance(ship, enemy)
-    guns = sorted(ship.sheet.weapon, key=lambda weapon: (weapon.kind == "gun", weapon.damage), reverse=True)
+    guns = sorted(ship.sheet.weapon, key=lambda weapon: (weapon.kind == "gun", weapon.damage or Code(0)), reverse=True)
     bands = (band for gun in guns for band in zip(("short", "medium", "long"), gun.ranges, strict=False))
     reach = next((band for band, most in bands if within(gap, most)), "too far")
     where = f"{lies(ship, enemy)}, at range {gap:.0f} now" + f" ({reach} for our guns)" * bool(guns)

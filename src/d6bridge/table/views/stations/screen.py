@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.play import STANDING_BY
+from d6bridge.advice.plays.play import LONG_SHOT, STANDING_BY
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.departments.power import is_reset
 from d6bridge.rules.geometry import Pose
@@ -196,7 +196,8 @@ def _request(view: StationView, own_captain: Leadership | None, coming: PlayView
     if not view.plays or not (has_die or is_coming or (option and option.worthwhile)):
         return None
     orders = (play := view.plays[0]).command.orders
-    if play.title == STANDING_BY or (orders and not has_die and all(map(is_reset, orders))):  # power lapses by itself
+    is_needless = bool(orders) and all(map(is_reset, orders))  # power lapses by itself
+    if play.title == STANDING_BY or (not has_die and (is_needless or (play.chance or 1) < LONG_SHOT)):
         return None
     request = Request(view.station, play.title, play.effect, play, "open", [play.command])
     if has_die:
@@ -204,7 +205,8 @@ def _request(view: StationView, own_captain: Leadership | None, coming: PlayView
     request = request._replace(commands=[play.command, ask, *(link.grant.commands if link else ())])
     if coming and is_coming and not view.decided:
         is_boosted = any(order.do == "boost" and order.to == view.station for order in coming.command.orders)
-        return request._replace(state="spared", play=None if is_boosted else play)  # its odds leave out the boost
+        chance_to = play.chance_to + ", before your boost" * is_boosted
+        return request._replace(state="spared", play=replace(play, chance_to=chance_to))
     return request._replace(grant=link.grant) if link else request
 
 
