@@ -1,6 +1,5 @@
 """A choice as a card: its orders' own words, and the forecast's figures."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -68,7 +67,9 @@ class Card:
         if self.chance is None:
             self.rolls, self.chance, self.chance_to = [roll], roll.chance, aim
         else:
-            self.effects.append(f"{whole_percent(roll.chance)} {aim}")
+            self.effects.append(
+                ": ".join(filter(None, (figures.dice_and_number([roll]), f"{whole_percent(roll.chance)} {aim}")))
+            )
 
     def tell_gunfire(self, squadron: str | None = None) -> None:
         """With the first shot of the heaviest guns as the roll, or that of a squadron."""
@@ -128,14 +129,22 @@ class Card:
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice."""
         shown = {roll.kind for roll in self.rolls}
-        for order, times in Counter(self.untold).items():
+        for order in dict.fromkeys(self.untold):
             if not (order.do == "assist" and order.roll in shown):
                 words = self.wording(order)
                 is_again = any(roll.task == order.do for roll in self.rolls) and order.do == "scan"
                 chance = None if order.do == "assist" or is_again else self.forecast.chance_of(order)
-                notes = [{1: "", 2: "twice"}.get(times, f"{times} times")] * (chance is not None)
-                notes += [f"{whole_percent(chance)} {words.aim}"] if chance is not None else []
-                yield words.title + " a second time" * is_again + f" ({', '.join(filter(None, notes))})" * any(notes)
+                rolls = self.forecast.rolls_for(order)
+                notes = (
+                    [figures.dice_and_number(rolls) if rolls else "", whole_percent(chance)]
+                    if chance is not None
+                    else []
+                )
+                yield (
+                    words.title
+                    + " again, in case the first fails" * is_again
+                    + f" ({': '.join(filter(None, notes))})" * any(notes)
+                )
 
     def _pools(self) -> Iterator[str]:
         for roll in self.rolls[:1]:

@@ -185,5 +185,7 @@ def _tell_lead(card: Card, lead: Order) -> None:
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))
     elif lead.do == "plot_jump" and card.rolls:  # a plot adds up, so no roll of it fails
-        card.chance, card.why, roll = None, "to get away", card.rolls[-1]
+        ship, roll = card.briefing.ship, card.rolls[-1]
+        guns = [guns_at(ship, mount) for mount in ship.mounts if mount.seat in card.seats]
+        card.chance, card.why = None, "your gun is out of action" if guns and not any(guns) else "to get away"
         card.effects.append(f"it will take about {counted(ceil((roll.needed or 0) / max(1, roll.mean)), 'turn')}")

@@ -185,7 +185,9 @@ def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
     """What an order does to this turn's damage, if it works: for the card, and for the details."""
     told, details = [], []
     for who, old, new in (("we do", before.dealt, after.dealt), ("we take", before.taken, after.taken)):
-        if abs(new - old) >= _WHOLE:
+        if abs(new - old) >= _WHOLE and (new > old) != (who == "we do"):
+            told.append(f"it is for later turns, and costs about {abs(new - old):.0f} damage in this one")
+        elif abs(new - old) >= _WHOLE:
             told.append(
                 f"if it works, {who} about {abs(new - old):.0f} {'more' if new > old else 'less'} damage this turn"
             )

@@ -19,7 +19,7 @@ from d6bridge.rules.space.paths import easy_course, is_stuck, maneuver_difficult
 from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
-EVADING = "we evade their fire"
+EVADING = "we evade"
 _FULL = Order("pilot", "evade", mode="full")
 
 

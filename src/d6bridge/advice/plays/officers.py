@@ -168,9 +168,12 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
     if officer == "shields":
         card.effects.append(figures.threatened_sides(forecast))
         card.why = (
-            "in case they get round us" if lead and lead.arcs[1:] else _FOR_SHIELDS.get(lead.do if lead else "", "")
+            "covers more sides, on a harder roll"
+            if lead and lead.arcs[1:]
+            else _FOR_SHIELDS.get(lead.do if lead else "", "")
         )
         card.suffered = _risk(card, lead)
+        card.why = card.why if lead or card.suffered else "we expect no shot at us"
     if (
         lead
         and lead.squadron

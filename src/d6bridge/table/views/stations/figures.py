@@ -99,7 +99,9 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
         if not harm:
             return Figure("", "No", f"damage to {whom}", tone)
         if is_mean and round(harm.mean or 0):
-            return Figure("About", f"{harm.mean:.0f}", "damage in all" if harm.is_spread else f"damage to {whom}", tone)
+            return Figure(
+                "About", f"{harm.mean:.0f}", "damage to them all" if harm.is_spread else f"damage to {whom}", tone
+            )
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 
     sizes = [0 if not harm else round(harm.mean or 0) if is_mean else round(harm.chance, 2) for harm in harms]
@@ -126,7 +128,7 @@ def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
     if gaps and len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
         yield _Measure([-gap for gap in gaps], "nearer, for easier shots next turn")
-        yield _Measure(gaps, "keeps them at a distance")
+        yield _Measure(gaps, "stays farther off")
     if not any(play.roll for play in plays):
         yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
     elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):

@@ -7,10 +7,11 @@ from d6bridge.dice.code import Code
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.damage.parts import model_of
 from d6bridge.rules.facts.fact import counted
-from d6bridge.rules.geometry import distance, lies, within
+from d6bridge.rules.geometry import arc_towards, distance, lies, within
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import GUN_SEATS, Station, System, title
 from d6bridge.rules.units import Ship
+from d6bridge.table.views.field import shield_views
 
 
 class _Changes:
@@ -73,20 +74,28 @@ class Hull(NamedTuple):
     condition: str
     whole: float | None
     where: str = ""
+    shields: str = ""
 
 
 def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
     """Ours, and that of the enemy that matters. They give the cards' damage and ranges a scale."""
     if not enemy:
-        return [_hull(ship)]
+        return [_hull(ship, ship)]
     gap = distance(ship, enemy)
     guns = sorted(ship.sheet.weapon, key=lambda weapon: (weapon.kind == "gun", weapon.damage or Code(0)), reverse=True)
     bands = (band for gun in guns for band in zip(("short", "medium", "long"), gun.ranges, strict=False))
     reach = next((band for band, most in bands if within(gap, most)), "too far")
     where = f"{lies(ship, enemy)}, at range {gap:.0f} now" + f" ({reach} for our guns)" * bool(guns)
     is_known = model_of(enemy).in_plain_sight or ship.side in enemy.scanned_by
-    return [_hull(ship), (_hull(enemy) if is_known else Hull(enemy.name, "not scanned", None))._replace(where=where)]
+    return [
+        _hull(ship, enemy),
+        (_hull(enemy, ship) if is_known else Hull(enemy.name, "not scanned", None))._replace(where=where),
+    ]
 
 
-def _hull(ship: Ship) -> Hull:
-    return Hull(ship.name, model_of(ship).condition(ship).replace("/", " of "), ship.hull_left / ship.hull_points)
+def _hull(ship: Ship, other: Ship) -> Hull:
+    """With the shields that face the other, which damage comes off first."""
+    model, arc = model_of(ship), arc_towards(ship, other)
+    shield = None if model.shares_shields else shield_views(ship).get(arc)
+    shields = f"{arc} shields {'off' if shield.down else f'{shield.points} of {shield.most}'}" if shield else ""
+    return Hull(ship.name, model.condition(ship).replace("/", " of "), ship.hull_left / ship.hull_points, "", shields)
