@@ -136,7 +136,7 @@ class Card:
                 chance = None if order.do == "assist" or is_again else self.forecast.chance_of(order)
                 rolls = self.forecast.rolls_for(order)
                 notes = (
-                    [figures.dice_and_number(rolls) if rolls else "", whole_percent(chance)]
+                    [figures.dice_and_number(rolls) if rolls and chance < 1 else "", whole_percent(chance)]
                     if chance is not None
                     else []
                 )

@@ -95,7 +95,7 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
         shots = sum(volley.shots for volley in fired)
         whom = f" at {name}" * any(volley.target is not target for volley in volleys)
         told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
-        if isinstance(target, Squadron):
+        if isinstance(target, Squadron) and forecast.damage(fired) >= POINTS_PER_FIGHTER:
             told.append(f"each {POINTS_PER_FIGHTER} damage downs a fighter")
         results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
         for aim, odds in results.items():

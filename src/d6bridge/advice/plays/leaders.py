@@ -27,8 +27,8 @@ _GAINS: dict[Station, str] = {
     "gunnery": "for better shooting",
     "shields": "for surer shields",
     "sensors": "for better scans",
-    "comms": "for surer jamming and signals",
-    "engineering": "for surer engineering",
+    "comms": "for jamming and signals",
+    "engineering": "for power and repairs",
     "wing": "for our fighters",
 }
 

@@ -84,11 +84,13 @@ def status_of(table: Table, game: Game, actor: Actor) -> Status:
     # That a ship is declaring again would tell its enemies of the deception.
     in_secret = battle.phase == "redeclare" and not shares_side(game, actor, battle.waiting[0])
     awaited = _awaited_names(table, game, actor)
+    drafting = [_readiness(game, actor, ship) for ship in game.ships_of(actor.id) if game.is_drafting(ship)]
+    is_early = battle.phase == "declare" and drafting and not any(d.ready or game.is_due(d.ship) for d in drafting)
     return Status(
         battle=battle.name,
         turn=battle.turn,
         phase="tactical" if in_secret else battle.phase,
-        text=_text(game, awaited),
+        text=_text(game, awaited) + " Your ship comes later, but you can choose now." * bool(is_early),
         winner=battle.winner,
         paused=game.paused,
         waiting_for=awaited,
@@ -96,7 +98,7 @@ def status_of(table: Table, game: Game, actor: Actor) -> Status:
         slots=None if game.paused else _slots(game, actor),
         roll=None if game.paused else _roll(game, actor),
         last_roll=_last_roll(game, actor),
-        drafting=[_readiness(game, actor, ship) for ship in game.ships_of(actor.id) if game.is_drafting(ship)],
+        drafting=drafting,
         newcomers=_newcomers(table, game) if actor.is_gamemaster else [],
     )
 

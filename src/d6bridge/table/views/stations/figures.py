@@ -88,6 +88,8 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
         yield _kill(suffered, "risk", "that we are destroyed", "best chance to live")
     if any(harm and harm.kill >= _TELLING_KILL for harm in dealt):
         yield _kill(dealt, "gain", "to destroy it", "best chance of a kill")
+    if not any(suffered) and any(play.gap or play.command.station == "shields" for play in plays):
+        yield _Measure([0] * len(plays), "", [Figure("", "No", "shot at us is expected", "risk")] * len(plays))
 
 
 def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
