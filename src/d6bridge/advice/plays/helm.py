@@ -118,8 +118,10 @@ def tell_course(card: Card) -> None:
         turn, speed = easy_course(ship, *course)
         card.chance_to = "(if not, we go slower)" if speed < course[1] else "(if not, we turn less)"
         card.details.append(f"If the roll fails, we only {figures.helm(turn, speed)}")
+    card.dealt = figures.harm_done(forecast, forecast.own_volleys)  # every gun aboard, since the course aims them all
+    if card.fired and len(card.fired) < len(forecast.own_volleys):
+        card.effects.append("the figures count our other guns too")
     if not card.fired:
-        card.dealt = figures.harm_done(forecast, forecast.own_volleys)
         card.details += figures.means(forecast, forecast.own_volleys)
     if can_evade(ship) and forecast.battle.enemies(ship) and not evasion:
         card.prices.append("no evading")

@@ -15,7 +15,7 @@ from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.departments.registry import wording
-from d6bridge.rules.facts.fact import clause, listed, sentence, sentences
+from d6bridge.rules.facts.fact import clause, listed, sentences
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoken
@@ -29,7 +29,7 @@ _GAINS: dict[Station, str] = {
     "sensors": "for better scans",
     "comms": "for jamming and signals",
     "engineering": "for power and repairs",
-    "wing": "for our fighters",
+    "wing": "to direct our fighters",
 }
 
 
@@ -152,18 +152,14 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
     card = Card(briefing, leader, briefing.fitted(leader, replace(plan, orders=without(plan.orders, theirs))), {})
     if lead not in card.orders:
         lead = min(card.orders, key=lambda order: (order not in errands, *_routine(order)), default=None)
-    if lead:
-        _tell_lead(card, lead)
+    if lead and lead.to:
+        card.why = _GAINS.get(lead.to, "")
+    elif lead:
+        card.tell(lead)
     else:
         card.effects.append("give no order this turn")
     standing = [order for order in card.untold if order.do == "command" and order.to in ESSENTIAL]
-    _tell_uses(card, leader)
-    first = briefing.suggestion(leader).plan.orders
-    lost = [order for order in first if order.by == leader and order.do != "command" and not _has(card, order)]
-    if lost := [order for order in lost if not order.to or order.to in card.forecast.ship.budget.commanded]:
-        card.prices += [f"no die to {listed(dict.fromkeys(card.wording(o).title for o in lost))}"] * (
-            plan.orders != first
-        )
+    _tell_uses(card, leader, lead)
     _tell_who_goes_without(card, leader)
     card.dealt, card.suffered = (
         figures.harm_done(card.forecast, card.forecast.volleys),
@@ -174,35 +170,46 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
         title, card.effects = "the standing orders", [f"command {listed(spoken(str(o.to)) for o in standing)}"]
     asked = _asked_for(briefing, leader)
     if refused := sorted({spoken(str(order.to)) for order in asked if not _is_met(card, order)}):
-        card.prices.append(f"it refuses the request from {listed(refused)}")
+        title = f"say no to {listed(refused)}, and {title}"
     elif asked:
         granted = f"say yes to {listed(sorted({spoken(str(order.to)) for order in asked}))}"
         title, card.why = (granted, "as the crew asks") if lead in asked else (f"{granted}, and {title}", card.why)
     return Offer(card.play(title, worth), _outcome(card.forecast))
 
 
-def _tell_uses(card: Card, leader: Station) -> None:
-    """What the dice buy. The captain's three standing orders go without saying."""
+def _tell_uses(card: Card, leader: Station, lead: Order | None) -> None:
+    """A sentence for each thing that the dice buy. The captain's three standing orders go without saying."""
     budget, is_chief = card.forecast.ship.budget, leader == card.briefing.ship.crew.in_command
-    boosts, commands = ([order for order in card.untold if order.do == do] for do in ("boost", "command"))
-    card.told(*boosts, *commands)
-    card.effects += [f"{_dice(n)} for {card.wording(order).purpose}" for order, n in Counter(boosts).items()]
-    served = [o for o in OFFICERS if o in (budget.commanded if is_chief else budget.charge)]
-    standing = [o for o in served if is_chief and o in ESSENTIAL]
-    if others := [o for o in served if o not in standing]:
-        dice = sum(order.by == leader for order in commands) - len(standing)
-        stretched = ", as the first officer makes one die do for two" * (0 < dice < len(others))
-        card.effects.append(f"{_dice(max(1, dice))} to let {listed(map(spoken, others))} act{stretched}")
-        card.details += [f"{sentence(spoken(officer))}: {_doing(card, officer)}" for officer in others]
+    boosts = Counter(order for order in card.untold if order.do == "boost")
+    card.told(*(order for order in card.untold if order.to))
+    served = budget.commanded if is_chief else budget.charge
+    asking = {order.to for order in _asked_for(card.briefing, leader) if order.do == "command"}
+    others = [officer for officer in OFFICERS if officer in served and not (is_chief and officer in ESSENTIAL)]
+    if granted := [spoken(officer) for officer in others if officer in asking]:
+        card.effects.append(f"{listed(granted)}: as asked")
+    card.effects += [
+        f"{spoken(officer)}: {_doing(card, leader, officer)}" for officer in others if officer not in asking
+    ]
+    for order, times in boosts.items():
+        is_news = order == lead and order.to and not _is_on_screen(card, leader, order.to)
+        before = card.briefing.without(card.forecast, [order]) if is_news else None
+        roll, gain = _gain(before, card.forecast, order.to) if before and order.to else (None, "")
+        card.effects.append(
+            card.wording(order).purpose + f", {times} times over" * (times > 1) + f": {gain}" * bool(roll)
+        )
     if is_chief and budget.charge:
         card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
 
 
-def _dice(count: int) -> str:
-    return "one die" if count == 1 else f"{count} dice"
+def _is_on_screen(card: Card, leader: Station, officer: Station) -> bool:
+    """A request has figures of its own, and so has the leader's other station."""
+    people = card.briefing.people
+    return people.get(officer, "") == people.get(leader) or any(order.to == officer for order in card.briefing.asked)
 
 
-def _doing(card: Card, officer: Station) -> str:
+def _doing(card: Card, leader: Station, officer: Station) -> str:
+    if _is_on_screen(card, leader, officer):
+        return "gets its die"
     work = _work(card.forecast.plan, officer)
     return card.wording(work[0]).title if work else CARRYING_ON.get(officer, "stand ready")
 
@@ -222,29 +229,6 @@ def _asked_for(briefing: Briefing, leader: Station) -> set[Order]:
 def _is_met(card: Card, order: Order) -> bool:
     forecast = card.forecast
     return order.to in forecast.ship.budget.commanded if order.do == "command" else order in forecast.plan.orders
-
-
-def _has(card: Card, order: Order) -> bool:
-    return any(kind_of(other) == kind_of(order) for other in card.forecast.plan.orders)
-
-
-def _tell_lead(card: Card, lead: Order) -> None:
-    """A command or a boost says what it allows. Its roll is the officer's, and is on their own screen."""
-    briefing, forecast = card.briefing, card.forecast
-    if not lead.to:
-        card.tell(lead)
-        return
-    card.why = _GAINS.get(lead.to, "")
-    is_own = briefing.people.get(lead.to, "") == briefing.people.get(lead.by)
-    is_on_screen = is_own or any(order.to == lead.to for order in briefing.asked)  # with its own figures
-    if lead.do == "boost":
-        roll, gain = (None, "") if is_on_screen else _gain(briefing.without(forecast, [lead]), forecast, lead.to)
-        card.effects.append(
-            f"{_dice(card.orders.count(lead))} for {card.wording(lead).purpose}{f': {gain}' * bool(roll)}"
-        )
-        card.told(lead)
-    elif lead.to not in (*ESSENTIAL, *LEADERS) and not is_on_screen:
-        card.effects.append(f"{spoken(lead.to)}: {_doing(card, lead.to)}")
 
 
 def _tell_who_goes_without(card: Card, leader: Station) -> None:

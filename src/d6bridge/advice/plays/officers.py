@@ -106,7 +106,9 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
             card.effects.append("the helm means to evade fully, which spoils our aim. To fire, ask them not to")
         else:
             card.effects.append("we need it whole" if target in spared else figures.no_shot(card.forecast, card.seats))
-        title = f"hold fire on {target}" if target in spared else f"track {target}" if target else "hold fire"
+        title = (
+            f"hold fire on {target}" if target in spared else f"wait for a shot at {target}" if target else "hold fire"
+        )
         return Offer(card.play(title, choice.worth), card.outcome())
     card.tell_gunfire()
     aimed = [order for order in card.orders if order.do == "detail"]

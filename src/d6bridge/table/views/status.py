@@ -85,7 +85,7 @@ def status_of(table: Table, game: Game, actor: Actor) -> Status:
     in_secret = battle.phase == "redeclare" and not shares_side(game, actor, battle.waiting[0])
     awaited = _awaited_names(table, game, actor)
     drafting = [_readiness(game, actor, ship) for ship in game.ships_of(actor.id) if game.is_drafting(ship)]
-    is_early = battle.phase == "declare" and drafting and not any(d.ready or game.is_due(d.ship) for d in drafting)
+    is_early = awaited and not game.paused and drafting and not any(d.ready or game.is_due(d.ship) for d in drafting)
     return Status(
         battle=battle.name,
         turn=battle.turn,

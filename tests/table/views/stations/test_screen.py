@@ -1,7 +1,5 @@
 """One screen for a role: its cards, the bargaining for the captain's dice, and what Ready does."""
 
-import re
-
 import pytest
 from msgspec.structs import replace
 
@@ -169,9 +167,12 @@ def test_a_weapon_with_no_damage_code_breaks_no_screen(rig):
 def test_a_captains_card_accounts_for_every_spare_die(ambush):
     shown = screen(ambush.player("Ada", "captain"))
     for card in shown.cards:
-        told = re.findall(r"(One|\d) di[c]?e (?:for \+|for an extra|to let)", card.play.effect)
-        others = [order for order in card.play.command.orders if not order.to]
-        assert sum(int(count.replace("One", "1")) for count in told) + len(others) == shown.main.spare
+        is_stretched = Order("captain", "command", "first_officer") in card.play.command.orders
+        assert len(card.uses) == shown.main.spare + is_stretched
+    common = set.intersection(*({use for use, _ in card.uses} for card in shown.cards))
+    assert all(
+        is_shared == (use in common and len(shown.cards) > 1) for card in shown.cards for use, is_shared in card.uses
+    )
 
 
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):

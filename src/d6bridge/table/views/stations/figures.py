@@ -102,7 +102,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
             return Figure("", "No", f"damage to {whom}", tone)
         if is_mean and round(harm.mean or 0):
             return Figure(
-                "About", f"{harm.mean:.0f}", "damage to them all" if harm.is_spread else f"damage to {whom}", tone
+                "About", f"{harm.mean:.0f}", "damage, over all targets" if harm.is_spread else f"damage to {whom}", tone
             )
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 

@@ -30,11 +30,15 @@ _FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. ")  # but not in a nam
 
 
 class Card(NamedTuple):
-    """`state` is "taken", "suggested" or empty. A tap sends the `commands`, in order."""
+    """`state` is "taken", "suggested" or empty. A tap sends the `commands`, in order.
+
+    A leader's lists its `uses` for the dice, each with whether every card has it.
+    """
 
     play: PlayView
     state: str
     commands: list[Edit]
+    uses: tuple[tuple[str, bool], ...] = ()
 
 
 class Request(NamedTuple):
@@ -122,14 +126,15 @@ def _screen(
     ranged = shown.play.gap[0] if shown and shown.play.gap else None
     enemy = enemies.get(target or ranged or plan.target or "") or known.nearest_enemy_ship(ship)
     named = [enemy and enemy.name, *(name for card in cards for name in _named_by(card.play))]
+    leads = main.station in LEADERS
     return Screen(
         role=role,
         character=character.name if character else main.officer,
         points=character.character_points if character else None,
         main=main,
         others=others,
-        shared=". ".join(shared),
-        cards=[card._replace(play=_without(card.play, shared)) for card in cards],
+        shared="" if leads else ". ".join(shared),
+        cards=[_listing(card, shared) if leads else card._replace(play=_without(card.play, shared)) for card in cards],
         comparisons=compare([card.play for card in cards]),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
@@ -164,9 +169,12 @@ def _named_by(play: PlayView) -> list[str | None]:
 
 def _shared(plays: list[PlayView]) -> list[str]:
     said = [_FULL_STOP.split(f"{play.effect}. {play.also}") for play in plays]
-    if not said[1:] or plays[0].command.station in LEADERS:  # a leader's card accounts for every die by itself
-        return []
-    return [line for line in said[0] if line and all(line in other for other in said)]
+    return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
+
+
+def _listing(card: Card, shared: list[str]) -> Card:
+    uses = tuple((line, line in shared) for line in _FULL_STOP.split(card.play.effect) if line)
+    return card._replace(play=replace(card.play, effect=""), uses=uses)
 
 
 def _without(play: PlayView, shared: list[str]) -> PlayView:
