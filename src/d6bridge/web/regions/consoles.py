@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from d6bridge.table.battle.game import Game
 from d6bridge.table.people import Actor
 from d6bridge.table.views.field import zone_views
@@ -25,7 +27,8 @@ class Consoles:
     def page(self, game: Game, actor: Actor, status: Status, sheets: bool) -> dict[str, str]:
         """A region that holds others comes before them. The `sheets` are filled only for one who has opened any."""
         views = self.views.stations.of(game, actor, at_once=True, sheets=sheets)
-        shown = self._memo.get(("screens", actor), (views, game.battle), partial(screens_of, game, views))
+        field = replace(game.battle, effects=(), order=(), waiting=())  # these reach a screen only through its views
+        shown = self._memo.get(("screens", actor), (views, field), partial(screens_of, game, views))
         screens = {_id_of(screen.main): screen for screen in shown}
         several_ships = len({view.ship for view in views}) > 1
         undecided = [id for id, screen in screens.items() if screen.cards and not screen.main.decided]
