@@ -96,7 +96,9 @@ class Card:
         return Play(
             title=sentence(title + self._led_by()),
             effect=sentences(self.effects),
-            also=sentences([f"also: {also}"] if (also := "; ".join([*self.also, *self._other_orders()])) else []),
+            also=sentences(
+                [f"you also {also}"] if (also := ", and ".join([*self.also, *self._other_orders()])) else []
+            ),
             price=sentences(prices),
             roll=self._roll(),
             chance=self.chance,
@@ -120,6 +122,8 @@ class Card:
     def _roll(self) -> str:
         if self.rolls or self.chance is not None:
             return figures.dice_and_number(self.rolls) if self.rolls else ""
+        if not self.fired and any(order.do == "fire" for order in self.orders):
+            return "gunnery only if you get a shot"
         evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
         use = "which they must beat to hit us"
         if any(order.do == "evade" and order.mode == "full" for order in self.orders):

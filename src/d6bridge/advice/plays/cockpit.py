@@ -180,7 +180,7 @@ def _tell_lead(card: Card, lead: Order) -> None:
         return
     card.tell(lead)
     if lead.do == "fire":
-        card.effects = [figures.no_shot(forecast, card.seats), "you fire if that changes before our turn"]
+        card.effects = [figures.no_shot(forecast, card.seats), "you fire if the pilot or the enemy moves otherwise"]
         card.why = "in case it comes into reach"
     elif lead.do == "brace":
         card.effects.append(figures.threatened_sides(forecast))

@@ -55,9 +55,10 @@ def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
     results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
     if not results:
         return None
-    (name, _), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
+    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
     mean = None if any(each.bands for each in results.values()) else forecast.damage(volleys)
-    return Harm(name, odds.harm, mean, odds.destroy, any(other != name for other, _ in results))
+    is_spread = any(other != name for other, _ in results)
+    return Harm(name, odds.harm, mean, odds.destroy, is_spread, None if aim == "hull" else aim)
 
 
 def chance_to_wreck(forecast: Forecast, volleys: list[Volley]) -> float | None:
@@ -107,7 +108,7 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
                 aimed = "some are aimed" if "hull" in results else "aimed"
                 through = odds.past.at_least(1)
                 chance = (
-                    f"{whole_percent(through)} to get through"
+                    f"{whole_percent(through)} in all to get past its shields and do damage there"
                     if through >= LONG_SHOT
                     else "we must wear down its shields first"
                 )

@@ -208,9 +208,11 @@ def _is_on_screen(card: Card, leader: Station, officer: Station) -> bool:
 
 
 def _doing(card: Card, leader: Station, officer: Station) -> str:
-    if _is_on_screen(card, leader, officer):
-        return "gets its die"
+    if _is_on_screen(card, leader, officer) and Order(leader, "boost", officer) in card.orders:
+        return "its order below"  # which was chosen without the boost
     work = _work(card.forecast.plan, officer)
+    if not work and officer == "wing" and len(wing := card.briefing.known.wing(card.briefing.ship)) == 1:
+        return f"{wing[0].name} goes on to {wing[0].mission} {wing[0].mark or ''}".strip()
     return card.wording(work[0]).title if work else CARRYING_ON.get(officer, "stand ready")
 
 

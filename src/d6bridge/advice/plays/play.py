@@ -23,6 +23,7 @@ class Harm(Struct, frozen=True):
     mean: float | None
     kill: float
     is_spread: bool = False  # the mean is over several targets
+    system: str | None = None  # what is aimed at, in place of the hull
 
 
 class Play(Struct, frozen=True, kw_only=True):

@@ -166,9 +166,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded(
-            "have sensors scan the target first, to help our guns", "sensors can scan once without a command"
-        ),
+        wording=worded("order a scan of the target, to help our guns", "sensors can scan once without a command"),
     ),
     OrderRule(
         "scan",

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from d6bridge.dice.odds import distribution
 from d6bridge.rules.departments.hyperspace import astrogation_pool, plot_needed
 from d6bridge.rules.facts.fact import counted, sentence
+from d6bridge.rules.space.terrain import around
 from d6bridge.rules.state import Battle, Progress
 from d6bridge.rules.units import FULL_STRENGTH, Ship
 from d6bridge.table.battle.game import Game
@@ -60,10 +61,11 @@ def _objective_view(seen: Battle, progress: Progress, viewpoint: Viewpoint) -> O
 
 
 def _jump_countdown(seen: Battle, ship: Ship) -> str:
+    once_clear = ", once it reaches open space" * bool(around(seen.terrain, "gravity_well", ship))
     if (short := plot_needed(ship) - ship.jump_plot) <= 0:
-        return f"{ship.name} is ready to jump away."
+        return f"{ship.name} is ready to jump away{once_clear}."
     each_turn = max(1, distribution(astrogation_pool(seen, ship), seen.settings.wild).mean)
-    return f"{ship.name} can jump away in about {counted(ceil(short / each_turn), 'turn')}."
+    return f"{ship.name} can jump away in about {counted(ceil(short / each_turn), 'turn')}{once_clear}."
 
 
 def _countdowns(seen: Battle) -> Iterator[str]:

@@ -10,7 +10,7 @@ from d6bridge.table.views.stations.plays import PlayView
 
 MOST_FIGURES = 2
 _TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
-_TELLING_KILL = 0.05
+_TELLING = 0.05  # as a chance
 _SIGN = {"gain": 1, "risk": -1}
 
 
@@ -39,7 +39,7 @@ class _Measure(NamedTuple):
 def compare(plays: Sequence[PlayView]) -> list[Comparison]:
     """A reason rests only on what the cards show, and no two have the same."""
     is_leading = any(play.command.station in LEADERS for play in plays)
-    shown = [measure for measure in _harms(plays) if len(set(measure.figures)) > 1 or not is_leading][:MOST_FIGURES]
+    shown = [measure for measure in _harms(plays) if not is_leading or _spread(measure) >= _TELLING][:MOST_FIGURES]
     reasons = dict[int, str]()
     for at, reason in _claims(plays, shown):
         if reason and reason not in reasons.values():
@@ -48,6 +48,10 @@ def compare(plays: Sequence[PlayView]) -> list[Comparison]:
         Comparison([figure for measure in shown if (figure := measure.figures[at])], reasons.get(at, ""))
         for at in range(len(plays))
     ]
+
+
+def _spread(measure: _Measure) -> float:
+    return max(measure.scores) - min(measure.scores)
 
 
 def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[int, str]]:
@@ -63,7 +67,7 @@ def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[
         yield 0, "nothing else would help"
         return
     yield from leads(others)
-    twin = next((at for at in range(1, len(plays)) if all(s[at] == s[0] for s, _, _ in main)), None)
+    twin = next((at for at in range(1, len(plays)) if all(s[at] >= s[0] for s, _, _ in main)), None)
     yield from (
         (0, reason) for scores, reason, _ in (*main, *others) if scores and scores[0] == max(scores) > scores[twin or 1]
     )
@@ -74,7 +78,10 @@ def _claims(plays: Sequence[PlayView], shown: list[_Measure]) -> Iterator[tuple[
             yield 0, "everyone stays at their post"
         if play.dealt and play.suffered and not at:
             yield 0, "good damage for the risk"
-    yield 0, "as good as the other" if twin and main else "the best all round"
+    yield (
+        0,
+        "as good as the other" if twin and main and all(s[twin] == s[0] for s, _, _ in main) else "the best all round",
+    )
 
 
 def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
@@ -84,9 +91,9 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
         yield _damage(dealt, "gain", "most damage")
     if any(harm and harm.chance for harm in suffered):
         yield _damage(suffered, "risk", "safest")
-    if any(harm and harm.kill >= _TELLING_KILL for harm in suffered):
+    if any(harm and harm.kill >= _TELLING for harm in suffered):
         yield _kill(suffered, "risk", "that we are destroyed", "best chance to live")
-    if any(harm and harm.kill >= _TELLING_KILL for harm in dealt):
+    if any(harm and harm.kill >= _TELLING for harm in dealt):
         yield _kill(dealt, "gain", "to destroy it", "best chance of a kill")
     if not any(suffered) and any(play.gap or play.command.station == "shields" for play in plays):
         yield _Measure([0] * len(plays), "", [Figure("", "No", "shot at us is expected", "risk")] * len(plays))
@@ -98,6 +105,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
 
     def figure(harm: Harm | None) -> Figure:
         whom = "us" if tone == "risk" else harm.what if harm else "them"
+        whom += f"'s shields or {harm.system}" if harm and harm.system else ""
         if not harm:
             return Figure("", "No", f"damage to {whom}", tone)
         if is_mean and round(harm.mean or 0):
@@ -113,7 +121,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
 
 def _kill(harms: list[Harm | None], tone: str, words: str, reason: str) -> _Measure:
     def figure(harm: Harm) -> Figure:
-        is_fatal = harm.kill >= _TELLING_KILL and whole_percent(harm.kill) == whole_percent(harm.chance)
+        is_fatal = harm.kill >= _TELLING and whole_percent(harm.kill) == whole_percent(harm.chance)
         return Figure("", whole_percent(harm.kill), words + ", as any damage would" * is_fatal, tone)
 
     scores = [round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms]
