@@ -30,7 +30,6 @@ class Card:
         self.orders = tuple(order for order in forecast.plan.orders if order.by in self.seats)
         self.fired = forecast.fired_by(self.seats)
         self.effects: list[str] = []
-        self.also: list[str] = []
         self.prices: list[str] = []
         self.details: list[str] = []
         self.untold = list(self.orders)
@@ -96,9 +95,7 @@ class Card:
         return Play(
             title=sentence(title + self._led_by()),
             effect=sentences(self.effects),
-            also=sentences(
-                [f"you also {also}"] if (also := ", and ".join([*self.also, *self._other_orders()])) else []
-            ),
+            also=sentences([f"also ordered: {also}"] if (also := "; ".join(self._other_orders())) else []),
             price=sentences(prices),
             roll=self._roll(),
             chance=self.chance,

@@ -166,7 +166,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded("order a scan of the target, to help our guns", "sensors can scan once without a command"),
+        wording=worded("scan the target, to help our guns", "sensors can scan once without a command"),
     ),
     OrderRule(
         "scan",

@@ -78,7 +78,7 @@ _SILENCE_WORDS: dict[Silence, str] = {
     "reloading": "still reloading",
     "frozen": "controls frozen",
     "no_enemy": "no enemy in sight",
-    "arc": "{} not in their arc",
+    "arc": "{} outside the guns' arc",
     "range": "{} out of range",
     "blocked": "no line of fire to {}",
     "joint": "kept for joint fire",
