@@ -193,9 +193,9 @@ def _tell_uses(card: Card, leader: Station, lead: Order | None) -> None:
     for order, times in boosts.items():
         is_news = order == lead and order.to and not _is_on_screen(card, leader, order.to)
         before = card.briefing.without(card.forecast, [order]) if is_news else None
-        roll, gain = _gain(before, card.forecast, order.to) if before and order.to else (None, "")
+        gain = _gain(before, card.forecast, order.to)[1] if before and order.to else ""
         card.effects.append(
-            card.wording(order).purpose + f", {times} times over" * (times > 1) + f": {gain}" * bool(roll)
+            card.wording(order).purpose + f", {times} times over" * (times > 1) + f": {gain}" * bool(gain)
         )
     if is_chief and budget.charge:
         card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
@@ -241,6 +241,6 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
         so = ", so our fighters pick their own targets" * (left_out == [spoken("wing")])
-        card.prices.append(f"no die for {listed(left_out)}{so or ', who cannot act'}")
+        card.prices.append(f"it leaves no die for {listed(left_out)}{so or ', who must sit this turn out'}")
     if "first_officer" in briefing.people and (needy := [spoken(o) for o in budget.charge if o in ESSENTIAL]):
         card.prices.append(f"the first officer must command {listed(needy)}")

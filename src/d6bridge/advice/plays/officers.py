@@ -14,6 +14,7 @@ from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
 from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Harm, Play
 from d6bridge.advice.plays.teams import team_play
+from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.departments.power import is_reset, power_words
 from d6bridge.rules.facts.fact import listed
@@ -116,7 +117,9 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     targets = list(dict.fromkeys(volley.target.name for volley in card.fired))
     results = card.forecast.results(card.fired)
     at_risk = [name for name, aim in results if aim == "hull" and name in spared]
-    card.prices += [f"it could destroy {name}, which we need whole" for name in at_risk]
+    card.prices += [
+        f"{whole_percent(results[name, 'hull'].destroy)} to destroy {name}, which we need whole" for name in at_risk
+    ]
     lead = next((o for o in card.orders if o.system or o.do == "coordinate_fire"), None)
     if target in spared and not at_risk:
         title, card.why = f"disable {target}", "our goal needs it whole"

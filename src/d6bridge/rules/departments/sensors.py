@@ -166,7 +166,9 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded("scan the target, to help our guns", "sensors can scan once without a command"),
+        wording=worded(
+            "have sensors scan the target, for a bonus to our guns", "sensors can scan once without a command"
+        ),
     ),
     OrderRule(
         "scan",

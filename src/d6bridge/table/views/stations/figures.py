@@ -8,7 +8,7 @@ from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.stations import LEADERS
 from d6bridge.table.views.stations.plays import PlayView
 
-MOST_FIGURES = 2
+MOST_FIGURES = 3
 _TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
 _TELLING = 0.05  # as a chance
 _SIGN = {"gain": 1, "risk": -1}
