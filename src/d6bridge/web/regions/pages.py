@@ -94,7 +94,7 @@ class Regions:
         told = {field: getattr(status, field) for field in ("battle", "turn", "phase", "text")}
         return {
             "status": self._memo.render(
-                "parts/status", viewpoint, status=told, last_turn=left and status.turn + left - 1
+                "parts/status", (viewpoint, status.text), status=told, last_turn=left and status.turn + left - 1
             ),
             "mission": self._memo.render(
                 "parts/mission", viewpoint, mission=mission, gm=actor.is_gamemaster, opening=not game.has_begun
