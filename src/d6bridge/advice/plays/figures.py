@@ -103,9 +103,10 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
             if aim == "tractor":
                 told.append(f"our tractor beams have {whole_percent(odds.finish)} to stop it moving")
             elif aim == "ion":
-                told.append("our ion guns fire too, which takes dice from its crew")
+                told.append("ion hits take dice from its rolls, this turn and next")
             elif aim != "hull":
-                aimed = "some are aimed" if "hull" in results else "aimed"
+                at_it = sum(volley.shots for volley in fired if volley.system == aim)
+                aimed = f"{at_it} of them {'is' if at_it == 1 else 'are'} aimed" if at_it < shots else "aimed"
                 through = odds.past.at_least(1)
                 chance = (
                     f"{whole_percent(through)} in all to get past its shields and do damage there"

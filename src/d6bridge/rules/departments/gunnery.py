@@ -165,7 +165,7 @@ def _detail_wording(_: Battle, __: Ship, order: Order) -> Wording:
         return Wording(
             f"aim at their {order.system}",
             _WRECKING[order.system],
-            "those shots do nothing to its hull",
+            "aimed shots do nothing to its hull",
         )
     return Wording(f"send guns at {order.target}", f"{order.battery} fires at it", "our fire is split")
 

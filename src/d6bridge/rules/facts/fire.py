@@ -136,7 +136,8 @@ class Damage(Fact, frozen=True, tag="damage"):
         return Damage(tuple(losses.values()), disabled, self.dented or later.dented)
 
     def __str__(self) -> str:
-        told = [str(loss) for loss in self.losses if loss.points]  # a part may have had nothing left to lose
+        losses = (loss for loss in self.losses if loss.points)  # a part may have had nothing left to lose
+        told = [f"{loss}{' (which takes dice from the crew)' * (loss.part == 'ion')}" for loss in losses]
         told += _disabled_words(self.disabled)
         return f"Damage: {', '.join(told)}." if told else "No fighter is lost." if self.dented else "No damage."
 

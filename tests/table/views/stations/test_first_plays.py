@@ -2,6 +2,7 @@
 
 import pytest
 
+from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.orders import Order
 from tests.table.views.stations.tapping import tap
 
@@ -43,9 +44,8 @@ def test_a_play_that_could_destroy_a_prize_says_so(rig):
     ada, _ = crewed(rig, "Prize crew")
     careful, *others = ada.station("gunnery")["plays"]
     assert careful["title"] == "Disable Dowager"
-    assert {play["price"] for play in others if "Dowager" in play["title"]} <= {
-        "It could destroy Dowager, which we need whole"
-    }
+    [risky] = [play for play in others if play["title"] == "Fire on Dowager"]
+    assert risky["price"] == f"{whole_percent(risky['dealt']['kill'])} to destroy Dowager, which we need whole"
 
 
 @pytest.mark.slow

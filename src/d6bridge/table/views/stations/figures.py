@@ -122,7 +122,8 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:
 def _kill(harms: list[Harm | None], tone: str, words: str, reason: str) -> _Measure:
     def figure(harm: Harm) -> Figure:
         is_fatal = harm.kill >= _TELLING and whole_percent(harm.kill) == whole_percent(harm.chance)
-        return Figure("", whole_percent(harm.kill), words + ", as any damage would" * is_fatal, tone)
+        told = words.replace(" it", f" {harm.what}") if harm.is_spread else words
+        return Figure("", whole_percent(harm.kill), told + ", as any damage would" * is_fatal, tone)
 
     scores = [round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms]
     return _Measure(scores, reason, [figure(harm) if harm else None for harm in harms])
@@ -137,8 +138,9 @@ def _other_merits(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     gaps = [round(play.gap[1]) for play in plays if play.gap and not play.has_goal]
     chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
     if gaps and len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
-        yield _Measure([-gap for gap in gaps], "nearer, for easier shots next turn")
-        yield _Measure(gaps, "stays farther off")
+        yield _Measure([-gap for gap in gaps], "nearest, for easier shots next turn")
+        if gaps[0] < max(gaps):  # which is no reason to suggest one
+            yield _Measure(gaps, "stays farther off")
     if not any(play.roll for play in plays):
         yield _Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
     elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):

@@ -74,7 +74,7 @@ class Hull(NamedTuple):
     condition: str
     whole: float | None
     where: str = ""
-    shields: str = ""
+    notes: str = ""
 
 
 def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
@@ -98,4 +98,6 @@ def _hull(ship: Ship, other: Ship) -> Hull:
     model, arc = model_of(ship), arc_towards(ship, other)
     shield = None if model.shares_shields else shield_views(ship).get(arc)
     shields = f"{arc} shields {'off' if shield.down else f'{shield.points} of {shield.most}'}" if shield else ""
-    return Hull(ship.name, model.condition(ship).replace("/", " of "), ship.hull_left / ship.hull_points, "", shields)
+    ion = f"ionized: -{model.ion_penalty(ship)}D for now" * any(ship.ion)
+    condition, notes = model.condition(ship).replace("/", " of "), "; ".join(filter(None, (shields, ion)))
+    return Hull(ship.name, condition, ship.hull_left / ship.hull_points, notes=notes)

@@ -109,7 +109,7 @@ def _screen(
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
     cards = _worth_showing(list(_cards(main)))
-    if isinstance(main.panel, Leadership) and main.panel.asks:  # then the requests are the main choice
+    if main.station in LEADERS:  # whose main choice is among the requests
         cards = [card for card in cards if card.state or card in cards[:2]]
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
