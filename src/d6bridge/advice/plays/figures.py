@@ -32,6 +32,8 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
         return f"{dice} against their {roll.against.code}"
     if roll.needed is None:
         return dice
+    if roll.adds_up and roll.chance == 1:
+        return dice
     if roll.adds_up:
         return f"{dice}{f', {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
     number = f"about {roll.needed} as it evades" if roll.is_rough else roll.needed

@@ -14,7 +14,9 @@ from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Play
 from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import command_budget, without
+from d6bridge.rules.departments.power import is_reset
 from d6bridge.rules.departments.registry import wording
+from d6bridge.rules.departments.wing import standing_mission
 from d6bridge.rules.facts.fact import clause, listed, sentences
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
@@ -22,6 +24,7 @@ from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, Station, spoke
 
 TRIFLE = 0.05  # a gain that is not worth one of the captain's dice
 _MOST_TRIED = 4
+_FREE = ", free with the first officer's help"
 _GAINS: dict[Station, str] = {
     "pilot": "for better flying",
     "gunnery": "for better shooting",
@@ -178,22 +181,17 @@ def _offer(briefing: Briefing, leader: Station, plan: Plan, worth: float, lead: 
 
 
 def _tell_uses(card: Card, leader: Station, lead: Order | None) -> None:
-    """A sentence for each thing that the dice buy. The captain's three standing orders go without saying."""
+    """A sentence for each die. The captain's three standing orders go without saying."""
     budget, is_chief = card.forecast.ship.budget, leader == card.briefing.ship.crew.in_command
     boosts = Counter(order for order in card.untold if order.do == "boost")
     card.told(*(order for order in card.untold if order.to))
     served = budget.commanded if is_chief else budget.charge
-    asking = {order.to for order in _asked_for(card.briefing, leader) if order.do == "command"}
     others = [officer for officer in OFFICERS if officer in served and not (is_chief and officer in ESSENTIAL)]
-    if granted := [spoken(officer) for officer in others if officer in asking]:
-        card.effects.append(f"{listed(granted)}: as asked")
-    card.effects += [
-        f"{spoken(officer)}: {_doing(card, leader, officer)}" for officer in others if officer not in asking
-    ]
+    for officer in others:
+        is_free = is_chief and len(budget.charge) > 1 and officer == others[-1]
+        card.effects.append(f"{spoken(officer)}{_FREE * is_free}: {_doing(card, leader, officer)}")
     for order, times in boosts.items():
-        is_news = order == lead and order.to and not _is_on_screen(card, leader, order.to)
-        before = card.briefing.without(card.forecast, [order]) if is_news else None
-        gain = _gain(before, card.forecast, order.to)[1] if before and order.to else ""
+        gain = _boost_gain(card, order) if order == lead and not _is_on_screen(card, leader, order.to) else ""
         card.effects.append(
             card.wording(order).purpose + f", {times} times over" * (times > 1) + f": {gain}" * bool(gain)
         )
@@ -201,19 +199,28 @@ def _tell_uses(card: Card, leader: Station, lead: Order | None) -> None:
         card.details.append(f"The first officer commands {listed(map(spoken, budget.charge))}")
 
 
-def _is_on_screen(card: Card, leader: Station, officer: Station) -> bool:
-    """A request has figures of its own, and so has the leader's other station."""
+def _boost_gain(card: Card, boost: Order) -> str:
+    return _gain(card.briefing.without(card.forecast, [boost]), card.forecast, boost.to or boost.by)[1]
+
+
+def _is_on_screen(card: Card, leader: Station, officer: Station | None) -> bool:
+    """A request has words and figures of its own, and so has the leader's other station."""
     people = card.briefing.people
-    return people.get(officer, "") == people.get(leader) or any(order.to == officer for order in card.briefing.asked)
+    return people.get(officer or leader, "") == people.get(leader) or any(o.to == officer for o in card.briefing.asked)
 
 
 def _doing(card: Card, leader: Station, officer: Station) -> str:
+    if Order(leader, "command", officer) in _asked_for(card.briefing, leader):
+        return "as asked"
     if _is_on_screen(card, leader, officer) and Order(leader, "boost", officer) in card.orders:
         return "its order below"  # which was chosen without the boost
-    work = _work(card.forecast.plan, officer)
-    if not work and officer == "wing" and len(wing := card.briefing.known.wing(card.briefing.ship)) == 1:
-        return f"{wing[0].name} goes on to {wing[0].mission} {wing[0].mark or ''}".strip()
-    return card.wording(work[0]).title if work else CARRYING_ON.get(officer, "stand ready")
+    work, wing = _work(card.forecast.plan, officer), card.briefing.known.wing(card.briefing.ship)
+    if not work and officer == "wing" and len(wing) == 1:
+        work = [standing_mission(wing[0])]
+    if not work:
+        return CARRYING_ON.get(officer, "stand ready")
+    title, purpose, *_ = card.wording(min(work, key=is_reset))
+    return title + f" ({purpose})" * bool(purpose and not _is_on_screen(card, leader, officer))
 
 
 def _outcome(forecast: Forecast) -> object:

@@ -17,6 +17,7 @@ from d6bridge.advice.plays.teams import team_play
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.departments.power import is_reset, power_words
+from d6bridge.rules.departments.wing import standing_mission
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
@@ -208,8 +209,7 @@ def _standing_by(card: Card) -> str:
     """Giving no order is not idleness where earlier orders still stand."""
     known, ship = card.briefing.known, card.briefing.ship
     if "wing" in card.seats and (wing := known.wing(ship)):
-        flown = (Order("wing", "mission", mode=each.mission, target=each.mark, squadron=each.name) for each in wing)
-        words = [card.wording(order) for order in flown]
+        words = [card.wording(standing_mission(squadron)) for squadron in wing]
         card.effects += [listed(each.title.replace("send ", "", 1).replace(" to ", " is to ", 1) for each in words)]
         card.effects += [each.purpose for each in words if not words[1:]]
         card.effects.append("without a die, our fighters pick their own targets")

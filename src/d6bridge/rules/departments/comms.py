@@ -128,7 +128,7 @@ ORDERS = (
         once="one action keeps the link to every friendly ship (rule 3.5)",
         was_ordered=lambda ledger, _: bool(ledger.given["order_coordination"]),
         tells=told_by(Linked),
-        wording=worded("link with our ships", "lets our ships fire together this turn"),
+        wording=worded("link with our ships for joint fire", "lets our ships fire together this turn"),
     ),
     OrderRule(
         "coordinate",

@@ -104,9 +104,7 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not (part := order.part if order.part in repairable(ship) else worst_damage(ship)):
         return Wording("stand ready to repair", "mends whatever is hit this turn")
     purpose = "mends part of the damage"
-    return Wording(
-        f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to finish the repair"
-    )
+    return Wording(f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to succeed")
 
 
 ORDERS = (

@@ -15,7 +15,7 @@ from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.pools.skills import HARRIED
 from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, coordinated
 from d6bridge.rules.state import Battle
-from d6bridge.rules.units import Mission, Ship, names
+from d6bridge.rules.units import Mission, Ship, Squadron, names
 
 _MISSIONS: tuple[Mission, ...] = get_args(Mission)
 
@@ -86,6 +86,10 @@ def _followed(turn: Hindsight, order: Order) -> Outcome:
     if mission in AT_THE_ENEMY:
         return Outcome(True, f"stands, and {name} has yet to strike")
     return Outcome(True, "stands" if mission != "dock" or squadron.docked else f"stands, and {name} is on its way")
+
+
+def standing_mission(squadron: Squadron) -> Order:
+    return Order("wing", "mission", mode=squadron.mission, target=squadron.mark, squadron=squadron.name)
 
 
 def _wording(_: Battle, ship: Ship, order: Order) -> Wording:

@@ -166,13 +166,10 @@ def test_a_weapon_with_no_damage_code_breaks_no_screen(rig):
 
 def test_a_captains_card_accounts_for_every_spare_die(ambush):
     shown = screen(ambush.player("Ada", "captain"))
-    for card in shown.cards:
-        is_stretched = Order("captain", "command", "first_officer") in card.play.command.orders
-        assert len(card.uses) == shown.main.spare + is_stretched
-    common = set.intersection(*({use for use, _ in card.uses} for card in shown.cards))
-    assert all(
-        is_shared == (use in common and len(shown.cards) > 1) for card in shown.cards for use, is_shared in card.uses
-    )
+    first, *others = shown.cards
+    assert len([use for use, _ in first.uses if ", free with" not in use]) == shown.main.spare
+    for card in others:
+        assert not {use for use, _ in card.uses} & {use for use, _ in first.uses}
 
 
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):

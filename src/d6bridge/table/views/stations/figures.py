@@ -96,7 +96,7 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[_Measure]:
     if any(harm and harm.kill >= _TELLING for harm in dealt):
         yield _kill(dealt, "gain", "to destroy it", "best chance of a kill")
     if not any(suffered) and any(play.gap or play.command.station == "shields" for play in plays):
-        yield _Measure([0] * len(plays), "", [Figure("", "No", "shot at us is expected", "risk")] * len(plays))
+        yield _Measure([0] * len(plays), "", [Figure("", "No", "shot at us is expected")] * len(plays))
 
 
 def _damage(harms: list[Harm | None], tone: str, reason: str) -> _Measure:

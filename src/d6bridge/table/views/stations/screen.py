@@ -134,7 +134,7 @@ def _screen(
         main=main,
         others=others,
         shared="" if leads else ". ".join(shared),
-        cards=[_listing(card, shared) if leads else card._replace(play=_without(card.play, shared)) for card in cards],
+        cards=[*_listed_once(cards, shared)] if leads else [c._replace(play=_without(c.play, shared)) for c in cards],
         comparisons=compare([card.play for card in cards]),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
@@ -172,9 +172,12 @@ def _shared(plays: list[PlayView]) -> list[str]:
     return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
 
 
-def _listing(card: Card, shared: list[str]) -> Card:
-    uses = tuple((line, line in shared) for line in _FULL_STOP.split(card.play.effect) if line)
-    return card._replace(play=replace(card.play, effect=""), uses=uses)
+def _listed_once(cards: list[Card], shared: list[str]) -> Iterator[Card]:
+    for place, card in enumerate(cards):
+        uses = [(line, line in shared) for line in _FULL_STOP.split(card.play.effect) if line]
+        if place and any(is_shared for _, is_shared in uses):
+            uses = [*(use for use in uses if not use[1]), ("The rest as in grey above", True)]
+        yield card._replace(play=replace(card.play, effect=""), uses=tuple(uses))
 
 
 def _without(play: PlayView, shared: list[str]) -> PlayView:
