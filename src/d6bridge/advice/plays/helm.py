@@ -118,6 +118,8 @@ def tell_course(card: Card) -> None:
         turn, speed = easy_course(ship, *course)
         card.chance_to = "(if not, we go slower)" if speed < course[1] else "(if not, we turn less)"
         card.details.append(f"If the roll fails, we only {figures.helm(turn, speed)}")
+    if any(roll.kind == "asteroids" for roll in forecast.rolls):
+        card.prices.append("if the asteroids are not cleared, one strikes us, on top of any enemy fire")
     card.dealt = figures.harm_done(forecast, forecast.own_volleys)  # every gun aboard, since the course aims them all
     if card.fired and len(card.fired) < len(forecast.own_volleys):
         card.effects.append("the figures count our other guns too")

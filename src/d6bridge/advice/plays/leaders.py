@@ -213,7 +213,7 @@ def _doing(card: Card, leader: Station, officer: Station) -> str:
     if Order(leader, "command", officer) in _asked_for(card.briefing, leader):
         return "as asked"
     if _is_on_screen(card, leader, officer) and Order(leader, "boost", officer) in card.orders:
-        return "its order below"  # which was chosen without the boost
+        return "the order above"  # which was chosen without the boost
     work, wing = _work(card.forecast.plan, officer), card.briefing.known.wing(card.briefing.ship)
     if not work and officer == "wing" and len(wing) == 1:
         work = [standing_mission(wing[0])]
@@ -247,7 +247,6 @@ def _tell_who_goes_without(card: Card, leader: Station) -> None:
         return
     able = (o for o in OFFICERS if o not in ship.crew.disabled and (o != "wing" or briefing.known.wing(ship)))
     if left_out := [spoken(officer) for officer in able if officer not in budget.commanded]:
-        so = ", so our fighters pick their own targets" * (left_out == [spoken("wing")])
-        card.prices.append(f"it leaves no die for {listed(left_out)}{so or ', who must sit this turn out'}")
+        card.prices.append(f"it leaves {listed(left_out)} without a die, and so without orders")
     if "first_officer" in briefing.people and (needy := [spoken(o) for o in budget.charge if o in ESSENTIAL]):
         card.prices.append(f"the first officer must command {listed(needy)}")

@@ -13,7 +13,7 @@ from d6bridge.dice.pool import DIFFICULT
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Plan, Team
 from d6bridge.rules.pools.skills import AWAY
-from d6bridge.rules.stations import ESSENTIAL, Station
+from d6bridge.rules.stations import ESSENTIAL, Station, spoken
 
 _WORTH_THE_TROUBLE = 1.1  # times what the crew would do
 _LEAST_GAIN = 0.5
@@ -45,10 +45,10 @@ def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
     card.dealt = figures.harm_done(card.forecast, card.forecast.own_volleys) if usual.dealt else None
     who = listed(team.members) if team else "the crew"
     gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
-    card.effects.append(f"with {who} at the {_WORK[officer]}: {gain}, not {before:.0f}")
+    card.effects.append(f"{who} can take over the {_WORK[officer]} for a turn: {gain}, not {before:.0f}")
     card.told(*usual.orders)
     if team and briefing.ship.officers.get(officer) in team.members:
-        card.prices.append(f"{AWAY[1].signed} on this station's other rolls")
+        card.prices.append(f"meanwhile the rest of {spoken(officer)} rolls at {AWAY[1].signed}")
     return card.play(usual.title if team else "break up the team", usual.worth)
 
 

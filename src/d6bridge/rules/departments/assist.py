@@ -75,7 +75,7 @@ def _wording(_: Battle, __: Ship, order: Order) -> Wording:
     purpose = "it keeps our locks and our squadrons' orders through their jamming" * (order.roll == "punch_through")
     aim = ROLL_AIMS.get(order.roll, "to succeed")
     return Wording(
-        f"assist {whose} {roll} roll", purpose or f"adds 1 to {whose} {roll} roll for each spare die", aim=aim
+        f"add a pip to {whose} {roll} roll", purpose or f"adds 1 to {whose} {roll} roll for each spare die", aim=aim
     )
 
 
