@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.play import LONG_SHOT, STANDING_BY
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, STANDING_BY
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.departments.power import is_reset
 from d6bridge.rules.geometry import Pose
@@ -19,7 +19,7 @@ from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
 from d6bridge.table.views.stations.captain import Grant, Leadership
-from d6bridge.table.views.stations.figures import Comparison, compare
+from d6bridge.table.views.stations.comparison import Comparison, compare
 from d6bridge.table.views.stations.news import Hull, hulls
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
@@ -108,9 +108,8 @@ def _screen(
 ) -> Screen:
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
-    cards = _worth_showing(list(_cards(main)))
-    if main.station in LEADERS:  # whose main choice is among the requests
-        cards = [card for card in cards if card.state or card in cards[:2]]
+    leads = main.station in LEADERS  # then the main choice is among the requests
+    cards = _worth_showing(list(_cards(main)), 2 if leads else MOST_PLAYS)
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
     coming = shown.play if shown and shown.state == "suggested" and main is chief else None
@@ -126,7 +125,6 @@ def _screen(
     ranged = shown.play.gap[0] if shown and shown.play.gap else None
     enemy = enemies.get(target or ranged or plan.target or "") or known.nearest_enemy_ship(ship)
     named = [enemy and enemy.name, *(name for card in cards for name in _named_by(card.play))]
-    leads = main.station in LEADERS
     return Screen(
         role=role,
         character=character.name if character else main.officer,
@@ -155,11 +153,11 @@ def _cards(view: StationView) -> Iterator[Card]:
         yield Card(play, state, [play.command, *asking])
 
 
-def _worth_showing(cards: list[Card]) -> list[Card]:
+def _worth_showing(cards: list[Card], most: int) -> list[Card]:
     """There are always two to choose from, and a third only if it is the best at something."""
     reasons = [comparison.reason for comparison in compare([card.play for card in cards])]
     kept = [card for card, reason in zip(cards[1:], reasons[1:], strict=True) if reason]
-    return [card for card in cards if card is cards[0] or card.state or card in (kept or cards[1:2])]
+    return [card for card in cards if card is cards[0] or card.state or card in (kept or cards[1:2])[: most - 1]]
 
 
 def _named_by(play: PlayView) -> list[str | None]:

@@ -1,0 +1,73 @@
+"""What each of a screen's cards is best for."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from d6bridge.advice.plays.play import SHORT_WAY
+from d6bridge.table.views.stations.figures import Figure, Measure, measures_of
+from d6bridge.table.views.stations.plays import PlayView
+
+_Claim = tuple[int, str]  # a card's place, and a reason to take it
+
+
+class Comparison(NamedTuple):
+    figures: list[Figure]
+    reason: str
+
+
+def compare(plays: Sequence[PlayView]) -> list[Comparison]:
+    """A card has the first reason that it can claim, and no two have the same."""
+    shown, reasons = measures_of(plays), dict[int, str]()
+    for at, reason in _claims(plays, [*_haste(plays), *shown]) if plays else ():
+        if reason and reason not in reasons.values():
+            reasons.setdefault(at, reason)
+    return [
+        Comparison([figure for measure in shown if (figure := measure.figures[at])], reasons.get(at, ""))
+        for at in range(len(plays))
+    ]
+
+
+def _claims(plays: Sequence[PlayView], main: list[Measure]) -> Iterator[_Claim]:
+    """The strongest come first."""
+    first, lesser = plays[0], [*_lesser_merits(plays)]
+    yield from _outright(main)
+    yield from enumerate(play.why for play in plays)
+    if not plays[1:]:
+        yield 0, "the clear choice"
+        return
+    yield from _outright(lesser)
+    # The first card may share a lead, but not with the card that it is most like.
+    rival = next((at for at in range(1, len(plays)) if all(m.scores[at] >= m.scores[0] for m in main)), 1)
+    yield from ((0, m.reason) for m in (*main, *lesser) if m.scores[0] == max(m.scores) > m.scores[rival])
+    for at, play in enumerate(plays):
+        if play.dealt and first.dealt and play.dealt.what != first.dealt.what and not play.gap:
+            yield at, "to hurt another enemy"
+        if play.command.teams and not first.command.teams:
+            yield 0, "everyone stays at their post"
+    is_tie = main and all(m.scores[rival] == m.scores[0] for m in main)
+    yield 0, "as good as the other" if is_tie else "the best all round"
+
+
+def _outright(measures: list[Measure]) -> Iterator[_Claim]:
+    for scores, reason, _ in measures:
+        if scores[1:] and scores.count(max(scores)) == 1:
+            yield scores.index(max(scores)), reason
+
+
+def _haste(plays: Sequence[PlayView]) -> Iterator[Measure]:
+    if all(play.has_goal for play in plays):
+        yield Measure([-round(play.gap[1]) for play in plays if play.gap], "gets us there soonest")
+
+
+def _lesser_merits(plays: Sequence[PlayView]) -> Iterator[Measure]:
+    gaps = [round(play.gap[1]) for play in plays if play.gap and not play.has_goal]
+    chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
+    if len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
+        yield Measure([-gap for gap in gaps], "nearest, for easier shots next turn")
+        if gaps[0] < max(gaps):  # which is no reason to suggest one
+            yield Measure(gaps, "stays farther off")
+    if not any(play.roll for play in plays):
+        yield Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
+    elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):
+        is_certain = any(play.chance is None for play in plays)
+        yield Measure([round(chance, 1) for chance in chances], "cannot fail" if is_certain else "the surest roll")
