@@ -89,7 +89,11 @@ def _struggle(known: Battle, ship: Ship) -> Contest | None:
         return None
     chance = 1 - opposed_chance(pools[1], pools[0], known.settings.wild)
     return Contest(
-        "resistance", "Struggle", *pools, chance, "If the beam has no more power or weak points than we know of."
+        "resistance",
+        "Struggle",
+        *pools,
+        chance,
+        "The odds hold if the beam has no more power or weak points than we know of.",
     )
 
 
@@ -110,7 +114,7 @@ def _hail(known: Battle, ship: Ship, target: Ship) -> Contest:
         note = f"As far as our scans show, {target.name} is not yet hurt and outmatched enough to listen."
         return Contest("hail", what, _NO_DICE, None, 0, note)
     chance = opposed_chance(*pools, known.settings.wild)
-    return Contest("hail", what, *pools, chance, "If their captain is as steady as most.")
+    return Contest("hail", what, *pools, chance, "The odds hold if their captain is as steady as most.")
 
 
 def _board(known: Battle, ship: Ship, target: Ship) -> Contest:

@@ -60,7 +60,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> Measure:
         whom = "us" if tone == "risk" else harm.what if harm else "them"
         whom += f"'s shields or {harm.system}" if harm and harm.system else ""
         if not harm:
-            return Figure("", "No", f"damage to {whom}", tone)
+            return Figure("", "No", f"damage to {whom}")
         if is_mean and round(harm.mean or 0):
             return Figure(
                 "About", f"{harm.mean:.0f}", "damage, over all targets" if harm.is_spread else f"damage to {whom}", tone
