@@ -32,7 +32,7 @@ from d6bridge.rules.units import Ship, Unit
 
 BEFORE_THE_GUNS = SLOT_STEPS[: SLOT_STEPS.index("guns")]
 # These would take a ship out of the battle and leave nothing to forecast, or are contests with odds of their own.
-_UNREHEARSED = ("surrender", "ram", "hail", "struggle", "timers")
+UNREHEARSED = ("surrender", "ram", "hail", "struggle", "timers")
 _UNBEATABLE = 1 << 30
 _HARD_KNOCK = 10  # how much worse than its mean a collision is taken to go, if it is to fail
 
@@ -105,7 +105,7 @@ class Rehearsal(StepContext):
         self._acting = acting
         lapse_power(self, acting)
         for task in slot_tasks(acting, BEFORE_THE_GUNS):
-            if task.do not in _UNREHEARSED:
+            if task.do not in UNREHEARSED:
                 self._task = task.do
                 do_task(self, task)
 
@@ -124,7 +124,7 @@ class Rehearsal(StepContext):
         self.battle = self.battle.copy([self.ship.name])
         self._acting = self.ship
         for task in records_tasks(self.ship):
-            if task.do not in _UNREHEARSED:
+            if task.do not in UNREHEARSED:
                 self._task = task.do
                 do_task(self, task)
 

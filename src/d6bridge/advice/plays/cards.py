@@ -9,7 +9,7 @@ from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.play import LONG_SHOT, SHORT_WAY, Harm, Play
-from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, PlannedRoll
+from d6bridge.advice.rehearsal import BEFORE_THE_GUNS, UNREHEARSED, PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.registry import wording
@@ -66,9 +66,7 @@ class Card:
         if self.chance is None:
             self.rolls, self.chance, self.chance_to = [roll], roll.chance, aim
         else:
-            self.effects.append(
-                ": ".join(filter(None, (figures.dice_and_number([roll]), f"{whole_percent(roll.chance)} {aim}")))
-            )
+            self.effects.append(_with_dice([roll], f"{whole_percent(roll.chance)} {aim}"))
 
     def tell_gunfire(self, squadron: str | None = None) -> None:
         """With the first shot of the heaviest guns as the roll, or that of a squadron."""
@@ -131,21 +129,16 @@ class Card:
         """An assist to the card's own roll is told by its dice."""
         shown = {roll.kind for roll in self.rolls}
         for order in dict.fromkeys(self.untold):
-            if not (order.do == "assist" and order.roll in shown):
-                words = self.wording(order)
-                is_again = any(roll.task == order.do for roll in self.rolls) and order.do == "scan"
-                chance = None if order.do == "assist" or is_again else self.forecast.chance_of(order)
-                rolls = self.forecast.rolls_for(order)
-                notes = (
-                    [figures.dice_and_number(rolls) if rolls and chance < 1 else "", whole_percent(chance)]
-                    if chance is not None
-                    else []
-                )
-                yield (
-                    words.title
-                    + " again, in case the first fails" * is_again
-                    + f" ({': '.join(filter(None, notes))})" * any(notes)
-                )
+            title = self.wording(order).title
+            if order.do == "assist":
+                yield from [title] * (order.roll not in shown)
+            elif order.do == "scan" and any(roll.task == "scan" for roll in self.rolls):
+                yield f"{title} again, in case the first fails"
+            elif (chance := self.forecast.chance_of(order)) is None:
+                yield title
+            else:
+                rolls = self.forecast.rolls_for(order) if chance < 1 else []
+                yield f"{title} ({_with_dice(rolls, whole_percent(chance))})"
 
     def _pools(self) -> Iterator[str]:
         for roll in self.rolls[:1]:
@@ -160,7 +153,7 @@ class Card:
             kind_of(order) if order.do != "repair" else None
             for order in self.orders
             if order.do not in ("assist", "evade", "detail")
-            if order.rule.step not in BEFORE_THE_GUNS or order.do in ("hail", "ram", "struggle")
+            if order.rule.step not in BEFORE_THE_GUNS or order.do in UNREHEARSED
         }
         repairs = [roll.what for roll in forecast.rolls if roll.kind == "repair" and roll.station in self.seats]
         fired = forecast.own_volleys if "pilot" in self.seats else self.fired
@@ -175,6 +168,11 @@ class Card:
         gap = goal[2] if goal else distance(ship, enemy) if enemy else ship.pose
         evasion = is_shot_at and (dodge := evasion_of(forecast.battle, ship)) and dodge.mode
         return later, done, evasion, round(forecast.taken), round(gap / 2) if isinstance(gap, float) else gap
+
+
+def _with_dice(rolls: list[PlannedRoll], chance: str) -> str:
+    dice = figures.dice_and_number(rolls) if rolls else ""
+    return f"{dice}: {chance}" if dice else chance
 
 
 class Offer(NamedTuple):

@@ -11,7 +11,7 @@ from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, different
-from d6bridge.advice.plays.helm import EVADING, grave_order, steer, tell_course
+from d6bridge.advice.plays.helm import EVADING, FULL_EVASION, grave_order, steer, tell_course
 from d6bridge.advice.plays.play import MOST_PLAYS, STANDING_BY, Play
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
@@ -30,7 +30,7 @@ from d6bridge.rules.units import Ship, Unit
 
 _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields of the plan
 
-_DODGE, _FULL_DODGE = Order("pilot", "evade"), Order("pilot", "evade", mode="full")
+_DODGE = Order("pilot", "evade")
 _STRUGGLE = Order("pilot", "struggle")
 _MOST_TRIED = 8
 _PLAINLY = 0.1  # as a chance
@@ -85,7 +85,7 @@ def _turns(briefing: Briefing, seat: Station) -> Iterator[_Turn]:
         dodges = tuple(order for order in best if order.do == "evade")
         if not dodges or best[1:] or maneuver_difficulty(ship, plan.turn, plan.speed):  # or else it costs nothing
             yield (without(best, dodges) if dodges else (*best, _DODGE)), fields
-        yield (*(order for order in best if not order.rule.actions(order) and order.do != "fire"), _FULL_DODGE), fields
+        yield (*(order for order in best if not order.rule.actions(order) and order.do != "fire"), FULL_EVASION), fields
     if fire:
         yield (replace(fire[0], shots=1 if len(best) > 1 or fire[0].shots > 1 else 2),), fields
     yield from filter(_fires, attacks)
@@ -134,7 +134,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     if flies and (not (fire and card.fired) or grave_order(card)):
         title = steer(card)
     elif lead:
-        title = card.wording(lead).title + ", evading fully" * (_FULL_DODGE in card.orders)
+        title = card.wording(lead).title + ", evading fully" * (FULL_EVASION in card.orders)
         title = f"stand ready to fire at {lead.target}" if lead.do == "fire" and not card.fired else title
         _tell_lead(card, lead)
         if flies:

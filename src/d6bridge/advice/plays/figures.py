@@ -188,13 +188,13 @@ def threatened_sides(forecast: Forecast) -> str:
 def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
     """What an order does to this turn's damage, if it works: for the card, and for the details."""
     told, details = [], []
-    for who, old, new in (("we do", before.dealt, after.dealt), ("we take", before.taken, after.taken)):
-        if abs(new - old) >= _WHOLE and (new > old) != (who == "we do"):
-            told.append(f"it is for later turns, and costs about {abs(new - old):.0f} damage in this one")
-        elif abs(new - old) >= _WHOLE:
-            told.append(
-                f"if it works, {who} about {abs(new - old):.0f} {'more' if new > old else 'less'} damage this turn"
-            )
+    for who, old, new, is_loss in (
+        ("we do", before.dealt, after.dealt, after.dealt < before.dealt),
+        ("we take", before.taken, after.taken, after.taken > before.taken),
+    ):
+        if (size := abs(new - old)) >= _WHOLE:
+            gain = f"if it works, {who} about {size:.0f} {'more' if new > old else 'less'} damage this turn"
+            told.append(f"it is for later turns, and costs about {size:.0f} damage in this one" if is_loss else gain)
         if f"{old:.1f}" != f"{new:.1f}":
             details.append(f"If it works, {who} {new:.1f} damage on average, and otherwise {old:.1f}")
     return told, details

@@ -20,7 +20,7 @@ from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
 EVADING = "we evade"
-_FULL = Order("pilot", "evade", mode="full")
+FULL_EVASION = Order("pilot", "evade", mode="full")
 
 
 def helm_offers(briefing: Briefing) -> Iterator[Offer]:
@@ -34,11 +34,11 @@ def helm_offers(briefing: Briefing) -> Iterator[Offer]:
         course: CourseOption, *, fully: bool = False, jumping: bool = True
     ) -> tuple[float, CourseOption, tuple[Order, ...]]:
         work = briefing.work("pilot", plan, course)
-        work = work.only(lambda o: (o.do != "evade" or (o == _FULL) == fully) and (jumping or o.do != "jump"))
+        work = work.only(lambda o: (o.do != "evade" or (o == FULL_EVASION) == fully) and (jumping or o.do != "jump"))
         worth, given = work.best()
-        if fully and _FULL not in given:
+        if fully and FULL_EVASION not in given:
             worth, given = Work(work.jobs, max(0, work.dice - 1)).best()
-            given += (_FULL,)
+            given += (FULL_EVASION,)
         return worth + course.worth + course.taken - nothing, course, given
 
     def offer(worth: float, course: CourseOption, given: tuple[Order, ...]) -> Offer:
@@ -49,7 +49,7 @@ def helm_offers(briefing: Briefing) -> Iterator[Offer]:
         card = Card(briefing, "pilot", forecast, fields)
         return Offer(card.play(steer(card), worth), card.outcome())
 
-    usual = turn(chosen, fully=_FULL in orders)
+    usual = turn(chosen, fully=FULL_EVASION in orders)
     yield offer(usual[0], chosen, orders)
     kinds = {_kind(briefing, chosen): chosen}
     for course in planner.courses(situation):
@@ -59,7 +59,7 @@ def helm_offers(briefing: Briefing) -> Iterator[Offer]:
     if chosen.difficulty:  # there is always a choice that needs no roll
         others.sort(key=lambda other: bool(other[1].difficulty))
     if can_evade(briefing.ship) and any(threat.this_turn and threat.salvo.nominal for threat in chosen.threats):
-        others.insert(1, turn(chosen, fully=_FULL not in orders))
+        others.insert(1, turn(chosen, fully=FULL_EVASION not in orders))
     if any(order.do == "jump" for order in orders):
         others.append(turn(chosen, jumping=False))
     yield from (offer(*other) for other in others)
@@ -103,14 +103,12 @@ def tell_course(card: Card) -> None:
     """Where it takes the ship, with its rolls, and what the enemy can then do."""
     forecast, ship = card.forecast, card.briefing.ship
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
-    dodges, evasion = (
-        [order for order in card.orders if order.do == "evade"],
-        evasion_of(forecast.battle, forecast.ship),
-    )
+    dodges = [order for order in card.orders if order.do == "evade"]
+    evasion = evasion_of(forecast.battle, forecast.ship)
     card.gap, card.suffered = figures.gap_after(forecast), figures.harm_suffered(forecast)
     card.details += [figures.helm(*course), figures.evading(forecast)]
     card.effects += _whereabouts(card, *course)
-    card.effects.append(EVADING * bool(evasion and _FULL not in dodges))
+    card.effects.append(EVADING * bool(evasion and FULL_EVASION not in dodges))
     card.told(*dodges, *(order for order in card.orders if order.roll == "evasion" and dodges))
     for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
         card.show(roll)  # the riskiest is the card's own
@@ -171,4 +169,4 @@ def steer(card: Card) -> str:
     elif card.briefing.planner.intent.evasive and "pull away" in course_title(card.forecast):
         card.why = "to get away"
     title = card.wording(grave).title if grave else course_title(card.forecast)
-    return title + ", evading fully" * (_FULL in card.orders)
+    return title + ", evading fully" * (FULL_EVASION in card.orders)

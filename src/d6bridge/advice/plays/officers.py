@@ -172,14 +172,7 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
     else:
         title = _standing_by(card)
     if officer == "shields":
-        card.effects.append(figures.threatened_sides(forecast))
-        card.why = (
-            "covers more sides, on a harder roll"
-            if lead and lead.arcs[1:]
-            else _FOR_SHIELDS.get(lead.do if lead else "", "")
-        )
-        card.suffered = _risk(card, lead)
-        card.why = card.why if lead or card.suffered else "we expect no shot at us"
+        _tell_shields(card, lead)
     if (
         lead
         and lead.squadron
@@ -194,6 +187,15 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         card.effects += told if officer != "shields" else ()
         card.details += details
     return Offer(card.play(title, choice.worth), card.outcome())
+
+
+def _tell_shields(card: Card, lead: Order | None) -> None:
+    card.effects.append(figures.threatened_sides(card.forecast))
+    card.suffered = _risk(card, lead)
+    if lead:
+        card.why = "covers more sides, on a harder roll" if lead.arcs[1:] else _FOR_SHIELDS.get(lead.do, "")
+    elif not card.suffered:
+        card.why = "we expect no shot at us"
 
 
 def _risk(card: Card, lead: Order | None) -> Harm | None:
