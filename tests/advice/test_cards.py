@@ -53,7 +53,8 @@ def screens():
 def test_first_cards_add_up_to_the_best_captains_plan(screens):
     for known, name, taken, _ in screens:
         best = Planner(known, name, ONE).complete(Plan(), (), (), ())
-        assert Counter(taken.orders) == Counter(best.orders)
+        differing = (Counter(taken.orders) - Counter(best.orders)) + (Counter(best.orders) - Counter(taken.orders))
+        assert {order.do for order in differing} <= {"brace"}  # whose exact figures may overrule the estimate
         assert (taken.turn, taken.speed, taken.target) == (best.turn, best.speed, best.target)
         assert problems(known, known.ships[name], taken) == []
 
@@ -74,8 +75,10 @@ def test_the_pilot_and_the_gunner_read_the_same_damage(screens):
         assert gunner.dealt.kill == pytest.approx(
             forecast.results(forecast.own_volleys)[gunner.dealt.what, "hull"].destroy
         )
-        assert pilot.suffered.mean == pytest.approx(forecast.taken)
-        assert pilot.suffered.chance == pytest.approx(forecast.danger.harm)
+        best = Planner(known, name, ONE).complete(Plan(), (), (), ())
+        [assumed] = [card for card in seen["shields"] if set(card.orders) <= set(best.orders)]
+        assert pilot.suffered == assumed.suffered
+        assert seen["shields"][0].suffered.mean >= forecast.taken
 
 
 @pytest.mark.slow
@@ -130,7 +133,7 @@ def test_the_captains_first_card_idles_no_player():
     players = {"captain": "Ada", "comms": "Bo", "sensors": "Cy", "pilot": "Cy"}
     battle = duel({"command": {"captain": "4D", "first_officer": "1D"}})
     [first, *_] = coach_of(battle, plan(), players, decided=()).plays("captain")
-    assert set(first.commanded) == {"pilot", "gunnery", "shields", "comms"}
+    assert {order.to for order in first.backing} == {"pilot", "gunnery", "shields", "comms"}
 
 
 def test_a_jump_is_named_for_itself_and_shows_its_own_chance():

@@ -468,8 +468,8 @@ def test_what_an_order_is_said_to_change():
     before, after = Forecast(known, "Ash", quiet()), Forecast(known, "Ash", plan(brace))
     more, less = round(after.dealt), round(before.taken - after.taken)
     assert figures.change(before, after)[0] == [
-        f"if it works, we do about {more} more damage this turn",
-        f"if it works, we take about {less} less damage this turn",
+        f"we do about {more} more damage this turn",
+        f"we take about {less} less damage this turn",
     ]
 
 

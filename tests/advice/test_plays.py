@@ -8,7 +8,7 @@ from d6bridge.advice.plays.coach import Coach
 from d6bridge.rules.actions import Disable
 from d6bridge.rules.geometry import moved
 from d6bridge.rules.legality import problems
-from d6bridge.rules.stations import ESSENTIAL, STATIONS
+from d6bridge.rules.stations import ESSENTIAL, LEADERS, STATIONS
 from tests.support import after, armed, battle_of, craft, duel, person
 
 
@@ -35,7 +35,7 @@ def test_plays_differ_and_an_automatic_crew_makes_each_a_legal_plan(station):
                 assert sorted(map(str, (o for o in plan.orders if o.by == station))) == sorted(map(str, play.orders))
                 assert play.effect or play.price
         battle = step.battle
-    assert max(counts) >= 2
+    assert max(counts) >= (1 if station in LEADERS else 2)
 
 
 def test_a_captains_plays_all_pay_for_the_three_orders():

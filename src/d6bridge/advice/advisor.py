@@ -20,7 +20,7 @@ from d6bridge.advice.captains.steady import GRADES, grade
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.dice.odds import percent
 from d6bridge.errors import Forbidden
-from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.facts.movement import course_text
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
@@ -158,9 +158,14 @@ class Planner:
         return Forecast(self.known, self.ship.name, plan, guns=False).chance_of(order)
 
     def complete(
-        self, draft: Plan, fixed: Collection[Station], asked: tuple[Order, ...], commanded: Collection[Station]
+        self,
+        draft: Plan,
+        fixed: Collection[Station],
+        asked: tuple[Order, ...],
+        commanded: Collection[Station],
+        kept: tuple[Order, ...] = (),
     ) -> Plan:
-        """The best plan that leaves the `fixed` stations' part of a draft as it is.
+        """The best plan that leaves the `fixed` stations' part of a draft as it is, and has a leader's `kept` orders.
 
         Leaders give the three orders, then see that some stations are `commanded`, then grant what was `asked` for.
         """
@@ -174,16 +179,22 @@ class Planner:
         if "engineering" not in fixed and not self.ship.cockpit:
             draft = replace(draft, repair=None)
         commanded = {station for station in commanded if self._has_work(station)}
-        key = plan_key(draft), frozenset(fixed), asked, frozenset(commanded)
-        return self.remembered(key, partial(self._complete, draft, fixed, asked, commanded))
+        key = plan_key(draft), frozenset(fixed), asked, frozenset(commanded), kept
+        return self.remembered(key, partial(self._complete, draft, fixed, asked, commanded, kept))
 
     def _complete(
-        self, draft: Plan, fixed: Collection[Station], asked: tuple[Order, ...], commanded: Collection[Station]
+        self,
+        draft: Plan,
+        fixed: Collection[Station],
+        asked: tuple[Order, ...],
+        commanded: Collection[Station],
+        kept: tuple[Order, ...],
     ) -> Plan:
         if self.ship.cockpit:
             return craft_plan(self.known, self.ship, self.intent, "best", draft, fixed)
         supported = with_support(self.known, self.ship.name, draft, fixed)
         fixed = {*fixed, *(order.by for order in supported.orders)}
+        supported = replace(supported, orders=supported.orders + kept)
         situation = self.situation(draft.target if "gunnery" in fixed else None)
         course = self.courses(situation, (draft.turn, draft.speed) if "pilot" in fixed else None)[0]
         jobs = {station: self.jobs(situation, course, station) for station in JOBS}
@@ -193,7 +204,7 @@ class Planner:
             hoped = plan_for(situation, course, supported, fixed - yet_to_order, commanded, asked, jobs)
             given = tuple(
                 order
-                for order in hoped.orders
+                for order in without(hoped.orders, kept)
                 if order.by == "first_officer" and (order.to or yet_to_order.isdisjoint(order.rule.who))
             )
             supported, fixed = replace(supported, orders=supported.orders + given), {*fixed, "first_officer"}

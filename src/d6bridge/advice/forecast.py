@@ -199,9 +199,8 @@ class Forecast:
             pool = leader_pool(pool, len(helpers), 0)
         number = round(needed.mean)
         is_rough = needed.at_least(number) - needed.at_least(number + 1) < 0.99
-        return PlannedRoll(
-            "to_hit", "guns", "To hit", volley.seat, pool, number, chance, self._mean(pool), is_rough=is_rough
-        )
+        roll = PlannedRoll("to_hit", "guns", "To hit", volley.seat, pool, number, chance, self._mean(pool))
+        return replace(roll, is_rough=is_rough, by_team=bool(volley.team and volley.team.members[1:]))
 
     def needed_without_evasion(self, volley: Volley) -> int:
         return round(first_shot(Dodge(volley.target.name, 0, False), Attack.of(self.battle, volley))[0].mean)

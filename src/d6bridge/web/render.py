@@ -18,7 +18,7 @@ from d6bridge.rules import stations
 from d6bridge.rules.campaign.accounts import time_text
 from d6bridge.rules.campaign.repairs import MAKESHIFT_TOOLS, SHORT_OF_PARTS
 from d6bridge.rules.crews.combined import HELPER_STEP
-from d6bridge.rules.facts.fact import counted, sentence
+from d6bridge.rules.facts.fact import clause, counted, listed, sentence
 from d6bridge.rules.facts.movement import course_text
 from d6bridge.rules.schema import to_json
 from d6bridge.rules.setup.sheets import ARCS
@@ -72,7 +72,9 @@ _templates.filters |= {
     "number": lambda value: f"{round(value, 2) + 0:g}",
     "station": stations.title,
     "id": element_id,
+    "clause": clause,
     "counted": counted,
+    "listed": listed,
     "grouped": "{:,}".format,
     "duration": time_text,
     "sentence": lambda words: sentence(str(words)),

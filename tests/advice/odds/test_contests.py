@@ -32,7 +32,7 @@ def test_the_odds_of_a_boarding_leave_out_defenders_who_are_away():
     [at_home] = Forecast(battle, "Ash", orders).rolls
     battle.boardings = (Boarding("Birch", "red", "Cedar", (200, 10), (20, 20)),)
     [away] = Forecast(battle, "Ash", orders).rolls
-    assert "50 against 300" in at_home.note and "50 against 100" in away.note
+    assert "1 to their 6" in at_home.note and "1 to their 2" in away.note
     assert away.chance > at_home.chance
 
 

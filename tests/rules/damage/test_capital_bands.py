@@ -136,5 +136,5 @@ def test_the_refit_goes_by_the_tables_own_steps():
 def test_the_printed_table_is_a_capital_ships_own():
     printed = tables("capital")
     assert printed.hit[1:] == ["light", "heavy", "severe", "destroyed"]
-    assert (printed.ion[-1], set(printed.tractor)) == ("5 ionized", {"held"})
+    assert (printed.ion[-1], set(printed.tractor)) == ("5 ionized (-5D)", {"held"})
     assert printed.by_face[1][0] == "a tenth of a battery destroyed"

@@ -103,8 +103,8 @@ def test_a_folded_record_in_a_review_says_if_it_cannot_fight_or_has_no_weapons(r
 def test_the_printed_damage_tables_are_those_of_rule_15_4(rig):
     printed = tables()
     assert printed.margins == ["0 to 3", "4 to 8", "9 to 12", "13 to 15", "16 or more"]
-    assert printed.hit == ["shields down 1D, or if none, 1 ionized", "light", "heavy", "severe", "destroyed"]
-    assert (printed.ion[3:], printed.tractor[2]) == (["4 ionized", "controls dead"], "drawn in 2, 2 Moves lost")
+    assert printed.hit == ["shields down 1D, or if none, 1 ionized (-1D)", "light", "heavy", "severe", "destroyed"]
+    assert (printed.ion[3:], printed.tractor[2]) == (["4 ionized (-4D)", "controls dead"], "drawn in 2, 2 Moves lost")
     assert printed.by_face[1] == ["a gun destroyed", "a battery out of action", "the generator blows in 1D turns"]
     assert printed.by_face[5] == ["1 Move lost", "2 Moves lost", "destroyed"]
     assert "at 4, adrift; at 5 it is destroyed" in rig.watcher.get("/rules").text

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from d6bridge.rules.geometry import Placed, Pose, distance
 from d6bridge.rules.setup.adventure import OWN_SHIP_GOALS, Objective
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Ship, Unit, can_target
@@ -24,6 +25,11 @@ class Stakes(Struct):
     to_disable: list[Ship] = []
     to_capture: list[Ship] = []
     disabled: list[str] = []  # already, and still not to be destroyed
+
+
+def way_to(place: Objective, start: Placed) -> float:
+    """To the edge of a place that is to be reached."""
+    return max(0, distance(start, Pose(place.x or 0, place.y or 0, 0)) - (place.radius or 0))
 
 
 def stakes_for(known: Battle, ship: Ship) -> Stakes:

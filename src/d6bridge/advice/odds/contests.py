@@ -121,7 +121,8 @@ def _board(known: Battle, ship: Ship, target: Ship) -> Contest:
     wild, team, led = known.settings.wild, ship.plan.team_for("board"), 0.0
     boarding, obstacle = boarding_of(ship, target, team, known.boardings), boarding_obstacle(known, ship, target)
     what, pools = f"Board {target.name}", loss_pools(boarding)
-    strengths = f"Our boarders' strength is {boarding.strength[0]:.0f} against {boarding.strength[1]:.0f}."
+    ours, theirs = (round(strength / min(filter(None, boarding.strength)), 1) for strength in boarding.strength)
+    strengths = f"In strength, our boarders are {ours:g} to their {theirs:g}."
     if not within(distance(ship, target), BOARDING_RANGE):
         return Contest("boarding", what, *pools, 0, f"{obstacle} {strengths}")
     if team:

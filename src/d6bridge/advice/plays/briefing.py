@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -17,7 +17,7 @@ from d6bridge.advice.captains.best.menus import MOST_ACTIONS, best_within, menu_
 from d6bridge.advice.captains.best.situation import Situation
 from d6bridge.advice.captains.steady import GRADES
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.plays.play import Play, with_part
+from d6bridge.advice.plays.play import MOST_PLAYS, Play, with_part
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
@@ -77,6 +77,13 @@ class Briefing:
     def seats_at(self, station: Station) -> tuple[Station, ...]:
         return self.ship.crew.seats_with(station)
 
+    def orders_of(self, station: Station) -> tuple[Order, ...]:
+        return tuple(order for order in (*self.draft.orders, *self.held) if order.by == station)
+
+    def supposing(self, leader: Station, plan: Plan) -> "Briefing":
+        """Once a leader has given their part of a plan."""
+        return Briefing(self.planner, plan, self.asked, {*self.decided, leader}, ())
+
     def awaits(self, station: Station) -> bool:
         """Whether it can do next to nothing until it is commanded."""
         budget = command_budget(self.ship.crew, self.draft.orders)
@@ -131,6 +138,15 @@ class Briefing:
         others = fixed if station in LEADERS or self.ship.cockpit else self.awaits(station)
         return self.planner.remembered((what, station, plan_key(plan), others, self.asked), make)
 
+    def offered(
+        self, offer: Callable[["Briefing", Station, int], list[Play]], station: Station, most: int = MOST_PLAYS
+    ) -> list[Play]:
+        """A station's plays, without any order that is given too soon."""
+        given = self.orders_of(station) if station in LEADERS else ()
+        plays = self.remembered(("plays", most, self.barred, given), station, partial(offer, self, station, most))
+        barred = self.barred.union(*(self._too_soon(station, play) for play in plays))
+        return plays if barred == self.barred else self._barring(barred).offered(offer, station, most)
+
     def trying(self, station: Station, orders: tuple[Order, ...], fields: dict[str, Any]) -> Forecast:
         """The suggestion with another choice at a station, once the automatic ones have fitted theirs round it."""
         seats = self.seats_at(station)
@@ -146,7 +162,7 @@ class Briefing:
         plan = replace(plan, orders=orders, shots=plan.shots if spared else chosen)
         return self.planner.forecast(self.planner.complete(plan, fixed, self.asked, {*self.people, station}))
 
-    def too_soon(self, station: Station, play: Play) -> tuple[Order, ...]:
+    def _too_soon(self, station: Station, play: Play) -> tuple[Order, ...]:
         """Those of a play's orders that rest on a first play which another player has yet to take."""
         seats, (draft, _) = self.seats_at(station), self._as_seen_from(station)
         if self.ship.cockpit or self.decided.union(seats).issuperset(self.people):
@@ -156,7 +172,7 @@ class Briefing:
         supported = with_support(self.known, self.ship.name, plan, {*self.people, *seats})
         return without(play.orders, legal_plan(self.known, self.ship, supported).orders)
 
-    def barring(self, orders: frozenset[Order]) -> "Briefing":
+    def _barring(self, orders: frozenset[Order]) -> "Briefing":
         twin = copy(self)
         twin.barred = orders
         return twin

@@ -18,7 +18,9 @@ from d6bridge.rules.fire.evasion import evasion_of
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.order_rules import Wording
 from d6bridge.rules.orders import NO_PLAN, Order
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import Station, spoken
+
+_PLAINLY = 0.05  # as a chance
 
 
 class Card:
@@ -32,8 +34,10 @@ class Card:
         self.effects: list[str] = []
         self.prices: list[str] = []
         self.details: list[str] = []
+        self.about: list[str] = []
         self.untold = list(self.orders)
         self.rolls: list[PlannedRoll] = []
+        self._mentioned: list[PlannedRoll] = []
         self.chance: float | None = None
         self.chance_to = self.why = ""
         self.gap: tuple[str, float] | None = None
@@ -66,20 +70,33 @@ class Card:
         if self.chance is None:
             self.rolls, self.chance, self.chance_to = [roll], roll.chance, aim
         else:
-            self.effects.append(_with_dice([roll], f"{whole_percent(roll.chance)} {aim}"))
+            self._mentioned.append(roll)
+            self.effects.append("you also roll " + _with_dice([roll], f"{whole_percent(roll.chance)} {aim}"))
 
     def tell_gunfire(self, squadron: str | None = None) -> None:
         """With the first shot of the heaviest guns as the roll, or that of a squadron."""
         forecast = self.forecast
-        if own := [volley for volley in self.fired if squadron in (None, volley.attacker.name)]:
+        own = [volley for volley in self.fired if squadron in (None, volley.attacker.name)]
+        if own and not figures.is_split(self.fired):
             self.show(shot := forecast.to_hit(figures.heaviest(own)))
             if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
-                self.chance_to = "on the first shot"
+                self.chance_to = "to hit with the first shot"
         self.dealt = figures.harm_done(forecast, self.fired)
         self.effects += figures.gunfire(forecast, self.fired)
-        if self.dealt and self.dealt.chance < LONG_SHOT < (self.chance or 0):
-            self.prices.append("our hits are too weak to get through: these guns need more power")
+        if self.dealt and self.dealt.chance < LONG_SHOT < (self.chance or 0) and "wing" not in self.seats:
+            self.prices.append("it is so tough that our hits seldom get through")
         self.details += [*figures.means(forecast, self.fired), figures.provided(forecast.counts_on(self.seats))]
+
+    def tell_risk(self) -> Harm | None:
+        """It allows for the shields' roll failing, on every card alike. Returns the risk if that roll fails."""
+        forecast, self.suffered = self.forecast, figures.harm_suffered(self.forecast)
+        self.about += [volley.attacker.name for volley in forecast.incoming]
+        for order in dict.fromkeys(order for order in forecast.plan.orders if order.by == "shields" and self.suffered):
+            if order.do != "assist" and (chance := forecast.chance_of(order)) is not None:
+                failed = self.briefing.without(forecast, [order] * forecast.plan.orders.count(order))
+                self.suffered = figures.either(chance, self.suffered, bare := figures.harm_suffered(failed))
+                return bare
+        return None
 
     def play(self, title: str, worth: float) -> Play:
         prices = [*(self.wording(order).price for order in self.orders), *self.prices]
@@ -93,7 +110,7 @@ class Card:
         return Play(
             title=sentence(title + self._led_by()),
             effect=sentences(self.effects),
-            also=sentences([f"also ordered: {also}"] if (also := "; ".join(self._other_orders())) else []),
+            also=sentences(f"you will also {order}" for order in self._other_orders()),
             price=sentences(prices),
             roll=self._roll(),
             chance=self.chance,
@@ -107,7 +124,8 @@ class Card:
             has_goal=bool(self.gap and figures.goal_of(self.forecast)),
             dealt=self.dealt,
             suffered=self.suffered,
-            commanded=self.forecast.ship.budget.commanded,
+            about=tuple(self.about),
+            backing=tuple(order for order in self.forecast.plan.orders if order.to),
         )
 
     def _led_by(self) -> str:
@@ -117,28 +135,39 @@ class Card:
     def _roll(self) -> str:
         if self.rolls or self.chance is not None:
             return figures.dice_and_number(self.rolls) if self.rolls else ""
+        if figures.is_split(self.fired):
+            return "gunnery at each target, as above"
         if not self.fired and any(order.do == "fire" for order in self.orders):
             return "gunnery only if you get a shot"
         evasion = self.forecast.roll_of("evasion") if "pilot" in self.seats else None
         use = "which they must beat to hit us"
         if any(order.do == "evade" and order.mode == "full" for order in self.orders):
             use = "added to the number that they need"
-        return f"{figures.dice_and_number([evasion])}, {use}" if evasion else ""
+        if evasion:
+            return f"{figures.dice_and_number([evasion])}, {use}"
+        return "nothing else" * any(roll.station in self.seats for roll in self.forecast.rolls)
 
     def _other_orders(self) -> Iterator[str]:
-        """An assist to the card's own roll is told by its dice."""
-        shown = {roll.kind for roll in self.rolls}
+        """An assist to the card's own roll is told by its dice, and so is a second attempt."""
+        shown, given = {roll.kind for roll in (*self.rolls, *self._mentioned)}, self.forecast.ship.budget.given
         for order in dict.fromkeys(self.untold):
             title = self.wording(order).title
             if order.do == "assist":
                 yield from [title] * (order.roll not in shown)
             elif order.do == "scan" and any(roll.task == "scan" for roll in self.rolls):
                 yield f"{title} again, in case the first fails"
-            elif (chance := self.forecast.chance_of(order)) is None:
-                yield title
+            elif order.do == "order_scan" and given["scan"]:
+                yield f"{title}: {self._outlook(given['scan'][0])}"
             else:
-                rolls = self.forecast.rolls_for(order) if chance < 1 else []
-                yield f"{title} ({_with_dice(rolls, whole_percent(chance))})"
+                yield ": ".join(filter(None, (title, self._outlook(order))))
+
+    def _outlook(self, order: Order) -> str:
+        purpose, chance = self.wording(order).purpose, self.forecast.chance_of(order)
+        if chance is None:
+            return purpose
+        odds = _with_dice(self.forecast.rolls_for(order) if chance < 1 else [], whole_percent(chance))
+        roller = f"our {spoken(order.by)} officer rolls " * (order.by not in self.seats)
+        return f"{purpose} ({roller}{odds})" if order.do != "repair" else odds
 
     def _pools(self) -> Iterator[str]:
         for roll in self.rolls[:1]:
@@ -204,6 +233,25 @@ def different(offers: Iterable[Offer], most: int) -> list[Play]:
         if len(kept) == most:
             break
     return [offer.play for offer in kept]
+
+
+def best_first(plays: list[Play], *, may_steer: bool = False) -> list[Play]:
+    """The best captain goes by estimates, so a play of the same kind whose exact figures are plainly better leads.
+
+    It has the same course, on which the other players count, unless it `may_steer`.
+    """
+
+    def work(play: Play) -> object:
+        orders = {(order.do, order.battery) for order in play.orders if order.do not in ("assist", "evade")}
+        return orders, may_steer or play.fields
+
+    def gain(play: Play) -> float:
+        first = plays[0]
+        gains = _size(play.dealt) - _size(first.dealt), _size(first.suffered) - _size(play.suffered)
+        return sum(gains) if min(gains) >= 0 and work(play) == work(first) and not first.has_goal else 0
+
+    best = max(plays, key=gain, default=None)
+    return [best, *(play for play in plays if play is not best)] if best and gain(best) >= _PLAINLY else plays
 
 
 def _size(harm: Harm | None) -> float:

@@ -6,9 +6,10 @@ from functools import partial
 from d6bridge.advice.advisor import Planner
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cockpit import seat_plays
-from d6bridge.advice.plays.leaders import leader_plays, requests_of
+from d6bridge.advice.plays.leaders import leader_plays, uses_of
 from d6bridge.advice.plays.officers import officer_plays
-from d6bridge.advice.plays.play import MOST_PLAYS, Play, Request
+from d6bridge.advice.plays.play import MOST_PLAYS, Play, Request, Use
+from d6bridge.advice.plays.requests import requests_of
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, OFFICERS, Station
@@ -39,6 +40,8 @@ class Coach:
     def plays(self, station: Station, most: int = MOST_PLAYS) -> list[Play]:
         """The first is the station's part of the best captain's plan, and the others differ from it in kind.
 
+        A leader has one, which keeps what they have given and spends the rest.
+
         An officer who cannot act without a command gets the plays that one would allow. On a small craft, a play is
         the whole turn of the person in that seat, and has orders for their other seats too.
         """
@@ -46,13 +49,11 @@ class Coach:
         if station in briefing.ship.crew.disabled:
             return []
         offer = seat_plays if briefing.ship.cockpit else leader_plays if station in LEADERS else officer_plays
-        while True:
-            make = partial(offer, briefing, station, most)
-            plays = briefing.remembered(("plays", most, briefing.barred), station, make)
-            barred = briefing.barred.union(*(briefing.too_soon(station, play) for play in plays))
-            if barred == briefing.barred:
-                return plays
-            briefing = briefing.barring(barred)
+        return briefing.offered(offer, station, most)
+
+    def uses(self, leader: Station) -> list[Use]:
+        """What a leader's dice could buy."""
+        return [] if leader in self._briefing.ship.crew.disabled else uses_of(self._briefing, leader)
 
     def requests(self, officer: Station) -> list[Request]:
         """What one more of the captain's dice would buy an officer, best first."""

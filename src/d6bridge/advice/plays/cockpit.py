@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from d6bridge.advice.captains.craft.plan import craft_plan
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
-from d6bridge.advice.plays.cards import Card, Offer, different
+from d6bridge.advice.plays.cards import Card, Offer, best_first, different
 from d6bridge.advice.plays.helm import EVADING, FULL_EVASION, grave_order, steer, tell_course
 from d6bridge.advice.plays.play import MOST_PLAYS, STANDING_BY, Play
 from d6bridge.dice.code import Code
@@ -32,6 +32,10 @@ _Turn = tuple[tuple[Order, ...], dict[str, Any]]  # the orders, and the fields o
 
 _DODGE = Order("pilot", "evade")
 _STRUGGLE = Order("pilot", "struggle")
+_DOING = {
+    "evade": "evading", "plot_jump": "plotting", "jump": "jumping", "board": "boarding", "ram": "ramming",
+    "struggle": "breaking free", "scan": "scanning", "hail": "hailing", "repair": "repairing",
+}  # fmt: skip
 _MOST_TRIED = 8
 _PLAINLY = 0.1  # as a chance
 
@@ -41,6 +45,9 @@ def seat_plays(briefing: Briefing, seat: Station, most: int) -> list[Play]:
     intent = briefing.planner.intent
     if set(briefing.seats_at(seat)) <= set(GUN_SEATS) and not intent.spared:
         offers = _hardest_first(list(offers), intent.target)
+    elif "pilot" in briefing.seats_at(seat):
+        is_alone = len({*map(briefing.ship.crew.person, briefing.ship.crew.stations)}) == 1
+        return best_first(different(offers, MOST_PLAYS), may_steer=is_alone)[:most]
     return different(offers, most)
 
 
@@ -143,7 +150,7 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
         title = STANDING_BY
         card.effects.append("take no action this turn")
     if (actions := actions_taken(ship, forecast.plan)[ship.crew.person(seat)]) > 1:
-        card.prices.insert(0, f"your roll includes {Code(1 - actions).signed} for {_busy_with(card)} at once")
+        card.prices.insert(0, f"your skill rolls include {Code(1 - actions).signed} for {_busy_with(card)} at once")
     is_dodging = any(order.do == "evade" and order.mode != "full" for order in card.orders)
     card.effects = [effect for effect in card.effects if effect != EVADING]  # the title has it
     if is_dodging and not card.suffered:
@@ -162,9 +169,7 @@ def _busy_with(card: Card) -> str:
     def work(order: Order) -> str:
         if order.do == "fire":
             return counted(order.shots, "shot")
-        return {"evade": "evading", "plot_jump": "plotting", "jump": "jumping"}.get(
-            order.do, f"working the {spoken(order.by)}"
-        )
+        return _DOING.get(order.do, f"working the {spoken(order.by)}")
 
     flying = ["flying"] * ("pilot" in card.seats and is_an_action(ship, plan.turn, plan.speed))
     trying = ["your idea"] * any(seat in ship.crew.tried for seat in card.seats)

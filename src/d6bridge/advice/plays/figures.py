@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from d6bridge.advice.captains.stakes import stakes_for
+from d6bridge.advice.captains.stakes import stakes_for, way_to
 from d6bridge.advice.forecast import Forecast
-from d6bridge.advice.plays.play import LONG_SHOT, Harm
+from d6bridge.advice.plays.play import LONG_SHOT, TELLING_MEAN, Harm
 from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.dice.odds import percent, whole_percent
 from d6bridge.rules.departments.registry import wording
@@ -27,15 +27,16 @@ def dice_and_number(rolls: list[PlannedRoll]) -> str:
         return ""
     # The plain name, and not the one on a character's sheet.
     skill = next((skill for kind, skill in SKILL_OF.items() if kind == roll.kind), roll.pool.ratings[0][0])
-    dice = f"{skill} {rolls[0].pool.code}" + " and helpers" * (roll.alone is not None)
+    dice = f"{skill} {rolls[0].pool.code}" + " and helpers" * (
+        roll.alone is not None or (roll.by_team and roll.kind == "to_hit")
+    )
     if roll.against:
-        return f"{dice} against their {roll.against.code}"
+        return f"{dice} against their {roll.against.code}" + " each round" * (roll.kind == "boarding")
     if roll.needed is None:
         return dice
-    if roll.adds_up and roll.chance == 1:
-        return dice
     if roll.adds_up:
-        return f"{dice}{f', {len(rolls)} times' * bool(rolls[1:])}; the rolls must add up to {roll.needed}"
+        is_sure = whole_percent(roll.chance or 0) == "100%"
+        return dice + f", {len(rolls)} times" * bool(rolls[1:]) + f", need a total of {roll.needed}" * (not is_sure)
     number = f"about {roll.needed} as it evades" if roll.is_rough else roll.needed
     return f"{dice}, need {number}" + f" on one of {len(rolls)} rolls" * bool(rolls[1:])
 
@@ -74,6 +75,11 @@ def harm_suffered(forecast: Forecast) -> Harm | None:
     return Harm(forecast.ship.name, odds.harm, None if odds.bands else odds.mean, odds.finish) if odds else None
 
 
+def risk(harm: Harm) -> str:
+    mean = f", for about {harm.mean:.0f}" if harm.mean and harm.mean >= TELLING_MEAN else ""
+    return f"{whole_percent(harm.chance)} that they damage us{mean}"
+
+
 def either(chance: float, works: Harm | None, fails: Harm | None) -> Harm | None:
     """Over both ends of a roll."""
     if not (works and fails):
@@ -86,6 +92,11 @@ def either(chance: float, works: Harm | None, fails: Harm | None) -> Harm | None
     return Harm(works.what, mixed(works.chance, fails.chance), mean, mixed(works.kill, fails.kill))
 
 
+def is_split(volleys: list[Volley]) -> bool:
+    """Whether a ship's own guns fire at several targets, so that no one roll can stand for them."""
+    return len({volley.target.name for volley in volleys if volley.seat != "wing"}) > 1
+
+
 def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
     """Who fires at whom. What comes of it is in the card's figures."""
     told = []
@@ -93,13 +104,15 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
         fired, target = [volley for volley in volleys if volley.target.name == name], forecast.battle.unit(name)
         if fired[0].seat == "wing":
             flights = list(dict.fromkeys(volley.attacker.name for volley in fired))
-            told.append(f"{listed(flights)} {'fire' if flights[1:] else 'fires'} at {name}")
+            told.append(f"{listed(flights)} {'fire' if flights[1:] else 'fires'} at {name}{_result(forecast, fired)}")
             continue
         shots = sum(volley.shots for volley in fired)
-        whom = f" at {name}" * any(volley.target is not target for volley in volleys)
-        told.append(f"{counted(shots, 'shot')}{whom} from range {distance(forecast.ship, target):.0f} after the move")
-        if isinstance(target, Squadron) and forecast.damage(fired) >= POINTS_PER_FIGHTER:
-            told.append(f"each {POINTS_PER_FIGHTER} damage downs a fighter")
+        if is_split(volleys):
+            told.append(f"{counted(shots, 'shot')} at {name} ({_share(forecast, fired)})")
+        else:
+            told.append(f"{counted(shots, 'shot')} from range {distance(forecast.ship, target):.0f} after the move")
+        if isinstance(target, Squadron) and forecast.damage(fired) >= _WHOLE:
+            told.append(f"each {POINTS_PER_FIGHTER} damage downs one of its {counted(target.fighters, 'fighter')}")
         results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
         for aim, odds in results.items():
             if aim == "tractor":
@@ -117,6 +130,18 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
                 )
                 told.append(f"{aimed} at its {aim}: {chance}")
     return told
+
+
+def _share(forecast: Forecast, fired: list[Volley]) -> str:
+    """The roll at one of several targets, and what comes of it."""
+    shot = forecast.to_hit(heaviest(fired))
+    return f"{shot.pool.code}, need {'about ' * shot.is_rough}{shot.needed}{_result(forecast, fired)}"
+
+
+def _result(forecast: Forecast, fired: list[Volley]) -> str:
+    if (harm := harm_done(forecast, fired)) and harm.mean and harm.mean > _WHOLE:
+        return f", for about {harm.mean:.0f} damage"
+    return f", with {whole_percent(harm.chance)} to damage it" if harm else ""
 
 
 def evading(forecast: Forecast) -> str:
@@ -156,9 +181,7 @@ def goal_of(forecast: Forecast) -> tuple[str, float, float] | None:
         now, then = (max(0, well.radius - distance(at, Pose(well.x, well.y, 0))) for at in (start, ship))
         return "open space", now, then
     if place := stakes_for(known, start).place:
-        spot = Pose(place.x or 0, place.y or 0, 0)
-        now, then = (max(0, distance(at, spot) - (place.radius or 0)) for at in (start, ship))
-        return "the goal", now, then
+        return "the goal", way_to(place, start), way_to(place, ship)
     return None
 
 
@@ -193,8 +216,8 @@ def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:
         ("we take", before.taken, after.taken, after.taken > before.taken),
     ):
         if (size := abs(new - old)) >= _WHOLE:
-            gain = f"if it works, {who} about {size:.0f} {'more' if new > old else 'less'} damage this turn"
-            told.append(f"it is for later turns, and costs about {size:.0f} damage in this one" if is_loss else gain)
+            gain = f"{who} about {size:.0f} {'more' if new > old else 'less'} damage this turn"
+            told.append(gain + ", for the sake of later ones" * is_loss)
         if f"{old:.1f}" != f"{new:.1f}":
             details.append(f"If it works, {who} {new:.1f} damage on average, and otherwise {old:.1f}")
     return told, details

@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.best.courses import CourseOption
+from d6bridge.advice.captains.stakes import stakes_for
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer
 from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS
+from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.crews.budget import without
-from d6bridge.rules.damage.condition import speed_of
+from d6bridge.rules.damage.condition import extra_power, speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.space.paths import easy_course, is_stuck, maneuver_difficulty, planned_course
+from d6bridge.rules.procedures.hazards import collision_damage
+from d6bridge.rules.space.paths import easy_course, is_stuck, maneuver_difficulty, planned_course, top_speed
 from d6bridge.rules.units import Ship
 
 _FACING = {"front": "face the enemy", "left": "left broadside", "right": "right broadside", "back": "stern guns on it"}
@@ -105,22 +108,29 @@ def tell_course(card: Card) -> None:
     course = planned_course(forecast.known, replace(ship, plan=forecast.plan))
     dodges = [order for order in card.orders if order.do == "evade"]
     evasion = evasion_of(forecast.battle, forecast.ship)
-    card.gap, card.suffered = figures.gap_after(forecast), figures.harm_suffered(forecast)
+    card.gap = figures.gap_after(forecast)
+    card.tell_risk()
     card.details += [figures.helm(*course), figures.evading(forecast)]
     card.effects += _whereabouts(card, *course)
+    card.effects.append(_tell_ward(card))
     card.effects.append(EVADING * bool(evasion and FULL_EVASION not in dodges))
     card.told(*dodges, *(order for order in card.orders if order.roll == "evasion" and dodges))
-    for roll in sorted((roll for roll in forecast.rolls if roll.task == "move"), key=lambda roll: roll.chance or 0):
-        card.show(roll)  # the riskiest is the card's own
+    for roll in (roll for roll in forecast.rolls if roll.task == "move"):
+        if roll.kind == "asteroids":
+            damage = collision_damage(ship, distance(ship, forecast.ship))
+            card.prices.append(
+                f"asteroids: you also roll {figures.dice_and_number([roll])}, which leaves "
+                f"{whole_percent(1 - (roll.chance or 0))} that one hits us for {damage}, on top of any enemy fire"
+            )
+        else:
+            card.show(roll)
     if card.rolls and card.rolls[0].kind == "maneuver":
         turn, speed = easy_course(ship, *course)
         card.chance_to = "(if not, we go slower)" if speed < course[1] else "(if not, we turn less)"
         card.details.append(f"If the roll fails, we only {figures.helm(turn, speed)}")
-    if any(roll.kind == "asteroids" for roll in forecast.rolls):
-        card.prices.append("if the asteroids are not cleared, one strikes us, on top of any enemy fire")
     card.dealt = figures.harm_done(forecast, forecast.own_volleys)  # every gun aboard, since the course aims them all
-    if card.fired and len(card.fired) < len(forecast.own_volleys):
-        card.effects.append("the figures count our other guns too")
+    if len({volley.seat for volley in forecast.own_volleys}) > 1:
+        card.effects.append("the figures count all our guns")
     if not card.fired:
         card.details += figures.means(forecast, forecast.own_volleys)
     if can_evade(ship) and forecast.battle.enemies(ship) and not evasion:
@@ -133,17 +143,31 @@ def tell_course(card: Card) -> None:
 def _whereabouts(card: Card, turn: float, speed: float) -> list[str]:
     if goal := figures.goal_of(card.forecast):
         place, now, then = goal
+        need = ", where we can jump," * (place != "the goal")
+        left = f"are then {then:.0f} from it" if round(then) else "reach it"
         return [
-            f"{place} is {now:.0f} away now" + ", and we cannot jump until we reach it" * (place != "the goal"),
-            f"{then:.0f} left to go after the move" if round(then) else f"we reach {place}",
+            f"{place}{need} is {now:.0f} away, and we can fly {top_speed(card.briefing.ship):.0f} a turn",
+            f"we {figures.helm(turn, speed)}, and {left}",
         ]
     if is_stuck(ship := card.briefing.ship) or not speed_of(ship):
-        return ["a tractor beam holds us fast" if ship.held else "our drives are out, so we cannot move"]
+        cause = "have lent out their power" if extra_power(ship, "engines") < 0 else "are out"
+        return ["a tractor beam holds us fast" if ship.held else f"our engines {cause}, so we cannot move"]
     if not card.gap:
         return [figures.helm(turn, speed)]
     name, gap = card.gap
     has_moved = distance(card.forecast.known.unit(name), card.forecast.battle.unit(name)) >= 1
     return [] if card.fired else [f"{name} {'moves first, and ' * has_moved}is at range {gap:.0f} after the move"]
+
+
+def _tell_ward(card: Card) -> str:
+    """How near the move leaves the ship to one that it must guard."""
+    ship, battle = card.forecast.ship, card.forecast.battle
+    wards = [battle.ships[ward.name] for ward in stakes_for(card.briefing.known, card.briefing.ship).wards]
+    if not wards or any(ward is ship for ward in wards):
+        return ""
+    ward = min(wards, key=lambda ward: distance(ship, ward))
+    card.about.insert(0, ward.name)
+    return f"we end {distance(ship, ward):.0f} from {ward.name}, which we guard"
 
 
 def grave_order(card: Card) -> Order | None:
@@ -161,11 +185,12 @@ def steer(card: Card) -> str:
         card.told(*filter(None, [plot]))
     tell_course(card)
     if plot and not grave:
-        roll = card.forecast.roll_of("astrogation")
-        card.effects.append(card.wording(plot).purpose + (f", with astrogation {roll.pool.code}" if roll else ""))
+        card.effects.append("you also plot the jump")
+        if roll := card.forecast.roll_of("astrogation"):
+            card.effects[-1] += f", rolling astrogation {roll.pool.code} each turn until it adds up to {roll.needed}"
         card.told(plot)
     if grave:
-        card.why = "to get away" if grave.do in ("jump", "struggle") else "it is what our goal calls for"
+        card.why = "to get away" if grave.do in ("jump", "struggle") else "to end the fight"
     elif card.briefing.planner.intent.evasive and "pull away" in course_title(card.forecast):
         card.why = "to get away"
     title = card.wording(grave).title if grave else course_title(card.forecast)

@@ -10,12 +10,14 @@ from d6bridge.advice.captains.best.menus import menu_of
 from d6bridge.advice.captains.steady import grade
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
-from d6bridge.advice.plays.cards import Card, Offer, different, kind_of
+from d6bridge.advice.plays.cards import Card, Offer, best_first, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
-from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, STANDING_BY, Harm, Play
+from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, MOST_PLAYS, STANDING_BY, Play
 from d6bridge.advice.plays.teams import team_play
+from d6bridge.advice.rehearsal import acts_before
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.damage.condition import extra_power
+from d6bridge.rules.damage.part_names import system_of
 from d6bridge.rules.departments.power import is_reset, power_words
 from d6bridge.rules.departments.wing import standing_mission
 from d6bridge.rules.facts.fact import listed
@@ -37,10 +39,16 @@ class _Choice(NamedTuple):
 
 def officer_plays(briefing: Briefing, officer: Station, most: int) -> list[Play]:
     offers = {"pilot": helm_offers, "gunnery": _gunnery_offers}.get(officer)
-    plays = different(islice(offers(briefing) if offers else _offers(briefing, officer), _MOST_TRIED), most)
+    tried = islice(offers(briefing) if offers else _offers(briefing, officer), _MOST_TRIED)
+    plays = best_first(different(tried, MOST_PLAYS))[:most] if officer == "shields" else different(tried, most)
     if most > 1 and briefing.ship.aboard and (team := team_play(briefing, officer, plays[0])):
         return [*plays[: most - 1], team]
     return plays
+
+
+def chosen_play(briefing: Briefing, officer: Station, orders: tuple[Order, ...]) -> Play:
+    """Orders that a player has put together by hand."""
+    return _offer(briefing, officer, _Choice(0, None, orders, {})).play
 
 
 def _own(plan: Plan, officer: Station) -> tuple[Order, ...]:
@@ -132,7 +140,7 @@ def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
     else:
         title = f"fire on {listed(targets)}" if len(targets) < 3 else f"split fire {len(targets)} ways"
     if target in (briefing.planner.intent.target, briefing.suggestion("gunnery").plan.target) and not card.why:
-        card.why = "the ship that we are after"
+        card.why = "the ship that we are after" if target in targets else f"we would do less to {target}"
     return Offer(card.play(title, choice.worth), card.outcome())
 
 
@@ -148,7 +156,7 @@ def _offers(briefing: Briefing, officer: Station) -> Iterator[Offer]:
     for choice in others:
         if not _is_too_deep(briefing, choice.lead):
             yield _offer(briefing, officer, choice)
-    if first and len(others) < 2:  # doing nothing is offered only if it is best, or there is little else
+    if first and len(others) < 2 and officer != "shields":  # doing nothing is for when there is little else
         yield _offer(briefing, officer, _Choice(0, None, (), fields))
 
 
@@ -173,6 +181,8 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         title = _standing_by(card)
     if officer == "shields":
         _tell_shields(card, lead)
+    elif lead and "shields" in map(system_of, lead.give):
+        card.effects.append(figures.threatened_sides(forecast))
     if (
         lead
         and lead.squadron
@@ -184,42 +194,47 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         card.tell_gunfire(lead.squadron)
     elif lead and lead in card.orders and lead.rule.step not in ("records", "all turn"):
         told, details = figures.change(briefing.without(forecast, [lead] * card.orders.count(lead)), forecast)
-        card.effects += told if officer != "shields" else ()
+        card.effects += [f"if it works, {line}" for line in told if officer != "shields"]
         card.details += details
     return Offer(card.play(title, choice.worth), card.outcome())
 
 
 def _tell_shields(card: Card, lead: Order | None) -> None:
     card.effects.append(figures.threatened_sides(card.forecast))
-    card.suffered = _risk(card, lead)
+    if (bare := card.tell_risk()) and card.suffered:
+        known, ship = card.briefing.known, card.briefing.ship
+        if all(name in known.ships and acts_before(known, known.ships[name], ship) for name in card.about):
+            card.effects.append("they fire first, so this turn's risk is fixed: you guard against their next shots")
+        else:
+            card.effects.append(f"with no order from you: {figures.risk(bare)}")
     if lead:
         card.why = "covers more sides, on a harder roll" if lead.arcs[1:] else _FOR_SHIELDS.get(lead.do, "")
     elif not card.suffered:
         card.why = "we expect no shot at us"
 
 
-def _risk(card: Card, lead: Order | None) -> Harm | None:
-    """Shields are chosen by this figure, so it counts the chance that their roll fails."""
-    works = figures.harm_suffered(card.forecast)
-    if not lead or lead not in card.orders or card.chance is None:
-        return works
-    failed = card.briefing.without(card.forecast, [lead] * card.orders.count(lead))
-    return figures.either(card.chance, works, figures.harm_suffered(failed))
-
-
 def _standing_by(card: Card) -> str:
     """Giving no order is not idleness where earlier orders still stand."""
     known, ship = card.briefing.known, card.briefing.ship
     if "wing" in card.seats and (wing := known.wing(ship)):
-        words = [card.wording(standing_mission(squadron)) for squadron in wing]
+        firing = {volley.attacker.name for volley in card.fired}
+        words = [card.wording(standing_mission(squadron)) for squadron in wing if squadron.name not in firing]
+        card.tell_gunfire()
         card.effects += [listed(each.title.replace("send ", "", 1).replace(" to ", " is to ", 1) for each in words)]
         card.effects += [each.purpose for each in words if not words[1:]]
-        card.effects.append("without a die, our fighters pick their own targets")
+        card.effects.append("without a die, they pick their own targets")
+        if not words and not _gain_of_command(card, "wing"):
+            card.effects[-1] += ", and do about as well"
         return CARRYING_ON["wing"]
     if "engineering" in card.seats and ship.routes:
         fed = dict.fromkeys(give for _, give in ship.routes if give)
         extra = listed(power_words(ship, part, extra_power(ship, part)) for part in fed) if fed else ""
-        card.effects.append(f"keeps {extra or 'the power where it is'}. Without a die, power goes back to normal")
+        card.effects += [extra, *_gain_of_command(card, "engineering"), "without a die, power goes back to normal"]
         return CARRYING_ON["engineering"]
     card.effects.append("give no order this turn")
     return STANDING_BY
+
+
+def _gain_of_command(card: Card, officer: Station) -> list[str]:
+    commands = [order for order in card.forecast.plan.orders if order.to == officer]
+    return figures.change(card.briefing.without(card.forecast, commands), card.forecast)[0]

@@ -11,8 +11,9 @@ from d6bridge.rules.stations import Station
 MOST_PLAYS = 3
 SHORT_WAY = 2.5  # a difference in range that makes no other course
 LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
+TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
 STANDING_BY = "Stand by"
-CARRYING_ON: dict[Station, str] = {"wing": "keep our fighters under orders", "engineering": "keep the extra power"}
+CARRYING_ON: dict[Station, str] = {"wing": "keep the fighters on task", "engineering": "keep the extra power"}
 
 
 class Harm(Struct, frozen=True):
@@ -32,7 +33,8 @@ class Play(Struct, frozen=True, kw_only=True):
     `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
-    `commanded` are the officers who would then have a die.
+    `backing` is every command and boost that the ship's leaders would then have given.
+    `about` are the other ships that it turns on: any that we guard, and those who would fire on us.
     `why` is a reason to take it that its figures do not show.
     `gap` is how far the move leaves the ship from the enemy or, if it `has_goal`, from where it must get to.
     """
@@ -49,14 +51,22 @@ class Play(Struct, frozen=True, kw_only=True):
     orders: tuple[Order, ...] = ()
     fields: dict[str, Any] = {}
     worth: float = 0
-    commanded: tuple[Station, ...] = ()
+    backing: tuple[Order, ...] = ()
     gap: tuple[str, float] | None = None
     has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
+    about: tuple[str, ...] = ()
 
     def applied(self, plan: Plan, station: Station) -> Plan:
         return with_part(plan, (station, *(order.by for order in self.orders)), self.orders, self.fields)
+
+
+class Use(Struct, frozen=True):
+    """One of a leader's orders, and what comes of it. For a command, that is the officer's own play."""
+
+    order: Order
+    play: Play
 
 
 class Request(Struct, frozen=True):

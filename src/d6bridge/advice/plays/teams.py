@@ -41,14 +41,18 @@ def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
         card.show(next((card.forecast.to_hit(volley) for volley in card.fired if volley.team), None))
     elif roll := _roll(officer, card.forecast):
         card.rolls, card.chance, card.chance_to = [roll], roll.chance, figures.aim_of_roll(card.forecast, roll)
-    card.gap, card.suffered = usual.gap, usual.suffered
+    card.gap, card.suffered, card.why = usual.gap, usual.suffered, usual.why
     card.dealt = figures.harm_done(card.forecast, card.forecast.own_volleys) if usual.dealt else None
     who = listed(team.members) if team else "the crew"
+    work = f"will take over the {job.battery if job and job.battery else _WORK[officer]}"
     gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
-    card.effects.append(f"{who} can take over the {_WORK[officer]} for a turn: {gain}, not {before:.0f}")
+    card.effects.append(f"as above, but {who} {work} in person: {gain}, not {before:.0f}")
     card.told(*usual.orders)
     if team and briefing.ship.officers.get(officer) in team.members:
-        card.prices.append(f"meanwhile the rest of {spoken(officer)} rolls at {AWAY[1].signed}")
+        card.prices.append(f"that counts {AWAY[1].signed} on our other {spoken(officer)} rolls while you are busy")
+    posts = [post for post, name in briefing.ship.officers.items() if team and name in team.members and post != officer]
+    if posts:
+        card.prices.append(f"{listed(map(spoken, posts))} would also be at {AWAY[1].signed}, if put to work")
     return card.play(usual.title if team else "break up the team", usual.worth)
 
 

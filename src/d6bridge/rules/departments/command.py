@@ -103,7 +103,7 @@ def _boosted(turn: Hindsight, order: Order) -> Outcome:
 def _command_wording(_: Battle, __: Ship, order: Order) -> Wording:
     officer = spoken(str(order.to))
     if order.to == "first_officer":
-        return Wording("command the first officer", "the first officer gets dice of their own to give")
+        return Wording("command the first officer", "they can then command two officers, and boost them")
     return Wording(
         f"command {officer}", f"{officer} rolls at full strength" if order.to in ESSENTIAL else f"a die for {officer}"
     )

@@ -95,7 +95,7 @@ def _unused_coordinate(ledger: Ledger) -> Iterator[str]:
 
 
 def _jam_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
-    purpose = "unless they match our roll, they lose their sensors' bonus to hit us, and their fighters get no orders"
+    purpose = "they lose their scans' extra dice to hit and hurt us, and their fighters get no orders"
     stale = f"the roll includes {STALE_JAM.signed} for jamming two turns running" * jam_is_stale(battle, ship)
     return Wording("jam the enemy", purpose, stale, "to jam them")
 

@@ -167,7 +167,7 @@ def _detail_wording(_: Battle, __: Ship, order: Order) -> Wording:
             _WRECKING[order.system],
             "aimed shots do nothing to its hull",
         )
-    return Wording(f"send guns at {order.target}", f"{order.battery} fires at it", "our fire is split")
+    return Wording(f"send guns at {order.target}", f"{order.battery} fires at it")
 
 
 def _fire_wording(_: Battle, ship: Ship, order: Order) -> Wording:

@@ -91,7 +91,11 @@ def _check_jump(plan: PlanCheck, _: Order) -> str | None:
 
 
 def _plot_wording(battle: Battle, ship: Ship, _: Order) -> Wording:
-    return Wording("plot the jump", "we work on our jump to hyperspace", aim="to be ready to jump")
+    return Wording(
+        "plot the jump",
+        "the rolls add up, turn by turn, until we can jump to hyperspace",
+        aim="to finish the plot this turn",
+    )
 
 
 ORDERS = (

@@ -160,7 +160,7 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not order.give:
         fed = listed(dict.fromkeys(give for _, give in ship.routes if give))
         price = f"ends the extra power to the {fed}" * bool(fed)
-        return Wording("power back to normal", "frees the engineers to make more repairs", price)
+        return Wording("put the power back to normal", "frees the engineers to make more repairs", price)
 
     def named(parts: tuple[str, ...]) -> str:
         batteries = ship.sheet.batteries
@@ -169,8 +169,10 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
 
     gains = listed(power_words(ship, part, dice) for part, dice in Counter(order.give).items())
     losses = listed(power_words(ship, part, -dice) for part, dice in Counter(order.take).items())
-    price = losses + ", and only one repair roll a turn" * bool(ship.damage)
-    return Wording(f"power to {named(order.give)}", f"{gains}, until it is moved again", price, "to move the power")
+    price = losses + ", and repairs are slower" * bool(ship.damage)
+    return Wording(
+        f"send power to {named(order.give)}", f"{gains}, until it is moved again", price, "to move the power"
+    )
 
 
 def is_reset(order: Order) -> bool:

@@ -150,11 +150,9 @@ def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     title = _scan_words(order)
     if found := min(DEPTHS[mode].weak_points, can_find):
         locking = f"locks on, for {lock}, and " * (order.target not in ship.locks)
-        purpose = f"finds a weak point, for {Code(found).signed} damage while our sensors stay on it"
+        purpose = f"finds a weak point, for {Code(found).signed} damage while we track it"
         return Wording(title, locking + purpose, aim="to find a weak point")
-    return Wording(
-        title, f"locks on, for {lock}, and shows how hurt it is", "finds no weak point" * bool(can_find), "to lock on"
-    )
+    return Wording(title, f"locks on, for {lock}, and shows how hurt it is", aim="to lock on")
 
 
 ORDERS = (
@@ -166,9 +164,7 @@ ORDERS = (
         step="all turn",
         warnings=unused_request("order_scan", "sensors", "scan"),
         outcome=enabling("scan", "scan"),
-        wording=worded(
-            "have sensors scan the target, for a bonus to our guns", "sensors can scan once without a command"
-        ),
+        wording=worded("order a scan", "sensors can make one without the captain's die"),
     ),
     OrderRule(
         "scan",

@@ -200,5 +200,5 @@ def craft_loss_words(loss: Loss) -> str | None:
     """How much of a part is lost by bands, or None for one that is simply damaged."""
     if loss.part.endswith(("shields", "thrusters")):
         return f"{loss.part} down {Code.rating(loss.points).amount}"
-    words = {"ion": f"{loss.points} ionized", "engines": f"{counted(loss.points, 'Move')} lost"}
+    words = {"ion": f"{loss.points} ionized (-{loss.points}D)", "engines": f"{counted(loss.points, 'Move')} lost"}
     return words.get(loss.part)

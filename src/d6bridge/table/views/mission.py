@@ -65,7 +65,10 @@ def _jump_countdown(seen: Battle, ship: Ship) -> str:
     if (short := plot_needed(ship) - ship.jump_plot) <= 0:
         return f"{ship.name} is ready to jump away{once_clear}."
     each_turn = max(1, distribution(astrogation_pool(seen, ship), seen.settings.wild).mean)
-    return f"{ship.name} can jump away in about {counted(ceil(short / each_turn), 'turn')}{once_clear}."
+    turns = counted(ceil(short / each_turn), "turn")
+    if once_clear:
+        return f"{ship.name} needs about {turns} to plot its jump, and must also reach open space."
+    return f"{ship.name} can jump away in about {turns}."
 
 
 def _countdowns(seen: Battle) -> Iterator[str]:
@@ -74,8 +77,8 @@ def _countdowns(seen: Battle) -> Iterator[str]:
         yield f"Fighting aboard {boarding.target}: {boarders} of the boarders are left, and {defenders} of the crew."
     for ship in seen.ships.values():
         if ship.fighting and ship.doom:
-            fate = "generator blows" if ship.doom[0] == "generator" else "hull breaks up"
-            yield f"{ship.name}'s {fate} at the end of turn {ship.doom[1]}."
+            way_out = ", unless it shuts down its failing generator" * (ship.doom[0] == "generator")
+            yield f"{ship.name} will break up at the end of turn {ship.doom[1]}{way_out}."
         if ship.fighting and ship.jump_plot:
             yield _jump_countdown(seen, ship)
     for unit in (*seen.ships.values(), *(flight for flight in seen.squadrons.values() if not flight.carrier)):

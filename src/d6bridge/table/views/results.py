@@ -44,7 +44,7 @@ def station_results(events: list[Event], units: list[str], station: Station) -> 
     def is_minor(event: Event) -> bool:
         fact = event.fact
         if isinstance(fact, Accounted) and fact.order:
-            return fact.order.do in (("command", "assist") if fact.success else ("evade",))
+            return fact.order.do in ("assist", "command" if fact.success else "evade")
         return event.kind in _ROUTINE or fact in retried
 
     return [

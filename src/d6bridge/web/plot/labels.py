@@ -84,13 +84,13 @@ def placed(wishes: tuple[Wish, ...], markers: tuple[Box, ...], frame: Box) -> li
     labels = []
     for rank, wish in enumerate(wishes):
         removes = _REMOVES if wish.unit and rank < _MOST_LED else _REMOVES[:1]
-        if label := next((label for label in _places(wish, removes) if room.is_free(label.box)), None):
+        if label := next((label for label in _places(wish, removes, frame) if room.is_free(label.box)), None):
             room.take(label.box)
             labels.append(label)
     return labels
 
 
-def _places(wish: Wish, removes: Iterable[float]) -> Iterator[Label]:
+def _places(wish: Wish, removes: Iterable[float], frame: Box) -> Iterator[Label]:
     lines = _lines(wish.text, wish.note, wish.size)
     half_width = max(line.width for line in lines) / 2 + wish.size * 0.15
     half_height = sum(line.size for line in lines) * _LINE_HEIGHT / 2
@@ -100,7 +100,8 @@ def _places(wish: Wish, removes: Iterable[float]) -> Iterator[Label]:
         for east, south in _SIDES:
             x, y = middle_x + east * ((right - left) / 2 + gap), middle_y + south * ((bottom - top) / 2 + gap)
             start = middle_x + east * (right - left) * 0.35, middle_y + south * (bottom - top) * 0.35
-            box = Box.around(x + east * half_width, y + south * half_height, half_width, half_height)
+            across = x + east * half_width if east else min(max(x, frame.left + half_width), frame.right - half_width)
+            box = Box.around(across, y + south * half_height, half_width, half_height)
             yield Label(wish, lines, box, (*start, x, y) if remove or (east and south and wish.unit) else None)
 
 

@@ -82,13 +82,21 @@ def scene(
     own, *others = map(level, (replace(own, course=course or own.course), *others))
     lens = Lens(1 / 9, 0.36 / max(1, len(others)) ** 0.3, aspect=3)
     frame = framed([own, *others, *filter(None, [own.course])], lens, least=6)
-    frame = frame._replace(top=frame.top + frame.scale)  # the names go beneath
+    frame = frame._replace(height=frame.height + frame.scale)  # the names go beneath
     cast, named = [own, *others], {unit.name for unit in others}
     near = (level(unit) for unit in shown if unit.name not in named and unit.kind != "squadron")
     cast += sorted((unit for unit in near if frame.shows(unit.x, -unit.y)), key=partial(distance, own))[:2]
     marks, zones = marked(cast, frame, sizes(cast, frame, lens), [ship]), list(map(level, zones))
-    outline = [Box.around(end.x, -end.y, frame.scale, frame.scale) for end in [own.course] if end]
-    return Plot(frame, marks, zones, _labels(frame, marks, zones, frame.scale, outline), [], is_chart=False)
+    caption = frame.box._replace(right=frame.left + frame.width / 3, bottom=frame.top + frame.scale)
+    labels = _labels(frame, marks, zones, frame.scale, [caption, *_outlines(marks)])
+    return Plot(frame, marks, zones, labels, [], is_chart=False)
+
+
+def _outlines(marks: list[Mark]) -> Iterator[Box]:
+    """Where ships will be, unless that is where they are."""
+    for mark in marks:
+        if (end := mark.unit.course) and not mark.beyond and distance(mark.unit, end) > mark.size:
+            yield Box.around(end.x, -end.y, *[mark.size * 0.6] * 2)
 
 
 def _levelled(view: _Seen, angle: float) -> _Seen:

@@ -38,19 +38,9 @@ def test_heavy_fire_is_given_as_damage_and_split_fire_names_no_one_target():
     whole, split = Harm("Elm", 0.9, 8.4, 0.2), Harm("Elm", 0.7, 9.6, 0.1, is_spread=True)
     assert figures(card("gunnery", dealt=whole), card("gunnery", dealt=split)) == [
         ["About 8 damage to Elm", "20% to destroy it"],
-        ["About 10 damage, over all targets", "10% to destroy Elm"],
+        ["About 10 damage in all", "10% to destroy Elm"],
     ]
 
 
 def test_a_pilot_is_told_when_there_is_no_risk():
     assert figures(card(gap=("Elm", 60))) == [["No shot at us is expected"]]
-
-
-def test_a_captain_is_shown_only_figures_that_plainly_differ():
-    def spending(dealt, suffered):
-        return card("captain", dealt=Harm("Elm", dealt, 1, 0), suffered=Harm("Ash", suffered, 1, 0))
-
-    assert figures(spending(0.58, 0.2), spending(0.57, 0.4)) == [
-        ["20% that they damage us"],
-        ["40% that they damage us"],
-    ]

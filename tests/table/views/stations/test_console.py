@@ -59,17 +59,21 @@ def test_set_orders_cannot_reach_another_station(ambush):
         assert "for gunnery to decide" in ada.send("set_orders", ship="Lantern", station="pilot", **more).text
 
 
+def asked_of(captain):
+    return [use for use in captain.station("captain")["panel"]["uses"] if use["asked"]]
+
+
 def test_an_officer_need_not_wait_for_the_captain_who_sees_them_waiting(ambush):
     ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "sensors")
     bo.order("sensors", "scan", target="Cinder")
     view = bo.station("sensors")
     assert view["held"] == view["orders"] == [{"by": "sensors", "do": "scan", "target": "Cinder"}]
     assert orders_of(ambush, "sensors") == []
-    (ask,) = ada.station("captain")["panel"]["asks"]
-    ada.do("add_order", ship="Lantern", order=ask["pick"]["order"])
+    (ask,) = asked_of(ada)
+    ada.do("add_order", ship="Lantern", order=ask["order"])
     assert orders_of(ambush, "sensors") == [Order("sensors", "scan", target="Cinder")]
     assert bo.station("sensors")["rolls"] == view["rolls"]
-    assert ada.station("captain")["panel"]["asks"] == []
+    assert asked_of(ada) == []
 
 
 def test_held_orders_are_limited_by_the_dice_and_can_be_taken_back(ambush):
@@ -89,13 +93,13 @@ def test_the_captain_sees_who_asks_for_a_boost_and_what_it_would_buy(ambush):
     ada.order("captain", "command", to="gunnery")
     option = next(f for f in bo.station("gunnery")["asks"] if f["command"]["want"] == "boost")
     tap(bo, option["command"])
-    (ask,) = ada.station("captain")["panel"]["asks"]
-    assert (ask["pick"]["order"], ask["effect"]) == (
+    (ask,) = asked_of(ada)
+    assert (ask["order"], ask["play"]["effect"]) == (
         {"by": "captain", "do": "boost", "to": "gunnery"},
         option["effect"],
     )
     bo.do("ask", ship="Lantern", station="gunnery", want="boost", asking=False)
-    assert ada.station("captain")["panel"]["asks"] == []
+    assert asked_of(ada) == []
 
 
 def test_an_automatic_captain_grants_a_boost(ambush):

@@ -5,30 +5,11 @@ from msgspec.structs import replace
 
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.dice.odds import whole_percent
-from d6bridge.rules.orders import Order
-from d6bridge.rules.schema import to_plain
 from d6bridge.rules.stations import STATIONS
-from d6bridge.table.drafts.drafting import waiting_for
-from d6bridge.table.views.stations.cache import StationViews
 from d6bridge.table.views.stations.news import hulls
 from d6bridge.table.views.stations.roles import roles_for
-from d6bridge.table.views.stations.screen import screens_of
 from tests.table.rig import sheet, ship
-from tests.table.views.stations.tapping import orders_of, tap
-
-
-def screen(person):
-    game = person.rig.game
-    return screens_of(game, StationViews().of(game, person.actor))[0]
-
-
-def press(person, commands):
-    for command in commands:
-        tap(person, to_plain(command))
-
-
-def commanded(rig):
-    return {order.to for order in rig.plan().orders if order.do == "command"}
+from tests.table.views.stations.tapping import commanded, orders_of, press, screen
 
 
 @pytest.mark.parametrize(
@@ -55,39 +36,6 @@ def test_ready_leaves_a_players_own_orders_as_they_are(ambush):
     ada.do("set_course", ship="Lantern", turn=7, speed=1)
     press(ada, screen(ada).ready)
     assert (ambush.plan().turn, ambush.plan().speed, orders_of(ambush, "pilot")) == (7, 1, [])
-
-
-def test_a_request_is_asked_granted_and_withdrawn(ambush):
-    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
-    (request,) = screen(bo).requests
-    press(bo, request.commands)
-    (plea,) = screen(ada).main.panel.asks
-    assert (plea.title, plea.met, screen(bo).requests[0].state) == (request.title, False, "asked")
-    press(ada, plea.grant.commands)
-    assert screen(bo).requests[0].state == "granted" and orders_of(ambush, "sensors")
-    press(bo, screen(bo).requests[0].commands)
-    assert (orders_of(ambush, "sensors"), screen(ada).main.panel.asks) == ([], [])
-
-
-def test_a_captain_who_was_ready_hears_a_new_request_and_granting_it_leaves_the_asker_ready(ambush):
-    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
-    ada.do("ready", ship="Lantern")
-    press(bo, screen(bo).requests[0].commands)
-    press(bo, screen(bo).ready)
-    assert waiting_for(ambush.game, "Lantern") == ["captain"]
-    press(ada, screen(ada).main.panel.asks[0].grant.commands)
-    assert waiting_for(ambush.game, "Lantern") == ["captain"]
-
-
-def test_with_no_die_spare_a_grant_says_which_boost_gives_way(ambush):
-    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
-    for officer in ("gunnery", "pilot", "shields"):
-        ada.order("captain", "boost", to=officer)
-    press(bo, screen(bo).requests[0].commands)
-    (plea,) = screen(ada).main.panel.asks
-    assert plea.grant.instead == Order("captain", "boost", "gunnery")
-    press(ada, plea.grant.commands)
-    assert commanded(ambush) == {"pilot", "gunnery", "shields", "sensors"}
 
 
 def test_a_die_that_was_given_unasked_is_used_by_ready_which_says_so(ambush):
@@ -133,12 +81,6 @@ def test_each_card_shows_the_forecasts_figures_and_what_it_is_best_for(rig):
     assert shown.cards[reasons.index("safest")] == min(shown.cards, key=lambda card: card.play.suffered.chance)
 
 
-def test_a_captains_card_names_everyone_beyond_the_standing_three_who_gets_a_die(ambush):
-    for play in screen(ambush.player("Ada", "captain")).main.plays:
-        others = {*play.commanded} - {"captain", "first_officer", "pilot", "gunnery", "shields"}
-        assert others and all(officer in play.effect.lower() for officer in others)
-
-
 def test_a_shields_card_counts_the_chance_that_its_roll_fails(rig):
     ada = rig.start("First watch").player("Ada", "shields")
     play, known = screen(ada).cards[0].play, with_assumed_orders(rig.battle, "blue")
@@ -162,14 +104,6 @@ def test_a_weapon_with_no_damage_code_breaks_no_screen(rig):
         "scenario", {"name": "Odd", "ship": [ship("Ash", "blue", sheet="Kestrel cutter"), ship("Elm", "red", 30)]}
     )
     assert "medium for our guns" in screen(rig.start("Odd").player("Ada", "pilot", ship="Ash")).hulls[1].where
-
-
-def test_a_captains_card_accounts_for_every_spare_die(ambush):
-    shown = screen(ambush.player("Ada", "captain"))
-    first, *others = shown.cards
-    assert len([use for use, _ in first.uses if ", free with" not in use]) == shown.main.spare
-    for card in others:
-        assert not {use for use, _ in card.uses} & {use for use, _ in first.uses}
 
 
 def test_an_enemy_is_too_far_only_when_no_weapon_reaches_it(rig):

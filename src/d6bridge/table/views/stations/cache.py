@@ -63,7 +63,9 @@ class StationViews:
 
     def at(self, game: Game, ship: str, station: Station, at_once: bool, depth: Depth = Depth.SHEETS) -> StationView:
         draft, seat = game.drafts.get(ship), (ship, station)
-        inputs = (game.battle, draft and replace(draft, ready=()), game.seating.posts, game.seating.requests)
+        if draft:  # Ready changes a view only at a station that had not chosen, and so chooses nothing
+            draft = replace(draft, ready=tuple(other for other in draft.ready if other not in draft.decided))
+        inputs = (game.battle, draft, game.seating.posts, game.seating.requests)
         console = self._memo.get(ship, inputs, partial(Console, game, ship, self._memo))
         before, view, known_to = self._last.get(seat, (None, None, depth))
         view = view if known_to >= depth else None

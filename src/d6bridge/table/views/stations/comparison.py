@@ -21,8 +21,9 @@ def compare(plays: Sequence[PlayView]) -> list[Comparison]:
     for at, reason in _claims(plays, [*_haste(plays), *shown]) if plays else ():
         if reason and reason not in reasons.values():
             reasons.setdefault(at, reason)
+    ours_first = sorted(shown, key=lambda measure: not any(each and each.tone == "gain" for each in measure.figures))
     return [
-        Comparison([figure for measure in shown if (figure := measure.figures[at])], reasons.get(at, ""))
+        Comparison([figure for measure in ours_first if (figure := measure.figures[at])], reasons.get(at, ""))
         for at in range(len(plays))
     ]
 
@@ -31,7 +32,8 @@ def _claims(plays: Sequence[PlayView], main: list[Measure]) -> Iterator[_Claim]:
     """The strongest come first."""
     first, lesser = plays[0], [*_lesser_merits(plays)]
     yield from _outright(main)
-    yield from enumerate(play.why for play in plays)
+    whys = [play.why for play in plays]
+    yield from ((at, why) for at, why in enumerate(whys) if whys.count(why) == 1)
     if not plays[1:]:
         yield 0, "the clear choice"
         return
@@ -44,6 +46,8 @@ def _claims(plays: Sequence[PlayView], main: list[Measure]) -> Iterator[_Claim]:
             yield at, "to hurt another enemy"
         if play.command.teams and not first.command.teams:
             yield 0, "everyone stays at their post"
+    if first.gap and (other := plays[rival].gap) and round(first.gap[1]) < round(other[1]):
+        yield 0, "ends a little nearer"
     is_tie = main and all(m.scores[rival] == m.scores[0] for m in main)
     yield 0, "as good as the other" if is_tie else "the best all round"
 
@@ -64,10 +68,15 @@ def _lesser_merits(plays: Sequence[PlayView]) -> Iterator[Measure]:
     chances = [1 if play.chance is None else round(play.chance, 2) for play in plays]
     if len(gaps) == len(plays) and max(gaps) - min(gaps) > SHORT_WAY:
         yield Measure([-gap for gap in gaps], "nearest, for easier shots next turn")
-        if gaps[0] < max(gaps):  # which is no reason to suggest one
+        risks = [play.suffered.chance if play.suffered else 0 for play in plays]
+        if gaps[0] < max(gaps) and risks[gaps.index(max(gaps))] <= risks[0]:  # it is no reason to suggest one
             yield Measure(gaps, "stays farther off")
-    if not any(play.roll for play in plays):
-        yield Measure([len(play.commanded) for play in plays], "keeps the most officers at work")
-    elif all(play.gap for play in plays) or all(play.chance is not None and not play.dealt for play in plays):
+    if all(play.suffered and play.suffered.mean for play in plays):
+        means = [round(play.suffered.mean or 0, 1) for play in plays if play.suffered]
+        yield Measure([-mean for mean in means], "least damage to us on average")
+    is_firing = any(order.do == "fire" for play in plays for order in play.command.orders)  # then a chance is to hit
+    if (all(play.gap for play in plays) and not is_firing) or all(
+        play.chance is not None and not play.dealt for play in plays
+    ):
         is_certain = any(play.chance is None for play in plays)
-        yield Measure([round(chance, 1) for chance in chances], "cannot fail" if is_certain else "the surest roll")
+        yield Measure([round(chance, 1) for chance in chances], "the surest move" if is_certain else "the easiest roll")

@@ -16,7 +16,7 @@ from d6bridge.rules.fire.volley import Volley
 from d6bridge.rules.legality import problems
 from d6bridge.rules.orders import Order, Team
 from d6bridge.rules.state import Battle
-from d6bridge.rules.stations import Station
+from d6bridge.rules.stations import LEADERS, Station
 from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
 from d6bridge.table.drafts.drafting import awaits_command, draft_of, plan_at, seat_for, seats_with
@@ -89,7 +89,7 @@ class Console:
         return [v for v in self.forecast.volleys if (v.seat if isinstance(v.attacker, Ship) else "wing") in seats]
 
     def circumstances(self, station: Station) -> object:
-        """All that the other players have decided. A station's plays rest on this, so its own taps never move them."""
+        """All that the other players have decided. Plays rest on this, so only a leader's own taps move them."""
         draft, others = self.draft, self.players - set(self.seats_at(station))
         return (
             self.known,
@@ -100,6 +100,7 @@ class Console:
             draft.plan.teams,
             [getattr(draft.plan, field) for field, owner in SET_BY.items() if owner in others and field != "shots"],
             "gunnery" in others and draft.shots,
+            station in LEADERS and Counter(order for order in (*draft.plan.orders, *draft.held) if order.by == station),
         )
 
     def set_orders(self, station: Station, orders: Iterable[Order], **fields: Any) -> SetOrders:

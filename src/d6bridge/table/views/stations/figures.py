@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from d6bridge.advice.plays.play import Harm
+from d6bridge.advice.plays.play import TELLING_MEAN, Harm
 from d6bridge.dice.odds import whole_percent
-from d6bridge.rules.stations import LEADERS
 from d6bridge.table.views.stations.plays import PlayView
 
 MOST_FIGURES = 3
-_TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
 _TELLING = 0.05  # as a chance
 _SIGN = {"gain": 1, "risk": -1}
 
@@ -32,9 +30,7 @@ class Measure(NamedTuple):
 
 
 def measures_of(plays: Sequence[PlayView]) -> list[Measure]:
-    """A leader's cards have only those in which they plainly differ."""
-    is_leading = any(play.command.station in LEADERS for play in plays)
-    return [m for m in _harms(plays) if not is_leading or max(m.scores) - min(m.scores) >= _TELLING][:MOST_FIGURES]
+    return [*_harms(plays)][:MOST_FIGURES]
 
 
 def _harms(plays: Sequence[PlayView]) -> Iterator[Measure]:
@@ -54,7 +50,7 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[Measure]:
 
 def _damage(harms: list[Harm | None], tone: str, reason: str) -> Measure:
     means = [harm.mean for harm in harms if harm]
-    is_mean = None not in means and any(mean and mean >= _TELLING_MEAN for mean in means)
+    is_mean = None not in means and any(mean and mean >= TELLING_MEAN for mean in means)
 
     def figure(harm: Harm | None) -> Figure:
         whom = "us" if tone == "risk" else harm.what if harm else "them"
@@ -62,9 +58,7 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> Measure:
         if not harm:
             return Figure("", "No", f"damage to {whom}")
         if is_mean and round(harm.mean or 0):
-            return Figure(
-                "About", f"{harm.mean:.0f}", "damage, over all targets" if harm.is_spread else f"damage to {whom}", tone
-            )
+            return Figure("About", f"{harm.mean:.0f}", "damage in all" if harm.is_spread else f"damage to {whom}", tone)
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 
     sizes = [0 if not harm else round(harm.mean or 0) if is_mean else round(harm.chance, 2) for harm in harms]

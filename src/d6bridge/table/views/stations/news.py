@@ -68,13 +68,14 @@ def news_for(before: Battle | None, now: Battle, ship: str, station: Station) ->
 
 
 class Hull(NamedTuple):
-    """`whole` is the share that is left, or None if that is not known."""
+    """`whole` is the share that is left, or None if that is not known. `ion` is the dice that it loses to ion hits."""
 
     name: str
     condition: str
     whole: float | None
     where: str = ""
-    notes: str = ""
+    shields: str = ""
+    ion: int = 0
 
 
 def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
@@ -82,7 +83,8 @@ def hulls(ship: Ship, enemy: Ship | None) -> list[Hull]:
     if not enemy:
         return [_hull(ship, ship)]
     gap = distance(ship, enemy)
-    guns = sorted(ship.sheet.weapon, key=lambda weapon: (weapon.kind == "gun", weapon.damage or Code(0)), reverse=True)
+    weapons = (battery.weapon for battery in ship.sheet.batteries.values())
+    guns = sorted(weapons, key=lambda weapon: (weapon.kind == "gun", weapon.damage or Code(0)), reverse=True)
     bands = (band for gun in guns for band in zip(("short", "medium", "long"), gun.ranges, strict=False))
     reach = next((band for band, most in bands if within(gap, most)), "too far")
     where = f"{lies(ship, enemy)}, at range {gap:.0f} now" + f" ({reach} for our guns)" * bool(guns)
@@ -98,6 +100,5 @@ def _hull(ship: Ship, other: Ship) -> Hull:
     model, arc = model_of(ship), arc_towards(ship, other)
     shield = None if model.shares_shields else shield_views(ship).get(arc)
     shields = f"{arc} shields {'off' if shield.down else f'{shield.points} of {shield.most}'}" if shield else ""
-    ion = f"ionized: -{model.ion_penalty(ship)}D for now" * any(ship.ion)
-    condition, notes = model.condition(ship).replace("/", " of "), "; ".join(filter(None, (shields, ion)))
-    return Hull(ship.name, condition, ship.hull_left / ship.hull_points, notes=notes)
+    condition = model.condition(ship).replace("/", " of ")
+    return Hull(ship.name, condition, ship.hull_left / ship.hull_points, shields=shields, ion=model.ion_penalty(ship))

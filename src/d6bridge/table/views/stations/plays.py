@@ -7,8 +7,9 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.leaders import TRIFLE
 from d6bridge.advice.plays.play import MOST_PLAYS, Harm, Play, Request
+from d6bridge.advice.plays.requests import TRIFLE
+from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import Station
 from d6bridge.table.drafts.edits import Ask, SetOrders
 from d6bridge.table.drafts.last_turn import repeated
@@ -29,11 +30,12 @@ class PlayView(Struct, frozen=True):
     also: str = ""
     why: str = ""
     details: list[str] = []
-    commanded: tuple[Station, ...] = ()
+    backing: tuple[Order, ...] = ()
     gap: tuple[str, float] | None = None
     has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
+    about: tuple[str, ...] = ()
 
 
 class AskView(Struct, frozen=True):

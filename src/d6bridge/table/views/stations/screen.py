@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, STANDING_BY
-from d6bridge.rules.crews.budget import without
+from d6bridge.advice.plays.play import LONG_SHOT, STANDING_BY
 from d6bridge.rules.departments.power import is_reset
 from d6bridge.rules.geometry import Pose
 from d6bridge.rules.orders import Order
@@ -18,8 +17,9 @@ from d6bridge.rules.units import Ship
 from d6bridge.table.battle.game import Game
 from d6bridge.table.commands import Ready
 from d6bridge.table.drafts.edits import Ask, Edit, SetOrders
-from d6bridge.table.views.stations.captain import Grant, Leadership
+from d6bridge.table.views.stations.captain import Leadership
 from d6bridge.table.views.stations.comparison import Comparison, compare
+from d6bridge.table.views.stations.grants import Grant
 from d6bridge.table.views.stations.news import Hull, hulls
 from d6bridge.table.views.stations.plays import PlayView
 from d6bridge.table.views.stations.roles import Role, roles_for
@@ -30,15 +30,11 @@ _FULL_STOP = re.compile(r"(?<!\b[A-Z])(?<!\b[A-Z][a-z])\. ")  # but not in a nam
 
 
 class Card(NamedTuple):
-    """`state` is "taken", "suggested" or empty. A tap sends the `commands`, in order.
-
-    A leader's lists its `uses` for the dice, each with whether every card has it.
-    """
+    """`state` is "taken", "suggested" or empty. A tap sends the `commands`, in order."""
 
     play: PlayView
     state: str
     commands: list[Edit]
-    uses: tuple[tuple[str, bool], ...] = ()
 
 
 class Request(NamedTuple):
@@ -61,7 +57,7 @@ class Screen(NamedTuple):
     """`course` and `target` are those of the card that is taken or suggested, and `about` the enemies that matter.
 
     `shared` is what every card would say, and so none does. Ready first sends what is `suggested`, and names all that
-    is `chosen`.
+    is `chosen`, but for a captain's own orders, which their rows name.
     """
 
     role: str
@@ -108,8 +104,7 @@ def _screen(
 ) -> Screen:
     people = (ship.aboard.get(view.officer or "") for view in (main, *others))
     character = next(filter(None, people), None)
-    leads = main.station in LEADERS  # then the main choice is among the requests
-    cards = _worth_showing(list(_cards(main)), 2 if leads else MOST_PLAYS)
+    cards = _worth_showing(list(_cards(main)))
     leadership = chief.panel if chief and isinstance(chief.panel, Leadership) else None
     shown, shared = next((card for card in cards if card.state), None), _shared([card.play for card in cards])
     coming = shown.play if shown and shown.state == "suggested" and main is chief else None
@@ -120,10 +115,12 @@ def _screen(
     plan = replace(main.plan, **shown.play.command.fields) if shown else main.plan
     is_steering = main.station == "pilot" and bool(plan.speed or plan.turn)
     aimed = [order.target for order in (shown.play.command.orders if shown else main.orders) if order.do == "fire"]
-    target = next(filter(None, aimed), plan.target if aimed or main.station in GUN_SEATS else None)
+    hurt = shown.play.dealt.what if shown and shown.play.dealt else None
+    target = next(filter(None, aimed), hurt or plan.target if aimed or main.station in GUN_SEATS else None)
     enemies = {enemy.name: enemy for enemy in known.enemy_ships(ship)}
     ranged = shown.play.gap[0] if shown and shown.play.gap else None
     enemy = enemies.get(target or ranged or plan.target or "") or known.nearest_enemy_ship(ship)
+    titles = [*([shown.play.title] if shown else ()), *(request.title for request in used)]
     named = [enemy and enemy.name, *(name for card in cards for name in _named_by(card.play))]
     return Screen(
         role=role,
@@ -131,8 +128,8 @@ def _screen(
         points=character.character_points if character else None,
         main=main,
         others=others,
-        shared="" if leads else ". ".join(shared),
-        cards=[*_listed_once(cards, shared)] if leads else [c._replace(play=_without(c.play, shared)) for c in cards],
+        shared=". ".join(shared),
+        cards=[card._replace(play=_without(card.play, shared)) for card in cards],
         comparisons=compare([card.play for card in cards]),
         requests=requests,
         course=planned_end(known, replace(ship, plan=plan)) if is_steering else None,
@@ -140,29 +137,30 @@ def _screen(
         about=list(dict.fromkeys(name for name in named if name and known.find(name)))[:MOST_PICTURED],
         hulls=hulls(ship, enemy),
         suggested=[*suggested, *(request.commands[0] for request in used)],
-        chosen=[*([shown.play.title] if shown else ()), *(request.title for request in used)],
+        chosen=titles[: bool(suggested)] if main is chief else titles,
     )
 
 
 def _cards(view: StationView) -> Iterator[Card]:
-    """A station that awaits the captain's die asks for it by choosing."""
+    """A station that awaits the captain's die asks for it by choosing. A leader's card spends what is left."""
     asking = [Ask(view.ship, view.station, "command")] * view.standing.awaits_die
-    is_open = not any(play.taken for play in view.plays) and (not view.decided or _has_only_granted(view))
+    is_open = not any(play.taken for play in view.plays) and (not view.decided or view.station in LEADERS)
     for place, play in enumerate(view.plays):
         state = "taken" if play.taken else "suggested" if is_open and not place else ""
         yield Card(play, state, [play.command, *asking])
 
 
-def _worth_showing(cards: list[Card], most: int) -> list[Card]:
+def _worth_showing(cards: list[Card]) -> list[Card]:
     """There are always two to choose from, and a third only if it is the best at something."""
     reasons = [comparison.reason for comparison in compare([card.play for card in cards])]
     kept = [card for card, reason in zip(cards[1:], reasons[1:], strict=True) if reason]
-    return [card for card in cards if card is cards[0] or card.state or card in (kept or cards[1:2])[: most - 1]]
+    return [card for card in cards if card is cards[0] or card.state or card in (kept or cards[1:2])]
 
 
 def _named_by(play: PlayView) -> list[str | None]:
     aimed = (order.target for order in play.command.orders)
-    return [play.command.target, *aimed, play.gap[0] if play.gap else None, play.dealt.what if play.dealt else None]
+    ranged, hurt = play.gap[0] if play.gap else None, play.dealt.what if play.dealt else None
+    return [play.command.target, *aimed, ranged, hurt, *play.about]
 
 
 def _shared(plays: list[PlayView]) -> list[str]:
@@ -170,29 +168,14 @@ def _shared(plays: list[PlayView]) -> list[str]:
     return [line for line in said[0] if line and all(line in other for other in said)] if said[1:] else []
 
 
-def _listed_once(cards: list[Card], shared: list[str]) -> Iterator[Card]:
-    for place, card in enumerate(cards):
-        uses = [(line, line in shared) for line in _FULL_STOP.split(card.play.effect) if line]
-        if place and any(is_shared for _, is_shared in uses):
-            uses = [*(use for use in uses if not use[1]), ("The rest as in grey above", True)]
-        yield card._replace(play=replace(card.play, effect=""), uses=tuple(uses))
-
-
 def _without(play: PlayView, shared: list[str]) -> PlayView:
     texts = {field: _FULL_STOP.split(getattr(play, field)) for field in ("effect", "also")}
     return replace(play, **{field: ". ".join(s for s in text if s not in shared) for field, text in texts.items()})
 
 
-def _has_only_granted(view: StationView) -> bool:
-    """Whether a leader has answered a request, and the first card would keep their orders and spend the rest."""
-    if not (isinstance(view.panel, Leadership) and view.spare and view.plays):
-        return False
-    return any(plea.pick.given for plea in view.panel.asks) and not without(view.orders, view.plays[0].command.orders)
-
-
 def _request(view: StationView, own_captain: Leadership | None, coming: PlayView | None) -> Request | None:
     """A die may be `coming` from the card that the player's own Ready would take."""
-    is_coming = coming and view.station in coming.commanded
+    is_coming = coming and any(order.to == view.station for order in coming.backing)
     taken = next((play for play in view.plays if play.taken), None)
     option = next((option for option in view.asks if option.command.want == "command"), None)
     has_die, is_asking = not view.standing.awaits_die, bool(view.held or view.asking)
@@ -212,10 +195,8 @@ def _request(view: StationView, own_captain: Leadership | None, coming: PlayView
     if has_die:
         return request if view.decided else request._replace(state="spared")
     request = request._replace(commands=[play.command, ask, *(link.grant.commands if link else ())])
-    if coming and is_coming and not view.decided:
-        is_boosted = any(order.do == "boost" and order.to == view.station for order in coming.command.orders)
-        chance_to = play.chance_to + ", before your boost" * is_boosted
-        return request._replace(state="spared", play=replace(play, chance_to=chance_to))
+    if is_coming and not view.decided:
+        return request._replace(state="spared")
     return request._replace(grant=link.grant) if link else request
 
 

@@ -1,11 +1,12 @@
 """One station's whole view, put together from the parts that it has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from d6bridge.advice.captains.stakes import way_to
 from d6bridge.advice.rehearsal import PlannedRoll
 from d6bridge.rules.fire.unfired import unfired
 from d6bridge.rules.orders import Order, Plan
@@ -167,7 +168,18 @@ def _goals(console: Console) -> list[str]:
     ours = (progress for progress in console.known.objectives if progress.objective.side == console.ship.side)
     how = dict.fromkeys(_HOW.get(progress.objective.goal, "") for progress in ours if progress.standing == "open")
     goals = [*(goal.text for goal in mission.objectives if goal.standing == "open"), *filter(None, how)]
-    return [*(goals if mission.objectives else ["Defeat the enemy."]), *mission.countdowns]
+    return [*(goals if mission.objectives else ["Defeat the enemy."]), *_ways_to_go(console), *mission.countdowns]
+
+
+def _ways_to_go(console: Console) -> Iterator[str]:
+    """For each place that the side must reach, the ship that is farthest from it."""
+    known = console.known
+    for progress in known.objectives:
+        place = progress.objective
+        if (place.side, place.goal, progress.standing) == (console.ship.side, "reach", "open"):
+            ships = (known.unit(name) for name in progress.ships if name not in progress.done)
+            for way, name in sorted((way_to(place, ship), ship.name) for ship in ships if ship.fighting)[-1:]:
+                yield f"{name} has {way:.0f} to go."
 
 
 def _ammunition(console: Console, station: Station) -> dict[str, int]:
