@@ -287,6 +287,14 @@ class Forecast:
         return fire_odds(self.battle, self.incoming, "hull") if is_shot_at else None
 
     @property
+    def hazard(self) -> float:
+        """The chance that an asteroid strikes the ship and damages it."""
+        if not (dodge := self.roll_of("asteroids")):
+            return 0.0
+        unhurt = next(roll for roll in self._failing(dodge.what, [0]).rolls if roll.kind == "resistance")
+        return (1 - (dodge.chance or 0)) * (1 - (unhurt.chance or 0))
+
+    @property
     def taken(self) -> float:
         return self.danger.mean if self.danger else 0.0
 

@@ -77,7 +77,9 @@ class Card:
         """With the first shot of the heaviest guns as the roll, or that of a squadron."""
         forecast = self.forecast
         own = [volley for volley in self.fired if squadron in (None, volley.attacker.name)]
-        if own and not figures.is_split(self.fired):
+        if figures.is_split(self.fired):
+            self._mentioned.append(forecast.to_hit(self.fired[0]))
+        elif own:
             self.show(shot := forecast.to_hit(figures.heaviest(own)))
             if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
                 self.chance_to = "to hit with the first shot"
@@ -124,6 +126,7 @@ class Card:
             has_goal=bool(self.gap and figures.goal_of(self.forecast)),
             dealt=self.dealt,
             suffered=self.suffered,
+            hazard=self.forecast.hazard if "pilot" in self.seats else 0,
             about=tuple(self.about),
             backing=tuple(order for order in self.forecast.plan.orders if order.to),
         )

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from d6bridge.advice.captains.craft.plan import craft_plan
+from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, best_first, different
@@ -136,6 +137,8 @@ def _fires(turn: _Turn) -> bool:
 def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields: dict[str, Any]) -> Offer:
     card, ship = Card(briefing, seat, briefing.trying(seat, orders, fields), fields), briefing.ship
     forecast, flies = card.forecast, "pilot" in card.seats
+    if futile := [order for order in orders if _has_no_dice(forecast, order)]:
+        return _offer(briefing, seat, without(orders, futile[-1:]), fields)
     fire = [order for order in card.orders if order.do == "fire"]
     lead = next((order for order in (*fire, *card.orders) if order.do != "evade"), None)
     if flies and (not (fire and card.fired) or grave_order(card)):
@@ -163,6 +166,10 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     )
 
 
+def _has_no_dice(forecast: Forecast, order: Order) -> bool:
+    return any(roll.pool.ratings and roll.pool.dice < 1 for roll in forecast.rolls_for(order))
+
+
 def _busy_with(card: Card) -> str:
     ship, plan = card.briefing.ship, card.forecast.plan
 
@@ -181,6 +188,7 @@ def _tell_lead(card: Card, lead: Order) -> None:
     if lead.do == "fire" and card.fired:
         card.tell_gunfire()
         card.effects[0] = f"{card.fired[0].battery.weapon.name}, {card.effects[0].partition(' from ')[2]}"
+        card.effects.append(figures.swing(forecast, card.fired[0].target) * ("pilot" not in card.seats))
         card.told(*(order for order in card.orders if order.do == "fire"))
         return
     card.tell(lead)

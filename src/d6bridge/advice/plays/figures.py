@@ -112,13 +112,13 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
         else:
             told.append(f"{counted(shots, 'shot')} from range {distance(forecast.ship, target):.0f} after the move")
         if isinstance(target, Squadron) and forecast.damage(fired) >= _WHOLE:
-            told.append(f"each {POINTS_PER_FIGHTER} damage downs one of its {counted(target.fighters, 'fighter')}")
+            told.append(f"each {POINTS_PER_FIGHTER} damage downs one of the {target.fighters} in {name}")
         results = {aim: odds for (other, aim), odds in forecast.results(volleys).items() if other == name}
         for aim, odds in results.items():
             if aim == "tractor":
-                told.append(f"our tractor beams have {whole_percent(odds.finish)} to stop it moving")
+                told.append(f"our tractor beams have {whole_percent(odds.finish)} to stop {name} moving")
             elif aim == "ion":
-                told.append("ion hits take dice from its rolls, this turn and next")
+                told.append(f"ion hits take dice from {name}'s rolls, this turn and next")
             elif aim != "hull":
                 at_it = sum(volley.shots for volley in fired if volley.system == aim)
                 aimed = f"{at_it} of them {'is' if at_it == 1 else 'are'} aimed" if at_it < shots else "aimed"
@@ -206,6 +206,14 @@ def threatened_sides(forecast: Forecast) -> str:
         return ""
     now, then = lies(known.ships[ship.name], known.unit(enemy.name)), lies(ship, enemy)
     return f"{enemy.name} is {now} now{' and' if now == then else f', and {then}'} after the move"
+
+
+def swing(forecast: Forecast, other: Unit | None) -> str:
+    """Where another will lie, if the move changes that."""
+    known, ship = forecast.known, forecast.ship
+    if not other or (then := lies(ship, other)) == lies(known.ships[ship.name], known.unit(other.name)):
+        return ""
+    return f"the move puts {other.name} {then}"
 
 
 def change(before: Forecast, after: Forecast) -> tuple[list[str], list[str]]:

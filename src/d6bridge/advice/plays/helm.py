@@ -17,7 +17,6 @@ from d6bridge.rules.damage.condition import extra_power, speed_of
 from d6bridge.rules.fire.evasion import can_evade, evasion_of
 from d6bridge.rules.geometry import Placed, arc_towards, distance, within
 from d6bridge.rules.orders import Order
-from d6bridge.rules.procedures.hazards import collision_damage
 from d6bridge.rules.space.paths import easy_course, is_stuck, maneuver_difficulty, planned_course, top_speed
 from d6bridge.rules.units import Ship
 
@@ -117,11 +116,8 @@ def tell_course(card: Card) -> None:
     card.told(*dodges, *(order for order in card.orders if order.roll == "evasion" and dodges))
     for roll in (roll for roll in forecast.rolls if roll.task == "move"):
         if roll.kind == "asteroids":
-            damage = collision_damage(ship, distance(ship, forecast.ship))
-            card.prices.append(
-                f"asteroids: you also roll {figures.dice_and_number([roll])}, which leaves "
-                f"{whole_percent(1 - (roll.chance or 0))} that one hits us for {damage}, on top of any enemy fire"
-            )
+            miss = whole_percent(roll.chance or 0)
+            card.prices.append(f"you also roll {figures.dice_and_number([roll])}: {miss} to miss every asteroid")
         else:
             card.show(roll)
     if card.rolls and card.rolls[0].kind == "maneuver":

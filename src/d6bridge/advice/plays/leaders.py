@@ -91,8 +91,9 @@ def _with_reason(play: Play, order: Order, planned: Briefing) -> Play:
         return replace(play, why="we fire no shot this turn" * (not forecast.own_volleys))
     if not (officer and officer in budget.commanded and (play.chance or 1) < _POOR):
         return replace(play, why="")
-    if any(boost.to == officer for boost in budget.given["boost"]):
-        return replace(play, why="a boost will raise that chance")
+    if boosts := [boost for boost in budget.given["boost"] if boost.to == officer and boost.skill == "duty"]:
+        is_own = boosts[0].by == order.by
+        return replace(play, why="it goes with the boost below" if is_own else "the first officer will boost this roll")
     is_asked = any(asked.to == officer for asked in planned.asked)
     return replace(play, why="a long shot, but little else would help" * (not is_asked))
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from d6bridge.advice.captains.best.jobs.option import Option
 from d6bridge.advice.captains.best.menus import menu_of
 from d6bridge.advice.captains.steady import grade
+from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer, best_first, different, kind_of
@@ -25,6 +26,7 @@ from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
 
 _MOST_TRIED = 6
+_WORTH_A_CARD = 1.1  # times the damage
 _FOR_SHIELDS = {"shut_down": "for stronger shields later", "backup": "for stronger shields now"}
 
 
@@ -90,22 +92,26 @@ def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
     # With no shots named, the best number is found afresh whenever the ship's other orders change.
     fields = {"target": plan.target, "shots": plan.shots if plan.target in spared else {}}
     yield _gunnery_offer(briefing, _Choice(work.best()[0], None, first, fields))
+    usual = briefing.trying("gunnery", first, fields)
     choices = _other_choices(briefing, work, first, fields) if plan.target not in spared else []
     for course in planner.courses(briefing.situation(plan), (plan.turn, plan.speed), every_target=True):
         if course.salvo and course.salvo.estimates:
             worth, orders = briefing.work("gunnery", plan, course).only(_helps).best()
             choices.append(_Choice(worth, None, orders, {"target": course.target, "shots": {}}))
     for choice in sorted(choices, key=lambda choice: (choice.fields["target"] in spared, -grade(choice.worth))):
-        if (choice.orders, choice.fields) != (first, fields) and _is_worth_firing(briefing, choice):
+        if (choice.orders, choice.fields) != (first, fields) and _is_worth_firing(briefing, choice, usual):
             yield _gunnery_offer(briefing, choice)
 
 
-def _is_worth_firing(briefing: Briefing, choice: _Choice) -> bool:
+def _is_worth_firing(briefing: Briefing, choice: _Choice, usual: Forecast) -> bool:
+    """It must have a fair chance at something, and do more to it than the first play does."""
     forecast = briefing.trying("gunnery", choice.orders, choice.fields)
     volleys = forecast.own_volleys
     if (wreck := figures.chance_to_wreck(forecast, volleys)) is not None and wreck < LONG_SHOT:
         return False
-    return any(odds.harm >= LONG_SHOT for odds in forecast.results(volleys).values())
+    before = {aim: odds.mean for aim, odds in usual.results(usual.own_volleys).items()}
+    results = forecast.results(volleys).items()
+    return any(odds.harm >= LONG_SHOT and odds.mean > _WORTH_A_CARD * before.get(aim, 0) for aim, odds in results)
 
 
 def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:
@@ -183,6 +189,8 @@ def _offer(briefing: Briefing, officer: Station, choice: _Choice) -> Offer:
         _tell_shields(card, lead)
     elif lead and "shields" in map(system_of, lead.give):
         card.effects.append(figures.threatened_sides(forecast))
+    elif lead and "weapons" in map(system_of, lead.give):
+        card.effects.append(figures.swing(forecast, figures.enemy_of(forecast)))
     if (
         lead
         and lead.squadron

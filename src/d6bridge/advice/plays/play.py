@@ -34,6 +34,7 @@ class Play(Struct, frozen=True, kw_only=True):
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
     `backing` is every command and boost that the ship's leaders would then have given.
+    `hazard` is the chance that an asteroid damages the ship.
     `about` are the other ships that it turns on: any that we guard, and those who would fire on us.
     `why` is a reason to take it that its figures do not show.
     `gap` is how far the move leaves the ship from the enemy or, if it `has_goal`, from where it must get to.
@@ -56,6 +57,7 @@ class Play(Struct, frozen=True, kw_only=True):
     has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
+    hazard: float = 0
     about: tuple[str, ...] = ()
 
     def applied(self, plan: Plan, station: Station) -> Plan:

@@ -93,7 +93,7 @@ def _gain(before: Forecast, after: Forecast, officer: Station) -> tuple[str, boo
         return f"about {more:.0f} more damage", True
     dice = f"{new.pool.code}, not {old.pool.code}"
     if old.chance is not None and old.chance > 1 - TRIFLE:
-        more_of = {"to_hit": ", for a little more damage", "repair": ", to mend more"}.get(new.kind or "", "")
+        more_of = {"to_hit": ", for under 1 more damage", "repair": ", to mend more"}.get(new.kind or "", "")
         return f"{dice}{more_of}", False
     if new.chance is None or old.chance is None or not LONG_SHOT <= new.chance > old.chance + 0.01:
         return f"{clause(new.what)} rolls {dice}", True

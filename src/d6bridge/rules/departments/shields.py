@@ -153,7 +153,7 @@ def _brace_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     sides = listed(dict.fromkeys(order.arcs))
     title = f"angle shields {'all round' if set(order.arcs) == set(ARCS) else sides}"
     if model_of(ship).shares_shields:
-        bare = "the other sides have no shields" * (set(order.arcs) != set(ARCS))
+        bare = "that leaves our other sides bare" * (set(order.arcs) != set(ARCS))
         return Wording(title, f"our shields cover the {sides}", bare, "to angle them")
     return Wording(title, f"{BRACE.signed} to resist damage on our {sides}, for one turn")
 

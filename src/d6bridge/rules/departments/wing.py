@@ -92,7 +92,7 @@ def standing_mission(squadron: Squadron) -> Order:
     return Order("wing", "mission", mode=squadron.mission, target=squadron.mark, squadron=squadron.name)
 
 
-def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
+def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
     mission, mark = order.effective_mode, order.target or order.ally
     whom = mark or {"attack": "our target", "screen": ship.name}.get(mission, "")
     purposes = {
@@ -100,7 +100,9 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
         "harry": f"once it is close, the enemy crew rolls {HARRIED[1].signed} for a turn",
         "dock": "it rearms, out of harm's way",
     }
-    purpose = purposes.get(mission, f"it stays by {whom}, and fires first at squadrons that attack it")
+    foes = [unit.name for unit in battle.enemies(ship) if isinstance(unit, Squadron)]
+    threat = f"such as {foes[0]}" if foes else "but none is in sight"
+    purpose = purposes.get(mission, f"it guards {whom} by firing first at enemy squadrons, {threat}")
     title = f"send {order.squadron} to {mission} {whom}".strip() + f"'s {order.system}" * bool(order.system)
     return Wording(title, purpose, f"{order.squadron} makes no attack" * (mission != "attack"))
 

@@ -3,6 +3,8 @@
 from d6bridge.formats.story import Line, actor_in, exchange, exchanges, has_failed, made_good, retold
 from d6bridge.rules.events import Event
 from d6bridge.rules.facts.departments import Accounted
+from d6bridge.rules.facts.movement import HeldFast
+from d6bridge.rules.space.paths import is_stuck
 from d6bridge.rules.stations import LEADERS, Station
 from d6bridge.table.battle.game import Game
 from d6bridge.table.drafts.drafting import seats_with
@@ -24,7 +26,9 @@ def own_results(game: Game, ship: str, station: Station) -> list[str]:
     events, seats = last_turn(game, Viewpoint(own.side)), dict.fromkeys((station, *seats_with(own, station)))
     events = [event for event in events if event.kind != "initiative"]  # which nobody chose
     lines = (line for seat in seats for line in station_results(events, [ship, *own.squadrons], seat))
-    return [*map(str, dict.fromkeys(lines) if own.mounts else lines)]
+    past = {str(event.fact) for event in events if isinstance(event.fact, HeldFast) and not is_stuck(own)}
+    told = map(str, dict.fromkeys(lines) if own.mounts else lines)
+    return [line + " It is free now." * (line in past) for line in told]
 
 
 def station_results(events: list[Event], units: list[str], station: Station) -> list[Line]:

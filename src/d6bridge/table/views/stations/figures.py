@@ -40,6 +40,8 @@ def _harms(plays: Sequence[PlayView]) -> Iterator[Measure]:
         yield _damage(dealt, "gain", "most damage")
     if any(harm and harm.chance for harm in suffered):
         yield _damage(suffered, "risk", "safest")
+    if any(play.hazard for play in plays):
+        yield _asteroids([play.hazard for play in plays])
     if any(harm and harm.kill >= _TELLING for harm in suffered):
         yield _kill(suffered, "risk", "that we are destroyed", "best chance to live")
     if any(harm and harm.kill >= _TELLING for harm in dealt):
@@ -57,7 +59,9 @@ def _damage(harms: list[Harm | None], tone: str, reason: str) -> Measure:
         whom += f"'s shields or {harm.system}" if harm and harm.system else ""
         if not harm:
             return Figure("", "No", f"damage to {whom}")
-        if is_mean and round(harm.mean or 0):
+        if is_mean and not round(harm.mean or 0):
+            return Figure("Under", "1", f"damage to {whom}", tone)
+        if is_mean:
             return Figure("About", f"{harm.mean:.0f}", "damage in all" if harm.is_spread else f"damage to {whom}", tone)
         return Figure("", whole_percent(harm.chance), f"{'that they' if tone == 'risk' else 'to'} damage {whom}", tone)
 
@@ -74,3 +78,8 @@ def _kill(harms: list[Harm | None], tone: str, words: str, reason: str) -> Measu
 
     scores = [round(harm.kill, 2) * _SIGN[tone] if harm else 0 for harm in harms]
     return Measure(scores, reason, [figure(harm) if harm else None for harm in harms])
+
+
+def _asteroids(chances: list[float]) -> Measure:
+    told = [Figure("", whole_percent(c), "that an asteroid damages us", "risk") if c else None for c in chances]
+    return Measure([-round(chance, 2) for chance in chances], "least risk from asteroids", told)

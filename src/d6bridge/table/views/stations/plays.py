@@ -35,6 +35,7 @@ class PlayView(Struct, frozen=True):
     has_goal: bool = False
     dealt: Harm | None = None
     suffered: Harm | None = None
+    hazard: float = 0
     about: tuple[str, ...] = ()
 
 
