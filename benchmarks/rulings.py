@@ -21,7 +21,7 @@ from d6bridge.rules.facts.fire import NO_DAMAGE, Shot
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.setup.entries import SquadronEntry
 from d6bridge.rules.setup.settings import SomeSettings
-from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS
+from d6bridge.rules.stations import ESSENTIAL, LEADERS, OFFICERS, STATIONS
 from d6bridge.rules.turn import DECISIONS
 
 SENSIBLE = 1 / 3  # of what the best play gains over doing nothing
@@ -55,7 +55,7 @@ def wins_with_idle(scenario, officer, seed):
 
 
 def choices(scenario, seed):
-    """For the first ship: turns on which a station has two sensible plays, and a new best one."""
+    """For the first ship: turns on which a station has two sensible plays, or a leader too few dice, and a new best."""
     battle, counts, last = start(scenario, seed), Counter(), {}
     name = scenario.ship[0].name
     for step in fight(battle):
@@ -66,7 +66,11 @@ def choices(scenario, seed):
                 plays = coach.plays(station)
                 sensible = [play for play in plays if play.worth > max(0, SENSIBLE * plays[0].worth)]
                 best = sensible and (Counter(sensible[0].orders), sensible[0].fields)
-                counts[station] += len(sensible) > 1 and last.get(station, best) != best
+                has_choice = len(sensible) > 1
+                if station in LEADERS:
+                    met = {(order.do, order.to) for play in plays for order in (*play.orders, *play.backing)}
+                    has_choice = any((use.order.do, use.order.to) not in met for use in coach.uses(station))
+                counts[station] += has_choice and last.get(station, best) != best
                 last[station] = best
         battle = step.battle
     return counts

@@ -1,5 +1,6 @@
 """What a card says, against what taking it does."""
 
+import re
 from collections import Counter
 
 import pytest
@@ -8,8 +9,9 @@ from msgspec.structs import replace
 from d6bridge import Declare, Order, Plan, fight, load_scenario, start
 from d6bridge.advice.advisor import Planner, advise
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
+from d6bridge.advice.plays.cards import best_first
 from d6bridge.advice.plays.coach import Coach
-from d6bridge.advice.plays.play import LONG_SHOT
+from d6bridge.advice.plays.play import LONG_SHOT, Harm, Play
 from d6bridge.rules.crews.standing_orders import with_standing_orders
 from d6bridge.rules.departments.registry import wording
 from d6bridge.rules.legality import problems
@@ -167,3 +169,30 @@ def test_an_assist_is_shown_on_the_battery_that_rolls_it_when_another_joins_an_a
     forecast = Forecast(battle, "Ash", ours)
     shown = [forecast.to_hit(volley).pool for volley in forecast.volleys]
     assert Counter(shown) == Counter(request.pool for request in Turn(battle).requests["To hit"])
+
+
+def test_a_card_leads_if_its_figures_are_plainly_better_and_others_can_count_on_its_course():
+    def shot(title, dealt, suffered, speed=4):
+        harms = {"dealt": Harm("Birch", dealt, None, 0), "suffered": Harm("Ash", suffered, None, 0)}
+        return Play(title=title, effect="", orders=(Order("pilot", "fire"),), fields={"speed": speed}, **harms)
+
+    usual = shot("usual", 0.3, 0.1)
+    assert best_first([usual, shot("riskier", 0.9, 0.2), shot("much the same", 0.32, 0.1)])[0] == usual
+    assert best_first([usual, better := shot("better", 0.5, 0.1)]) == [better, usual]
+    assert best_first([usual, faster := shot("faster", 0.5, 0.1, speed=8)])[0] == usual
+    assert best_first([usual, faster], may_steer=True)[0] == faster
+
+
+@pytest.mark.slow
+def test_split_fire_has_a_roll_for_each_target_and_no_card_is_covered_by_the_first(screens):
+    split = 0
+    for known, name, taken, seen in screens:
+        results = []
+        for card in seen["gunnery"]:
+            forecast = Planner(known, name, ONE).forecast(replace(card.applied(taken, "gunnery"), shots=taken.shots))
+            results.append({aim: odds.mean for aim, odds in forecast.results(forecast.own_volleys).items()})
+            if len(targets := {target for target, _ in results[-1]}) > 1:
+                split += 1
+                assert card.chance is None and all(re.search(rf"at {each} \(\d+D", card.effect) for each in targets)
+        assert all(any(mean > results[0].get(aim, 0) for aim, mean in other.items()) for other in results[1:])
+    assert split

@@ -304,6 +304,16 @@ def busy_ship():
     return battle
 
 
+@pytest.mark.parametrize("bands", [False, True])
+def test_the_chance_that_an_asteroid_does_damage(bands):
+    scene = {"terrain": [{"kind": "asteroids", "density": "thick", "radius": 2, "x": 0, "y": 3}]}
+    battle = duel({"sheet": {"hull": "3D"}}, {"x": 90}, scene=scene, capital_damage="bands" if bands else "points")
+    battle = declared(battle, Ash=quiet(speed=6))
+    ends = (end.ships["Ash"] for end, _ in plays_of(battle, lambda now: "Ash" not in now.waiting))
+    assert 0.1 < (hazard := forecast_of(battle).hazard) < 0.9
+    assert_chance(hazard, (ship.damage or any(ship.ion) or not ship.fighting for ship in ends), "an asteroid")
+
+
 def test_each_roll_and_what_the_guns_count_on():
     battle = busy_ship()
     forecast = forecast_of(battle)

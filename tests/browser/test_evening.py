@@ -100,7 +100,9 @@ def test_three_phones_play_ambush_to_its_end(server, visit):
         taps = [player.taps for player in players]
         open_turn()
         for player in players:
-            player.tap(player.page.locator(":is(.plays, .use) > button").first)  # its name may change as the others choose
+            player.tap(
+                player.page.locator(":is(.plays, .use) > button").first
+            )  # its name may change as the others choose
         assert everyone_ready() < 60
         assert [player.taps - before for player, before in zip(players, taps, strict=True)] == [2, 2, 2]
 

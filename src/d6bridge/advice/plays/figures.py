@@ -124,7 +124,7 @@ def gunfire(forecast: Forecast, volleys: list[Volley]) -> list[str]:
                 aimed = f"{at_it} of them {'is' if at_it == 1 else 'are'} aimed" if at_it < shots else "aimed"
                 through = odds.past.at_least(1)
                 chance = (
-                    f"{whole_percent(through)} in all to get past its shields and do damage there"
+                    f"{whole_percent(through)} in all to do damage there"
                     if through >= LONG_SHOT
                     else "we must wear down its shields first"
                 )

@@ -17,9 +17,8 @@ from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, MOST_PLAYS, STAND
 from d6bridge.advice.plays.teams import team_play
 from d6bridge.advice.rehearsal import acts_before
 from d6bridge.dice.odds import whole_percent
-from d6bridge.rules.damage.condition import extra_power
 from d6bridge.rules.damage.part_names import system_of
-from d6bridge.rules.departments.power import is_reset, power_words
+from d6bridge.rules.departments.power import extra_power_words, is_reset
 from d6bridge.rules.departments.wing import standing_mission
 from d6bridge.rules.facts.fact import listed
 from d6bridge.rules.orders import Order, Plan
@@ -235,11 +234,11 @@ def _standing_by(card: Card) -> str:
             card.effects[-1] += ", and do about as well"
         return CARRYING_ON["wing"]
     if "engineering" in card.seats and ship.routes:
-        fed = dict.fromkeys(give for _, give in ship.routes if give)
-        extra = listed(power_words(ship, part, extra_power(ship, part)) for part in fed) if fed else ""
-        card.effects += [extra, *_gain_of_command(card, "engineering"), "without a die, power goes back to normal"]
+        card.effects += [extra_power_words(ship), *_gain_of_command(card, "engineering")]
+        card.effects.append("without a die, power goes back to normal")
         return CARRYING_ON["engineering"]
-    card.effects.append("give no order this turn")
+    is_mending = "engineering" in card.seats
+    card.effects.append("the crew will repair whatever is hit this turn" if is_mending else "give no order this turn")
     return STANDING_BY
 
 

@@ -158,8 +158,7 @@ def _words(order: Order) -> str:
 
 def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not order.give:
-        fed = listed(dict.fromkeys(give for _, give in ship.routes if give))
-        price = f"ends the extra power to the {fed}" * bool(fed)
+        price = f"we lose the {extra}" if (extra := extra_power_words(ship)) else ""
         return Wording("put the power back to normal", "frees the engineers to make more repairs", price)
 
     def named(parts: tuple[str, ...]) -> str:
@@ -167,8 +166,8 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
         guns = {name: f"{b.arcs[0]} guns" if not b.arcs[1:] else "turrets" for name, b in batteries.items()}
         return listed(dict.fromkeys(guns.get(part, part) for part in parts))
 
-    gains = listed(power_words(ship, part, dice) for part, dice in Counter(order.give).items())
-    losses = listed(power_words(ship, part, -dice) for part, dice in Counter(order.take).items())
+    gains = listed(_power_words(ship, part, dice) for part, dice in Counter(order.give).items())
+    losses = listed(_power_words(ship, part, -dice) for part, dice in Counter(order.take).items())
     price = losses + ", and repairs are slower" * bool(ship.damage)
     return Wording(
         f"send power to {named(order.give)}", f"{gains}, until it is moved again", price, "to move the power"
@@ -179,7 +178,13 @@ def is_reset(order: Order) -> bool:
     return order.do == "transfer" and not order.give
 
 
-def power_words(ship: Ship, part: str, dice: int) -> str:
+def extra_power_words(ship: Ship) -> str:
+    """What the power that is moved already does."""
+    fed = dict.fromkeys(give for _, give in ship.routes if give)
+    return listed(_power_words(ship, part, extra_power(ship, part)) for part in fed)
+
+
+def _power_words(ship: Ship, part: str, dice: int) -> str:
     """What so much more or less power does."""
     if part == "engines":
         return f"{dice:+} speed"

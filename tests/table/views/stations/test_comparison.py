@@ -44,3 +44,8 @@ def test_heavy_fire_is_given_as_damage_and_split_fire_names_no_one_target():
 
 def test_a_pilot_is_told_when_there_is_no_risk():
     assert figures(card(gap=("Elm", 60))) == [["No shot at us is expected"]]
+
+
+def test_a_screen_gives_damage_in_one_unit():
+    light, heavy = (card(suffered=Harm("Ash", chance, mean, 0)) for chance, mean in ((0.1, 0.2), (0.8, 3.2)))
+    assert figures(light, heavy) == [["Under 1 damage to us"], ["About 3 damage to us"]]

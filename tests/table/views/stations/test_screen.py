@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from d6bridge.advice.captains.stakes import way_to
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
 from d6bridge.dice.odds import whole_percent
 from d6bridge.rules.stations import STATIONS
@@ -128,3 +129,25 @@ def test_ammunition_is_shown_to_whoever_fires_it(rig):
     ada = rig.player("Ada", "pilot", ship=ship.name)
     limited = {name: battery.weapon.ammo for name, battery in ship.sheet.batteries.items() if battery.weapon.ammo}
     assert limited and all(f"{name}: {left} shots left" in ada.streamed() for name, left in limited.items())
+
+
+def test_an_escort_is_told_how_far_its_convoy_has_to_go_and_sees_it(rig):
+    shown = screen(rig.start("Grain convoy").player("Ada", "pilot", ship="Lantern"))
+    [place] = [each.objective for each in rig.battle.objectives if each.objective.goal == "reach"]
+    way, last = max((way_to(place, rig.battle.ships[name]), name) for name in place.ships)
+    assert f"{last} has {way:.0f} to go." in shown.main.goals
+    assert set(place.ships) & set(shown.about) and "which we guard" in shown.shared + shown.cards[0].play.effect
+
+
+def test_everyone_who_is_expected_to_fire_on_us_is_in_the_shields_picture(ambush):
+    shown = screen(ambush.player("Ada", "shields"))
+    expected = {name for name in ("Cinder", "Thornback") if f"{name} on our" in shown.shared}
+    assert expected and expected <= set(shown.about)
+
+
+def test_a_weapon_that_cannot_fire_gives_no_reach(rig):
+    decoys = {"name": "Decoys", "arcs": {"turret": 1}, "ranges": [100, 200, 300]}
+    rig.gm.save("ship", sheet(weapon=[*sheet()["weapon"], decoys]))
+    ships = [ship("Ash", "blue", sheet="Kestrel cutter"), ship("Elm", "red", 250)]
+    rig.gm.save("scenario", {"name": "Far", "ship": ships})
+    assert "too far for our guns" in screen(rig.start("Far").player("Ada", "pilot", ship="Ash")).hulls[1].where

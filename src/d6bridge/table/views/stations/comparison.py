@@ -49,7 +49,7 @@ def _claims(plays: Sequence[PlayView], main: list[Measure]) -> Iterator[_Claim]:
     if first.gap and (other := plays[rival].gap) and round(first.gap[1]) < round(other[1]):
         yield 0, "ends a little nearer"
     is_tie = main and all(m.scores[rival] == m.scores[0] for m in main)
-    yield 0, "as good as the other" if is_tie else "better placed for next turn" if first.gap else "the best all round"
+    yield 0, "better placed for next turn" if first.gap else "as good as the other" if is_tie else "the best all round"
 
 
 def _outright(measures: list[Measure]) -> Iterator[_Claim]:
