@@ -87,7 +87,8 @@ def _scanning(situation: Situation, course: CourseOption, pool: Pool, foe: Foe, 
 
     def job(support: CommandSupport) -> list[Option]:
         options = [NOTHING]
-        for modes in tries:
+        is_gunnery_busy = name in situation.intent.spared  # aiming at a prize's engines leaves no die to order a scan
+        for modes in tries if support.commanded or not is_gunnery_busy else ():
             orders, asks = tuple(scans[mode] for mode in modes), () if support.commanded else (_ASK,) * len(modes)
             for assists in range(MOST_ASSISTS + 1 - len(modes)):
                 options.append(Option(worth(modes, support, assists), orders + (_HELP_SCAN,) * assists, asks))
