@@ -45,6 +45,11 @@ def taking_first_cards(known, name, players):
     return draft, seen
 
 
+def best_plan(known, name):
+    """Of those that leave the standing orders with the captain."""
+    return Planner(known, name, ONE).complete(Plan(), (), (), (), with_standing_orders(known.ships[name].crew))
+
+
 @pytest.fixture(scope="module")
 def screens():
     scenes = (*turns("ambush", 3, (1, 2, 3)), *turns("duel", 1, (2, 5)))
@@ -54,7 +59,7 @@ def screens():
 @pytest.mark.slow
 def test_first_cards_add_up_to_the_best_captains_plan(screens):
     for known, name, taken, _ in screens:
-        best = Planner(known, name, ONE).complete(Plan(), (), (), ())
+        best = best_plan(known, name)
         differing = (Counter(taken.orders) - Counter(best.orders)) + (Counter(best.orders) - Counter(taken.orders))
         assert {order.do for order in differing} <= {"brace"}  # whose exact figures may overrule the estimate
         assert (taken.turn, taken.speed, taken.target) == (best.turn, best.speed, best.target)
@@ -62,10 +67,15 @@ def test_first_cards_add_up_to_the_best_captains_plan(screens):
 
 
 @pytest.mark.slow
-def test_an_automatic_first_officer_backs_the_orders_that_players_have_yet_to_give():
+def test_an_automatic_first_officer_is_left_two_standing_orders_and_backs_them():
     for known, name in turns("duel", 1, (2, 3)):
-        taken, best = taking_first_cards(known, name, FOUR)[0], Planner(known, name, FOUR).complete(Plan(), (), (), ())
-        assert {order for order in taken.orders if order.to} == {order for order in best.orders if order.to}
+        taken, seen = taking_first_cards(known, name, FOUR)
+        given = {order for order in taken.orders if order.to}
+        assert given == set(seen["captain"][0].backing)
+        assert {(o.do, o.to) for o in given if o.by == "first_officer"} >= {
+            ("command", "pilot"),
+            ("command", "gunnery"),
+        }
 
 
 @pytest.mark.slow
@@ -77,7 +87,7 @@ def test_the_pilot_and_the_gunner_read_the_same_damage(screens):
         assert gunner.dealt.kill == pytest.approx(
             forecast.results(forecast.own_volleys)[gunner.dealt.what, "hull"].destroy
         )
-        best = Planner(known, name, ONE).complete(Plan(), (), (), ())
+        best = best_plan(known, name)
         [assumed] = [card for card in seen["shields"] if set(card.orders) <= set(best.orders)]
         assert pilot.suffered == assumed.suffered
         assert seen["shields"][0].suffered.mean >= forecast.taken
@@ -110,7 +120,7 @@ def test_a_card_names_all_that_it_orders_and_its_chance_is_its_own(screens):
         for card in seen["gunnery"]:
             fired = Forecast(known, name, replace(card.applied(taken, "gunnery"), shots=taken.shots)).own_volleys
             targets = {volley.target.name for volley in fired}
-            assert len(targets) < 2 or all(target in card.effect for target in targets)
+            assert len(targets) < 2 or all(target in f"{card.title} {card.effect}" for target in targets)
 
 
 def coach_of(battle, draft, players, **more):
@@ -191,8 +201,14 @@ def test_split_fire_has_a_roll_for_each_target_and_no_card_is_covered_by_the_fir
         for card in seen["gunnery"]:
             forecast = Planner(known, name, ONE).forecast(replace(card.applied(taken, "gunnery"), shots=taken.shots))
             results.append({aim: odds.mean for aim, odds in forecast.results(forecast.own_volleys).items()})
-            if len(targets := {target for target, _ in results[-1]}) > 1:
+            if len(targets := {target for target, _ in results[-1]}) > 1 and not card.fields.get("teams"):
                 split += 1
                 assert card.chance is None and all(re.search(rf"at {each} \(\d+D", card.effect) for each in targets)
         assert all(any(mean > results[0].get(aim, 0) for aim, mean in other.items()) for other in results[1:])
     assert split
+
+
+def test_a_captain_who_aims_at_a_prize_does_not_count_on_gunnery_to_order_the_scan():
+    [(known, name)] = turns("Prize crew", 1, (1,))
+    plan = Planner(known, name, ()).complete(Plan(), (), (), ())
+    assert any(order.system for order in plan.orders) and any(order.do == "scan" for order in plan.orders)

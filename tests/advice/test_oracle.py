@@ -310,7 +310,8 @@ def test_the_chance_that_an_asteroid_does_damage(bands):
     battle = duel({"sheet": {"hull": "3D"}}, {"x": 90}, scene=scene, capital_damage="bands" if bands else "points")
     battle = declared(battle, Ash=quiet(speed=6))
     ends = (end.ships["Ash"] for end, _ in plays_of(battle, lambda now: "Ash" not in now.waiting))
-    assert 0.1 < (hazard := forecast_of(battle).hazard) < 0.9
+    hazard = forecast_of(battle).hazard
+    assert 0.1 < hazard < 0.9
     assert_chance(hazard, (ship.damage or any(ship.ion) or not ship.fighting for ship in ends), "an asteroid")
 
 

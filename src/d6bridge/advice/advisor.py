@@ -163,11 +163,12 @@ class Planner:
         fixed: Collection[Station],
         asked: tuple[Order, ...],
         commanded: Collection[Station],
-        kept: tuple[Order, ...] = (),
+        kept: tuple[Order, ...] | None = None,
     ) -> Plan:
-        """The best plan that leaves the `fixed` stations' part of a draft as it is, and has a leader's `kept` orders.
+        """The best plan that leaves the `fixed` stations' part of a draft as it is.
 
         Leaders give the three orders, then see that some stations are `commanded`, then grant what was `asked` for.
+        For a leader who is choosing, it adds to the orders that are `kept`.
         """
         draft = replace(draft, orders=tuple(order for order in draft.orders if order.by in fixed))
         if "pilot" not in fixed:
@@ -188,23 +189,24 @@ class Planner:
         fixed: Collection[Station],
         asked: tuple[Order, ...],
         commanded: Collection[Station],
-        kept: tuple[Order, ...],
+        kept: tuple[Order, ...] | None,
     ) -> Plan:
         if self.ship.cockpit:
             return craft_plan(self.known, self.ship, self.intent, "best", draft, fixed)
         supported = with_support(self.known, self.ship.name, draft, fixed)
         fixed = {*fixed, *(order.by for order in supported.orders)}
-        supported = replace(supported, orders=supported.orders + kept)
         situation = self.situation(draft.target if "gunnery" in fixed else None)
         course = self.courses(situation, (draft.turn, draft.speed) if "pilot" in fixed else None)[0]
         jobs = {station: self.jobs(situation, course, station) for station in JOBS}
-        if self._serves_a_player(supported, fixed):
+        if kept is not None:
+            supported = replace(supported, orders=supported.orders + without(kept, supported.orders))
+        elif self._serves_a_player(supported, fixed):
             commanded = self.unoccupied.intersection(commanded)
             yet_to_order = set(OFFICERS).intersection(self.people).difference(order.by for order in supported.orders)
             hoped = plan_for(situation, course, supported, fixed - yet_to_order, commanded, asked, jobs)
             given = tuple(
                 order
-                for order in without(hoped.orders, kept)
+                for order in hoped.orders
                 if order.by == "first_officer" and (order.to or yet_to_order.isdisjoint(order.rule.who))
             )
             supported, fixed = replace(supported, orders=supported.orders + given), {*fixed, "first_officer"}

@@ -19,9 +19,10 @@ from d6bridge.advice.captains.steady import GRADES
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays.play import MOST_PLAYS, Play, with_part
 from d6bridge.rules.crews.budget import command_budget, without
+from d6bridge.rules.crews.standing_orders import handed_over, making_way
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.stations import LEADERS, Station
+from d6bridge.rules.stations import FIRST_OFFICER_CHARGES, LEADERS, Station
 
 T = TypeVar("T")
 
@@ -100,14 +101,33 @@ class Briefing:
         """Built round only those who have chosen something else, so that first plays add up to the best plan."""
         if station not in self._suggestions:
             draft, settled = self._as_seen_from(station)
-            fixed = frozenset[Station]()
+            fixed, kept = frozenset[Station](), self._kept_by(station) if station in LEADERS else None
             while True:
-                plan = self.planner.complete(draft, fixed, self.asked, self.planner.unoccupied)
+                plan = self.planner.complete(draft, fixed, self.asked, self.planner.unoccupied, kept)
                 if not (differing := {other for other in settled - fixed if not self._agrees(draft, plan, other)}):
                     break
                 fixed |= {seat for other in differing for seat in self.seats_at(other)}
             self._suggestions[station] = Suggestion(plan, fixed | settled.intersection(LEADERS))
         return self._suggestions[station]
+
+    def _kept_by(self, leader: Station) -> tuple[Order, ...]:
+        """What a leader has given. An automatic first officer is left standing orders, which they never pass over.
+
+        A player there is not counted on, unless the captain has no other die to give them.
+        """
+        orders, deputy, crew = self.orders_of(leader), self.orders_of("first_officer"), self.ship.crew
+        if leader != "captain" or "first_officer" in crew.disabled:
+            return orders
+        budget = command_budget(crew, self.draft.orders)
+        if "first_officer" in self.people:
+            for order in deputy:
+                orders = making_way(crew, orders, order)
+            return (not command_budget(crew, orders).spare[leader] and handed_over(orders, 1)) or orders
+        if budget.dice["first_officer"] >= FIRST_OFFICER_CHARGES and (
+            fewer := handed_over(orders, FIRST_OFFICER_CHARGES)
+        ):
+            return *fewer, *(replace(order, by="first_officer") for order in without(orders, fewer))
+        return *orders, *(order for order in deputy if order.do == "command")
 
     def _as_seen_from(self, station: Station) -> tuple[Plan, frozenset[Station]]:
         """The draft, and the stations whose part of it stands. Nobody counts on dice that they have not been given."""
@@ -142,8 +162,7 @@ class Briefing:
         self, offer: Callable[["Briefing", Station, int], list[Play]], station: Station, most: int = MOST_PLAYS
     ) -> list[Play]:
         """A station's plays, without any order that is given too soon."""
-        given = self.orders_of(station) if station in LEADERS else ()
-        plays = self.remembered(("plays", most, self.barred, given), station, partial(offer, self, station, most))
+        plays = self.remembered(("plays", most, self.barred), station, partial(offer, self, station, most))
         barred = self.barred.union(*(self._too_soon(station, play) for play in plays))
         return plays if barred == self.barred else self._barring(barred).offered(offer, station, most)
 

@@ -12,7 +12,8 @@ from d6bridge.advice.plays.officers import chosen_play, officer_plays
 from d6bridge.advice.plays.play import STANDING_BY, Play, Request, Use
 from d6bridge.advice.plays.requests import TRIFLE, boost_request, wishes_of
 from d6bridge.rules.crews.budget import command_budget, without
-from d6bridge.rules.crews.standing_orders import is_standing
+from d6bridge.rules.crews.standing_orders import with_standing_orders
+from d6bridge.rules.departments.registry import wording
 from d6bridge.rules.facts.fact import listed, sentence
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import ESSENTIAL, OFFICERS, STATIONS, Station, spoken
@@ -32,13 +33,10 @@ def leader_plays(briefing: Briefing, leader: Station, _most: int) -> list[Play]:
 
 def _suggested(briefing: Briefing, leader: Station) -> Plan:
     """The best plan that keeps what the leader has given. It leaves another player their own choices."""
-    planner, people, (plan, fixed) = briefing.planner, briefing.people, briefing.suggestion(leader)
-    kept = tuple(order for order in briefing.orders_of(leader) if not is_standing(briefing.ship.crew, order))
-    if without(kept, plan.orders):
-        plan = planner.complete(plan, fixed, briefing.asked, planner.unoccupied, kept)
+    people, plan = briefing.people, briefing.suggestion(leader).plan
     theirs = [
         order
-        for order in without(plan.orders, kept)
+        for order in without(plan.orders, briefing.orders_of(leader))
         if order.by == leader and leader not in order.rule.who
         if any(people.get(officer, people.get(leader)) != people.get(leader) for officer in order.rule.who)
     ]
@@ -49,7 +47,7 @@ def uses_of(briefing: Briefing, leader: Station) -> list[Use]:
     """Each department that could be put to work; all else that is given, asked for or suggested; and the next best."""
     plan, crew = _suggested(briefing, leader), briefing.ship.crew
     budget, planned = command_budget(crew, briefing.draft.orders), briefing.supposing(leader, plan)
-    own = [*briefing.orders_of(leader), *(order for order in plan.orders if order.by == leader)]
+    own = Counter(briefing.orders_of(leader)) | Counter(order for order in plan.orders if order.by == leader)
     is_chief = leader == crew.in_command
 
     def seen_by(officer: Station) -> Briefing:
@@ -65,7 +63,9 @@ def uses_of(briefing: Briefing, leader: Station) -> list[Use]:
             command, play = Order(leader, "command", officer), _work_of(seen_by(officer), officer)
             if play.title != STANDING_BY or command in own or replace(command, by=crew.in_command) in briefing.asked:
                 uses[command] = play
-    for order in (*own, *(order for order in briefing.asked if is_chief and order.do == "boost")):
+    neglected = (Order(leader, "command", officer) for officer in ESSENTIAL if officer not in budget.commanded)
+    asked = (order for order in briefing.asked if is_chief and order.do == "boost")
+    for order in (*own, *asked, *(order for order in neglected if order.to not in crew.disabled)):
         if order.do == "boost" and order.to in OFFICERS:
             uses[order] = boost(order.to, order)
         elif order not in uses and not _goes_without_saying(briefing, order):
@@ -74,7 +74,16 @@ def uses_of(briefing: Briefing, leader: Station) -> list[Use]:
         boosts = sorted(_boosts(planned, leader), key=lambda boost: -boost[0])
         others = ((order, boost(officer, order)) for _, officer, order in boosts if order not in uses)
         uses |= dict(islice((other for other in others if other[1].worth > TRIFLE), room))
-    return [Use(order, _with_reason(uses[order], order, planned)) for order in sorted(uses, key=_place)]
+    return [
+        Use(order, _again(planned, order) if earlier else _with_reason(uses[order], order, planned), earlier)
+        for order in sorted(uses, key=_place)
+        for earlier in range(own[order] or 1)
+    ]
+
+
+def _again(planned: Briefing, order: Order) -> Play:
+    words = wording(planned.known, planned.ship, order)
+    return Play(title=sentence(f"{words.title} again"), effect=sentence(words.purpose))
 
 
 def _with_reason(play: Play, order: Order, planned: Briefing) -> Play:
@@ -82,7 +91,7 @@ def _with_reason(play: Play, order: Order, planned: Briefing) -> Play:
     forecast = planned.planner.forecast(planned.draft)
     budget, officer = forecast.ship.budget, order.to if order.do == "command" else None
     if officer == "first_officer" and (freed := [spoken(each) for each in budget.charge if each in ESSENTIAL]):
-        return replace(play, why=f"they could take over {listed(freed)}, and give you {len(freed)} back")
+        return replace(play, why=f"they must then command {listed(freed)}")
     if officer in budget.charge and order.by == "captain" and "first_officer" in planned.people:
         return replace(play, why="the first officer could see to this")
     if officer == "sensors" and officer not in budget.commanded:
@@ -112,7 +121,7 @@ def _goes_without_saying(briefing: Briefing, order: Order) -> bool:
     """A standing order, or the die for an automatic first officer, who makes two of it."""
     if order.do == "command" and order.to == "first_officer":
         return "first_officer" not in briefing.people
-    return is_standing(briefing.ship.crew, order) and order in briefing.draft.orders
+    return order in with_standing_orders(briefing.ship.crew) and order in briefing.draft.orders
 
 
 def _work_of(briefing: Briefing, officer: Station) -> Play:

@@ -65,10 +65,14 @@ class Play(Struct, frozen=True, kw_only=True):
 
 
 class Use(Struct, frozen=True):
-    """One of a leader's orders, and what comes of it. For a command, that is the officer's own play."""
+    """One of a leader's orders, and what comes of it. For a command, that is the officer's own play.
+
+    An order that is given more than once has a use for each die, after so many `earlier` ones.
+    """
 
     order: Order
     play: Play
+    earlier: int = 0
 
 
 class Request(Struct, frozen=True):

@@ -46,7 +46,7 @@ def team_play(briefing: Briefing, officer: Station, usual: Play) -> Play | None:
     who = listed(team.members) if team else "the crew"
     work = f"will take over the {job.battery if job and job.battery else _WORK[officer]}"
     gain = f"about {after:.0f} damage" if officer == "gunnery" else f"a roll of about {after:.0f}"
-    card.effects.append(f"as above, but {who} {work} in person: {gain}, not {before:.0f}")
+    card.effects.append(f"as the first card, but {who} {work} in person: {gain}, not {before:.0f}")
     card.told(*usual.orders)
     if team and briefing.ship.officers.get(officer) in team.members:
         card.prices.append(f"that counts {AWAY[1].signed} on our other {spoken(officer)} rolls while you are busy")

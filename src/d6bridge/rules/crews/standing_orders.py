@@ -1,10 +1,12 @@
 """The three orders that a captain must always give, and that every turn therefore opens with (3.3)."""
 
 from d6bridge.rules.crews.bridge import Bridge
-from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import ESSENTIAL
+
+COMMAND_DEPUTY = Order("captain", "command", "first_officer")
 
 
 def is_standing(crew: Bridge | Cockpit, order: Order) -> bool:
@@ -23,3 +25,11 @@ def with_standing_orders(crew: Bridge | Cockpit, orders: tuple[Order, ...] = ())
 def making_way(crew: Bridge | Cockpit, orders: tuple[Order, ...], new: Order) -> tuple[Order, ...]:
     """The orders without a standing one that `new` repeats, or that a first officer takes over with it."""
     return tuple(old for old in orders if not (new.do == "command" and old.to == new.to and is_standing(crew, old)))
+
+
+def handed_over(orders: tuple[Order, ...], count: int) -> tuple[Order, ...] | None:
+    """A captain's orders with a die for the first officer in place of so many standing ones, if they have them."""
+    standing = [order for officer in ESSENTIAL if (order := Order("captain", "command", officer)) in orders]
+    if COMMAND_DEPUTY in orders or len(standing) < count:
+        return None
+    return *without(orders, standing[:count]), COMMAND_DEPUTY

@@ -112,7 +112,7 @@ def _command_wording(_: Battle, __: Ship, order: Order) -> Wording:
 def _boost_wording(_: Battle, ship: Ship, order: Order) -> Wording:
     officer = spoken(str(order.to))
     if order.skill == "command":
-        return Wording(f"give {officer} an extra order", f"an extra order at {officer}")
+        return Wording(f"give {officer} an extra order", f"one more Command die for {officer} to spend")
     return Wording(f"boost {officer}", f"{duty_boost(ship.bridge, order.by).signed} on every {officer} roll")
 
 

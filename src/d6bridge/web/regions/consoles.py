@@ -60,7 +60,7 @@ class Consoles:
                 suggested=screen.suggested,
                 commands=screen.ready,
                 chosen=screen.chosen,
-                has_begun=screen.main.decided and any(card.state == "suggested" for card in screen.cards),
+                no_more=screen.no_more,
                 next=(rest[0], screens[rest[0]].role) if rest else None,
             )
         return page

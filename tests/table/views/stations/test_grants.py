@@ -1,5 +1,6 @@
 """A leader's screen: their dice, and a row for each thing that one would buy."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -7,6 +8,9 @@ import pytest
 from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import ESSENTIAL
 from d6bridge.table.drafts.drafting import waiting_for
+from d6bridge.table.drafts.edits import AddOrder
+from d6bridge.table.views.stations.roles import ROLES
+from tests.table.rig import ship
 from tests.table.views.stations.tapping import commanded, orders_of, press, screen
 
 
@@ -55,7 +59,7 @@ def test_every_die_that_is_shown_can_be_granted_and_the_last_comes_from_the_firs
     assert (dice.left, dice.saved, dice.standing) == (screen(ada).main.spare + 1, 1, list(ESSENTIAL))
     for left in range(dice.left, 0, -1):
         assert (screen(ada).main.panel.dice.left, "first_officer" in commanded(ambush)) == (left, False)
-        use = rows(ada, "open", "suggested")[-1]
+        use = [use for use in rows(ada, "open", "suggested") if not use.grant.closed][-1]
         assert not use.grant.instead
         press(ada, use.grant.commands)
         granted.add(use.order)
@@ -104,6 +108,57 @@ def test_ready_keeps_each_grant_adds_those_suggested_and_the_crew_does_what_the_
         assert {order for order in orders_of(rig, use.order.to) if order.do != "assist"} == work
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("captain_first", [True, False])
+def test_the_suggested_dice_go_where_the_rows_said_whoever_is_ready_first(ambush, captain_first):
+    ada, *crew = (ambush.player(role.name, *role.stations) for role in ROLES[:4])
+    for player in [] if captain_first else crew:
+        press(player, screen(player).ready)
+    promised = {use.order for use in rows(ada, "suggested")}
+    for player in [ada, *crew * captain_first]:
+        press(player, screen(player).ready)
+    ambush.play_turn()
+    given = {order for order in ambush.declared().orders if order.by == "captain"}
+    assert {
+        order for order in given if order.to not in (*ESSENTIAL, "first_officer") or order.do == "boost"
+    } == promised
+
+
+def test_a_player_at_first_officer_is_not_counted_on_for_the_standing_orders(ambush):
+    ada, _ = ambush.player("Ada", "captain"), ambush.player("Bo", "first_officer")
+    assert len(rows(ada, "suggested")) == screen(ada).main.panel.dice.left
+    press(ada, screen(ada).ready)
+    assert commanded(ambush) >= {*ESSENTIAL, "first_officer"}
+
+
+def test_both_leaders_have_a_row_for_a_standing_order_that_was_dropped(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "first_officer")
+    ada.do("drop_order", ship="Lantern", order={"by": "captain", "do": "command", "to": "pilot"})
+    assert row(bo, "pilot").order == Order("first_officer", "command", "pilot")
+    press(ada, row(ada, "pilot").grant.commands)
+    assert "pilot" in commanded(ambush)
+
+
+def test_no_die_goes_on_boosting_an_officer_who_cannot_act(ambush):
+    ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "comms")
+    bo.do("ask", ship="Lantern", station="comms", want="boost")
+    assert row(ada, "comms", "boost").grant.closed == "Grant comms its die first."
+    for do in ("command", "boost", "command"):
+        press(ada, row(ada, "comms", do).grant.commands)
+    assert {order.to for order in orders_of(ambush, "captain")} == {*ESSENTIAL}
+
+
+def test_a_boost_that_stacks_has_a_row_for_each_die(rig):
+    ships = [ship("Ash", "blue"), ship("Elm", "red", 30)]
+    rig.gm.save("scenario", {"name": "Stacked", "settings": {"stack_boosts": True}, "ship": ships})
+    ada, boost = rig.start("Stacked").player("Ada", "captain", ship="Ash"), Order("captain", "boost", "gunnery")
+    press(ada, [AddOrder("Ash", boost)] * 2)
+    first, second = (use for use in rows(ada, "given") if use.order == boost)
+    assert (first.play.title, second.play.title) == ("Boost gunnery", "Boost gunnery again")
+    press(ada, second.grant.commands)
+    assert rig.plan("Ash").orders.count(boost) == 1
+
+
 def test_no_order_is_promised_for_a_player_who_is_ready_without_one(ambush):
     ada, bo = ambush.player("Ada", "captain"), ambush.player("Bo", "pilot", "sensors")
     press(bo, screen(bo).cards[0].commands)
@@ -112,11 +167,13 @@ def test_no_order_is_promised_for_a_player_who_is_ready_without_one(ambush):
     assert "sensors" not in {use.order.to for use in rows(ada)}
 
 
-def test_a_captain_who_has_begun_can_be_ready_with_dice_to_spare(ambush):
-    ada = ambush.player("Ada", "captain")
-    assert "No more" not in ada.streamed()
-    press(ada, row(ada, "wing").grant.commands)
+def test_a_captain_who_has_begun_can_be_ready_with_dice_to_spare_and_their_own_station_still_works(ambush):
+    ada, _ = ambush.player("Ada", "captain", "comms"), ambush.player("Bo", "pilot")
+    assert not screen(ada).no_more
+    press(ada, (comms := row(ada, "comms")).grant.commands)
     assert "No more" in ada.streamed()
+    press(ada, [screen(ada).no_more])
+    assert commanded(ambush) == {*ESSENTIAL, "comms"} and orders_of(ambush, "comms") == list(comms.play.orders)
 
 
 def test_a_boost_starts_from_the_chance_on_the_officers_own_row(ambush):
@@ -130,7 +187,6 @@ def test_a_first_officer_chooses_whom_to_command_and_then_has_dice_for_them(ambu
     press(ada, row(ada, "first_officer").grant.commands)
     press(bo, row(bo, "wing").grant.commands)
     assert row(ada, "wing").state == "covered"
-    promised = {use.order: use.times for use in rows(bo, "given", "suggested")}
+    promised = Counter(use.order for use in rows(bo, "given", "suggested"))
     press(bo, screen(bo).ready)
-    given = orders_of(ambush, "first_officer")
-    assert {order: given.count(order) for order in given} == promised and len(promised) > 1
+    assert Counter(orders_of(ambush, "first_officer")) == promised and len(promised) > 1

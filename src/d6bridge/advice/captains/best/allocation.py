@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from d6bridge.advice.captains.best.backing import COMMAND_DEPUTY, Backing, Leaders
+from d6bridge.advice.captains.best.backing import Backing, Leaders
 from d6bridge.advice.captains.best.jobs.option import CommandSupport, Job, dice_for
 from d6bridge.advice.captains.best.menus import DIE, MOST_ACTIONS, MOST_REQUESTS, Menu, best_within, menu_of, options_of
 from d6bridge.advice.captains.steady import grade
@@ -21,6 +21,7 @@ from d6bridge.dice.code import NO_DICE
 from d6bridge.dice.odds import Totals
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import command_budget
+from d6bridge.rules.crews.standing_orders import COMMAND_DEPUTY
 from d6bridge.rules.departments.registry import ORDER_RULES
 from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import ESSENTIAL, LEADERS, Station

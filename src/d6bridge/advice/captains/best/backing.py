@@ -10,10 +10,10 @@ from d6bridge.advice.captains.best.jobs.option import CommandSupport
 from d6bridge.dice.code import MAX_DICE, Code
 from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import CommandBudget, command_budget
+from d6bridge.rules.crews.standing_orders import COMMAND_DEPUTY
 from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, Station
 
-COMMAND_DEPUTY = Order("captain", "command", "first_officer")
 _BOOST_DEPUTY = Order("captain", "boost", "first_officer", "command")
 _MOST_USEFUL = 20  # a leader's dice beyond these find nothing to buy
 

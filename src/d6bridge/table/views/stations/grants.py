@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from d6bridge.advice.captains.best.backing import COMMAND_DEPUTY
 from d6bridge.advice.plays.play import Play, Use
 from d6bridge.rules.crews.budget import without
+from d6bridge.rules.crews.standing_orders import COMMAND_DEPUTY, handed_over
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, Station
+from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, Station, spoken
 from d6bridge.table.drafts.edits import AddOrder, DropOrder, Edit
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.offers import pick
@@ -36,13 +36,12 @@ class Grant(Struct, frozen=True):
 
 
 class UseView(Struct, frozen=True):
-    """One that the other leader has paid for is "covered". The `order` is given, or suggested, so many `times`."""
+    """One that the other leader has paid for is "covered"."""
 
     order: Order
     play: Play
     asked: bool
     state: Literal["open", "suggested", "given", "covered"]
-    times: int
     grant: Grant
 
 
@@ -52,19 +51,18 @@ def dice_of(console: Console, leader: Station) -> Dice:
     if leader != console.ship.bridge.in_command:
         return Dice(budget.spare[leader], budget.dice[leader], 0, [])
     is_helped = COMMAND_DEPUTY in orders and "first_officer" not in console.players
-    waiting = bool(_handed_over(console))
+    waiting = bool(_with_deputy(console))
     saved = max(0, len(budget.charge) - 1) if is_helped else int(waiting)
     standing = [o for o in ESSENTIAL if o in budget.commanded and (is_helped or o not in budget.charge)]
     return Dice(budget.spare[leader] + waiting, budget.dice[leader] + saved - len(standing), saved, standing)
 
 
-def _handed_over(console: Console) -> list[Order]:
-    """The standing orders that an idle, automatic first officer could take over from the captain."""
-    orders, budget, absent = console.plan.orders, console.budget, {*console.players, *console.ship.crew.disabled}
-    if "first_officer" in (*absent, *budget.commanded) or budget.dice["first_officer"] < FIRST_OFFICER_CHARGES:
-        return []
-    standing = [order for officer in ESSENTIAL if (order := Order("captain", "command", officer)) in orders]
-    return standing[:FIRST_OFFICER_CHARGES] * (len(standing) >= FIRST_OFFICER_CHARGES)
+def _with_deputy(console: Console) -> tuple[Order, ...] | None:
+    """The captain's orders, with two left to an automatic first officer who is idle as yet."""
+    is_away = "first_officer" in (*console.players, *console.ship.crew.disabled)
+    if is_away or console.budget.dice["first_officer"] < FIRST_OFFICER_CHARGES:
+        return None
+    return handed_over(console.orders_of("captain"), FIRST_OFFICER_CHARGES)
 
 
 def use_views(console: Console, leader: Station) -> list[UseView]:
@@ -79,40 +77,53 @@ def _use_view(console: Console, use: Use, suggested: PlayView) -> UseView:
         return bool(order.to) and (other.do, other.to, other.skill) == (order.do, order.to, order.skill)
 
     is_asked = any(map(is_alike, draft.asks)) or (order.do == "command" and any(o.by == order.to for o in draft.held))
-    view = partial(UseView, order, use.play, is_asked)
-    if given := console.plan.orders.count(order):
-        return view("given", given, grant(console, order))
+    view = partial(UseView, order, use.play, is_asked and not use.earlier)
+    if console.plan.orders.count(order) > use.earlier:
+        return view("given", _taking_back(console, order))
+    if suggested.command.orders.count(order) > use.earlier:
+        return view("suggested", _giving(console, order))
     is_for_anyone = order.by == console.ship.bridge.in_command and (order.do == "command" or is_asked)
     if is_for_anyone and any(map(is_alike, console.plan.orders)):
-        return view("covered", 1, Grant([]))
-    times = suggested.command.orders.count(order)
-    if is_for_anyone and "first_officer" not in console.players:
-        times = times or any(map(is_alike, suggested.backing))
-    return view("suggested" if times else "open", times or 1, grant(console, order))
+        return view("covered", Grant([]))
+    return view("open", _giving(console, order))
 
 
 def grant(console: Console, order: Order) -> Grant:
-    ship, orders = console.ship.name, console.orders_of(order.by)
-    if order in orders:
-        return Grant([DropOrder(ship, order)])
-    if console.budget.spare[order.by] or order.by in console.ship.bridge.disabled:
+    return (_taking_back if order in console.plan.orders else _giving)(console, order)
+
+
+def _taking_back(console: Console, order: Order) -> Grant:
+    """A boost is no use to an officer who then cannot act."""
+    is_idled = order.do == "command" and order.to not in ESSENTIAL
+    boosts = [other for other in console.orders_of(order.by) if is_idled and other.to == order.to and other != order]
+    return Grant([DropOrder(console.ship.name, each) for each in (*boosts, order)])
+
+
+def _giving(console: Console, order: Order) -> Grant:
+    ship, budget = console.ship.name, console.budget
+    is_in_charge = order.by == console.ship.bridge.in_command or order.to in budget.charge
+    if order.do == "boost" and (order.to in budget.awaiting or not is_in_charge):
+        return Grant([], closed=f"Grant {spoken(str(order.to))} its die first.")
+    if budget.spare[order.by] or order.by in console.ship.bridge.disabled:
         return Grant([AddOrder(ship, order)], closed=pick(console, "", order).closed)
-    if order.by == "captain" and order != COMMAND_DEPUTY and (handed := _handed_over(console)):
-        return Grant([console.set_orders(order.by, (*without(orders, handed), COMMAND_DEPUTY, order))])
-    if not (instead := _least_missed(console, order.by)):
+    if order.by == "captain" and order != COMMAND_DEPUTY and (orders := _with_deputy(console)):
+        return Grant([console.set_orders(order.by, (*orders, order))])
+    if not (instead := _least_missed(console, order)):
         return Grant([], closed=_ALL_GIVEN)
     return Grant([DropOrder(ship, instead), AddOrder(ship, order)], instead)
 
 
-def _least_missed(console: Console, leader: Station) -> Order | None:
-    """An order that nobody asked for, and that no other rests on."""
-    budget = console.budget
+def _least_missed(console: Console, wanted: Order) -> Order | None:
+    """An order that nobody asked for and that no other rests on, or one that the first officer can give instead."""
+    budget, orders = console.budget, console.orders_of(wanted.by)
     working = {order.by for order in console.plan.orders} & console.players
-    relied_on = {*ESSENTIAL, "first_officer", *working, *(order.to for order in console.draft.asks)}
-    spare = (
+    relied_on = {*ESSENTIAL, "first_officer", wanted.to, *working, *(order.to for order in console.draft.asks)}
+    spare = [
         order
         for order in (*budget.given["boost"], *budget.given["command"])
-        if order.by == leader and order not in console.draft.asks
+        if order in orders and order != wanted and order not in console.draft.asks
         if order.do == "boost" or order.to not in relied_on
-    )
-    return next(spare, None)
+    ]
+    if wanted == COMMAND_DEPUTY and (fewer := handed_over(orders, 1)):
+        spare += without(orders, fewer)
+    return next(iter(spare), None)

@@ -81,6 +81,15 @@ class Screen(NamedTuple):
         orders = tuple(command for command in self.suggested if isinstance(command, SetOrders))
         return [*(command for command in self.suggested if command not in orders), Ready(self.main.ship, orders=orders)]
 
+    @property
+    def no_more(self) -> Ready | None:
+        """For a leader who has begun, and wants to grant no more. Their own stations use the dice that they have."""
+        if not (self.main.decided and any(card.state == "suggested" for card in self.cards)):
+            return None
+        at_work = {view.station for view in self.others if not view.standing.awaits_die}
+        orders = (each for each in self.suggested if isinstance(each, SetOrders) and each.station in at_work)
+        return Ready(self.main.ship, orders=tuple(orders))
+
 
 def screens_of(game: Game, views: list[StationView]) -> list[Screen]:
     """`views` are all of one player's."""
