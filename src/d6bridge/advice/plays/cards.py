@@ -128,7 +128,6 @@ class Card:
             suffered=self.suffered,
             hazard=self.forecast.hazard if "pilot" in self.seats else 0,
             about=tuple(self.about),
-            backing=tuple(order for order in self.forecast.plan.orders if order.to),
         )
 
     def _led_by(self) -> str:

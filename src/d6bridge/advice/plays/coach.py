@@ -6,7 +6,7 @@ from functools import partial
 from d6bridge.advice.advisor import Planner
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cockpit import seat_plays
-from d6bridge.advice.plays.leaders import leader_plays, uses_of
+from d6bridge.advice.plays.leaders import leader_plays, spent_play, uses_of
 from d6bridge.advice.plays.officers import officer_plays
 from d6bridge.advice.plays.play import MOST_PLAYS, Play, Request, Use
 from d6bridge.advice.plays.requests import requests_of
@@ -48,6 +48,8 @@ class Coach:
         briefing = self._briefing
         if station in briefing.ship.crew.disabled:
             return []
+        if station in LEADERS and (spent := spent_play(briefing, station)):
+            return [spent]
         offer = seat_plays if briefing.ship.cockpit else leader_plays if station in LEADERS else officer_plays
         return briefing.offered(offer, station, most)
 

@@ -25,10 +25,21 @@ _OPTIONAL = [officer for officer in OFFICERS if officer not in ESSENTIAL]
 
 def leader_plays(briefing: Briefing, leader: Station, _most: int) -> list[Play]:
     """A leader has only one, since they choose die by die."""
-    card = Card(briefing, leader, briefing.fitted(leader, _suggested(briefing, leader)), {})
-    card.effects += [listed(str(order) for order in dict.fromkeys(card.orders)) or "give no order this turn"]
-    card.told(*card.orders)
-    return [card.play("grant as suggested", 1)]
+    return [_spending(briefing.fitted(leader, _suggested(briefing, leader)).plan, leader)]
+
+
+def spent_play(briefing: Briefing, leader: Station) -> Play | None:
+    """There is nothing to work out for a leader who has no die left, and none to gain from the first officer."""
+    budget = command_budget(briefing.ship.crew, briefing.draft.orders)
+    is_spent = not budget.spare[leader] and "first_officer" in budget.commanded
+    return _spending(briefing.draft, leader) if is_spent else None
+
+
+def _spending(plan: Plan, leader: Station) -> Play:
+    orders = tuple(order for order in plan.orders if order.by == leader)
+    effect = sentence(listed(map(str, dict.fromkeys(orders))) or "give no order this turn")
+    backing = tuple(order for order in plan.orders if order.to)
+    return Play(title="Grant as suggested", effect=effect, orders=orders, backing=backing, worth=1)
 
 
 def _suggested(briefing: Briefing, leader: Station) -> Plan:

@@ -33,7 +33,7 @@ class Play(Struct, frozen=True, kw_only=True):
     `effect` is what it does, `also` whatever else it orders, and `price` what it gives up. `roll` is the dice and the
     number of its main roll, which has a `chance` `chance_to` do something. `details` are for those who ask.
     `worth` is the best captain's opinion of what it gains over doing nothing, and is never shown.
-    `backing` is every command and boost that the ship's leaders would then have given.
+    `backing`, in a leader's play, is every command and boost that either leader would then have given.
     `hazard` is the chance that an asteroid damages the ship.
     `about` are the other ships that it turns on: any that we guard, and those who would fire on us.
     `why` is a reason to take it that its figures do not show.

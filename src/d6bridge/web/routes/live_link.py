@@ -7,7 +7,7 @@ from contextlib import suppress
 import msgspec
 from starlette.exceptions import HTTPException
 from starlette.routing import WebSocketRoute
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from d6bridge.errors import D6Error
 from d6bridge.rules.schema import Coordinate, Record
@@ -40,7 +40,7 @@ async def live_link(socket: WebSocket) -> None:
     except (D6Error, HTTPException):
         return await socket.close()
     await socket.accept()
-    with suppress(WebSocketDisconnect):
+    with suppress(WebSocketDisconnect, WebSocketDisconnected):  # the second, if two jobs send as the page leaves
         try:
             with hub.presence.holding(link):
                 await _until_one_ends(*(job(hub, socket, link) for job in (_send_changes, _send_asides, _listen)))

@@ -66,7 +66,10 @@ def _with_deputy(console: Console) -> tuple[Order, ...] | None:
 
 
 def use_views(console: Console, leader: Station) -> list[UseView]:
-    uses = console.remembered(("uses", leader), console.circumstances(leader), partial(console.coach.uses, leader))
+    """A tap shows at once on the rows that were there, and their words catch up."""
+    memo = ("uses", leader), console.circumstances(leader), lambda: (console.known, console.coach.uses(leader))
+    last = console.remembered_soon(*memo)
+    _, uses = last if last and last[0] == console.known else console.remembered(*memo)
     return [_use_view(console, use, suggested) for suggested in plays_for(console, leader) for use in uses]
 
 
