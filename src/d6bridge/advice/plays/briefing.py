@@ -19,10 +19,10 @@ from d6bridge.advice.captains.steady import GRADES
 from d6bridge.advice.forecast import Forecast
 from d6bridge.advice.plays.play import MOST_PLAYS, Play, with_part
 from d6bridge.rules.crews.budget import command_budget, without
-from d6bridge.rules.crews.standing_orders import handed_over, making_way
+from d6bridge.rules.crews.standing_orders import handed_over, left_to_deputy, making_way
 from d6bridge.rules.legality import legal_plan
 from d6bridge.rules.orders import Order, Plan
-from d6bridge.rules.stations import FIRST_OFFICER_CHARGES, LEADERS, Station
+from d6bridge.rules.stations import LEADERS, Station
 
 T = TypeVar("T")
 
@@ -118,14 +118,11 @@ class Briefing:
         orders, deputy, crew = self.orders_of(leader), self.orders_of("first_officer"), self.ship.crew
         if leader != "captain" or "first_officer" in crew.disabled:
             return orders
-        budget = command_budget(crew, self.draft.orders)
         if "first_officer" in self.people:
             for order in deputy:
                 orders = making_way(crew, orders, order)
             return (not command_budget(crew, orders).spare[leader] and handed_over(orders, 1)) or orders
-        if budget.dice["first_officer"] >= FIRST_OFFICER_CHARGES and (
-            fewer := handed_over(orders, FIRST_OFFICER_CHARGES)
-        ):
+        if fewer := left_to_deputy(crew, orders):
             return *fewer, *(replace(order, by="first_officer") for order in without(orders, fewer))
         return *orders, *(order for order in deputy if order.do == "command")
 

@@ -6,10 +6,11 @@ from functools import partial
 from d6bridge.advice.advisor import Planner
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cockpit import seat_plays
-from d6bridge.advice.plays.leaders import leader_plays, spent_play, uses_of
+from d6bridge.advice.plays.leaders import leader_plays, spent_play
 from d6bridge.advice.plays.officers import officer_plays
 from d6bridge.advice.plays.play import MOST_PLAYS, Play, Request, Use
 from d6bridge.advice.plays.requests import requests_of
+from d6bridge.advice.plays.uses import uses_of
 from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.state import Battle
 from d6bridge.rules.stations import LEADERS, OFFICERS, Station

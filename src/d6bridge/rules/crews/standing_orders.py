@@ -4,7 +4,7 @@ from d6bridge.rules.crews.bridge import Bridge
 from d6bridge.rules.crews.budget import command_budget, without
 from d6bridge.rules.crews.cockpit import Cockpit
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import ESSENTIAL
+from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES
 
 COMMAND_DEPUTY = Order("captain", "command", "first_officer")
 
@@ -33,3 +33,10 @@ def handed_over(orders: tuple[Order, ...], count: int) -> tuple[Order, ...] | No
     if COMMAND_DEPUTY in orders or len(standing) < count:
         return None
     return *without(orders, standing[:count]), COMMAND_DEPUTY
+
+
+def left_to_deputy(crew: Bridge | Cockpit, orders: tuple[Order, ...]) -> tuple[Order, ...] | None:
+    """With as many handed over as a first officer can take, if they are able and that saves the captain a die."""
+    dice = command_budget(crew, ()).dice["first_officer"]
+    is_able = "first_officer" not in crew.disabled and dice >= FIRST_OFFICER_CHARGES
+    return handed_over(orders, FIRST_OFFICER_CHARGES) if is_able else None

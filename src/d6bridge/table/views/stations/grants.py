@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from d6bridge.advice.plays.play import Play, Use
 from d6bridge.rules.crews.budget import without
-from d6bridge.rules.crews.standing_orders import COMMAND_DEPUTY, handed_over
+from d6bridge.rules.crews.standing_orders import COMMAND_DEPUTY, handed_over, left_to_deputy
 from d6bridge.rules.orders import Order
-from d6bridge.rules.stations import ESSENTIAL, FIRST_OFFICER_CHARGES, Station, spoken
+from d6bridge.rules.stations import ESSENTIAL, Station, spoken
 from d6bridge.table.drafts.edits import AddOrder, DropOrder, Edit
 from d6bridge.table.views.stations.console import Console
 from d6bridge.table.views.stations.offers import pick
@@ -59,10 +59,8 @@ def dice_of(console: Console, leader: Station) -> Dice:
 
 def _with_deputy(console: Console) -> tuple[Order, ...] | None:
     """The captain's orders, with two left to an automatic first officer who is idle as yet."""
-    is_away = "first_officer" in (*console.players, *console.ship.crew.disabled)
-    if is_away or console.budget.dice["first_officer"] < FIRST_OFFICER_CHARGES:
-        return None
-    return handed_over(console.orders_of("captain"), FIRST_OFFICER_CHARGES)
+    is_automatic = "first_officer" not in console.players
+    return left_to_deputy(console.ship.crew, console.orders_of("captain")) if is_automatic else None
 
 
 def use_views(console: Console, leader: Station) -> list[UseView]:
