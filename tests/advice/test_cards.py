@@ -204,7 +204,8 @@ def test_split_fire_has_a_roll_for_each_target_and_no_card_is_covered_by_the_fir
             if len(targets := {target for target, _ in results[-1]}) > 1 and not card.fields.get("teams"):
                 split += 1
                 assert card.chance is None and all(re.search(rf"at {each} \(\d+D", card.effect) for each in targets)
-        assert all(any(mean > results[0].get(aim, 0) for aim, mean in other.items()) for other in results[1:])
+        halves = (other for other in results[1:] if other.keys() < results[0].keys())
+        assert all(any(mean > results[0][aim] for aim, mean in half.items()) for half in halves)
     assert split
 
 

@@ -54,11 +54,12 @@ def heaviest(volleys: Collection[Volley]) -> Volley:
 
 
 def harm_done(forecast: Forecast, volleys: list[Volley]) -> Harm | None:
-    """The chances are for the target that suffers most, and the mean is for all. Beams and ion guns are left out."""
+    """The chances are for the main target, or else the worst hit, and the mean is for all. Only guns are counted."""
     results = {key: odds for key, odds in forecast.results(volleys).items() if key[1] not in ("tractor", "ion")}
     if not results:
         return None
-    (name, aim), odds = max(results.items(), key=lambda entry: (entry[0][1] == "hull", entry[1].mean))
+    name, aim = max(results, key=lambda key: (key[0] == forecast.plan.target, key[1] == "hull", results[key].mean))
+    odds = results[name, aim]
     mean = None if any(each.bands for each in results.values()) else forecast.damage(volleys)
     is_spread = any(other != name for other, _ in results)
     return Harm(name, odds.harm, mean, odds.destroy, is_spread, None if aim == "hull" else aim)

@@ -82,6 +82,8 @@ def _course_title(start: Ship, turn: float, speed: float, end: Placed, enemy: Pl
         title = (errand or "close in") + " fast" * is_fast
     elif enemy and bears and arc != arc_towards(start, enemy) and arc != "back":
         title = _FACING[arc]
+    elif enemy and speed and (arc_towards(start, enemy), arc) == ("front", "back") and abs(turn) < 90:
+        title = "fly past" + " fast" * is_fast
     elif gained <= -1:
         title = "pull away" + " fast" * is_fast
     else:

@@ -25,7 +25,6 @@ from d6bridge.rules.orders import Order, Plan
 from d6bridge.rules.stations import Station
 
 _MOST_TRIED = 6
-_WORTH_A_CARD = 1.1  # times the damage
 _FOR_SHIELDS = {"shut_down": "for stronger shields later", "backup": "for stronger shields now"}
 
 
@@ -103,14 +102,15 @@ def _gunnery_offers(briefing: Briefing) -> Iterator[Offer]:
 
 
 def _is_worth_firing(briefing: Briefing, choice: _Choice, usual: Forecast) -> bool:
-    """It must have a fair chance at something, and do more to it than the first play does."""
+    """It must have a fair chance at something, and be more than one half of the first play's split fire."""
     forecast = briefing.trying("gunnery", choice.orders, choice.fields)
     volleys = forecast.own_volleys
     if (wreck := figures.chance_to_wreck(forecast, volleys)) is not None and wreck < LONG_SHOT:
         return False
-    before = {aim: odds.mean for aim, odds in usual.results(usual.own_volleys).items()}
-    results = forecast.results(volleys).items()
-    return any(odds.harm >= LONG_SHOT and odds.mean > _WORTH_A_CARD * before.get(aim, 0) for aim, odds in results)
+    before, results = usual.results(usual.own_volleys), forecast.results(volleys)
+    if results.keys() < before.keys() and all(odds.mean <= before[aim].mean for aim, odds in results.items()):
+        return False
+    return any(odds.harm >= LONG_SHOT for odds in results.values())
 
 
 def _gunnery_offer(briefing: Briefing, choice: _Choice) -> Offer:

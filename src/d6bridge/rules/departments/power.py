@@ -158,8 +158,8 @@ def _words(order: Order) -> str:
 
 def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not order.give:
-        price = f"we lose the {extra}" if (extra := extra_power_words(ship)) else ""
-        return Wording("put the power back to normal", "frees the engineers to make more repairs", price)
+        loss = f", but ends the {extra} that we have now" if (extra := extra_power_words(ship)) else ""
+        return Wording("put the power back to normal", f"frees the engineers to make more repairs{loss}")
 
     def named(parts: tuple[str, ...]) -> str:
         batteries = ship.sheet.batteries
