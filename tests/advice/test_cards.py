@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from d6bridge import Declare, Order, Plan, fight, load_scenario, start
 from d6bridge.advice.advisor import Planner, advise
 from d6bridge.advice.forecast import Forecast, with_assumed_orders
+from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import best_first
 from d6bridge.advice.plays.coach import Coach
+from d6bridge.advice.plays.officers import chosen_play
 from d6bridge.advice.plays.play import LONG_SHOT, Harm, Play
 from d6bridge.rules.crews.standing_orders import with_standing_orders
 from d6bridge.rules.departments.registry import wording
 from d6bridge.rules.legality import problems
 from d6bridge.rules.stations import STATIONS
-from tests.support import CANNON, GUN, Turn, duel, plan, quiet, ship
+from tests.support import CANNON, GUN, Turn, duel, flights, plan, quiet, ship
 
 ROLES = (("captain", "comms"), ("pilot", "sensors"), ("gunnery", "wing"), ("shields", "engineering"))
 FOUR = {station: role[0] for role in ROLES for station in role}
@@ -213,3 +215,11 @@ def test_a_captain_who_aims_at_a_prize_does_not_count_on_gunnery_to_order_the_sc
     [(known, name)] = turns("Prize crew", 1, (1,))
     plan = Planner(known, name, ()).complete(Plan(), (), (), ())
     assert any(order.system for order in plan.orders) and any(order.do == "scan" for order in plan.orders)
+
+
+def test_a_squadron_whose_target_is_gone_is_said_to_go_for_the_next():
+    battle = duel({"squadron": flights("Wasps")}, {"y": 90}, ship("Cedar", "red", x=60))
+    battle.ships["Cedar"].status = "destroyed"
+    battle.squadrons["Wasps"].mission, battle.squadrons["Wasps"].mark = "harry", "Cedar"
+    briefing = Briefing(Planner(with_assumed_orders(battle, "blue"), "Ash", {"wing"}), plan(also="wing"), (), (), ())
+    assert "Wasps is to harry Birch" in chosen_play(briefing, "wing", ()).effect

@@ -13,7 +13,7 @@ from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing
 from d6bridge.advice.plays.cards import Card, Offer, best_first, different
 from d6bridge.advice.plays.helm import EVADING, FULL_EVASION, grave_order, steer, tell_course
-from d6bridge.advice.plays.play import MOST_PLAYS, STANDING_BY, Play
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, STANDING_BY, Play
 from d6bridge.dice.code import Code
 from d6bridge.rules.crews.budget import without
 from d6bridge.rules.damage.condition import speed_of
@@ -137,7 +137,7 @@ def _fires(turn: _Turn) -> bool:
 def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields: dict[str, Any]) -> Offer:
     card, ship = Card(briefing, seat, briefing.trying(seat, orders, fields), fields), briefing.ship
     forecast, flies = card.forecast, "pilot" in card.seats
-    if futile := [order for order in orders if _has_no_dice(forecast, order)]:
+    if futile := [order for order in orders if _is_futile(forecast, order, is_alone=not orders[1:])]:
         return _offer(briefing, seat, without(orders, futile[-1:]), fields)
     fire = [order for order in card.orders if order.do == "fire"]
     lead = next((order for order in (*fire, *card.orders) if order.do != "evade"), None)
@@ -166,8 +166,10 @@ def _offer(briefing: Briefing, seat: Station, orders: tuple[Order, ...], fields:
     )
 
 
-def _has_no_dice(forecast: Forecast, order: Order) -> bool:
-    return any(roll.pool.ratings and roll.pool.dice < 1 for roll in forecast.rolls_for(order))
+def _is_futile(forecast: Forecast, order: Order, *, is_alone: bool) -> bool:
+    """It has no dice left, or is a long shot at a scan that would take a die from the rest."""
+    is_waste = order.do == "scan" and not is_alone and (forecast.chance_of(order) or 1) < LONG_SHOT
+    return is_waste or any(roll.pool.ratings and roll.pool.dice < 1 for roll in forecast.rolls_for(order))
 
 
 def _busy_with(card: Card) -> str:
@@ -189,6 +191,8 @@ def _tell_lead(card: Card, lead: Order) -> None:
         card.tell_gunfire()
         card.effects[0] = f"{card.fired[0].battery.weapon.name}, {card.effects[0].partition(' from ')[2]}"
         card.effects.append(figures.swing(forecast, card.fired[0].target) * ("pilot" not in card.seats))
+        if "pilot" not in card.seats and FULL_EVASION in forecast.plan.orders:
+            card.prices.append("our pilot means to evade fully, which raises the number that you need")
         card.told(*(order for order in card.orders if order.do == "fire"))
         return
     card.tell(lead)

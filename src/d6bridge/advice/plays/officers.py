@@ -225,7 +225,8 @@ def _standing_by(card: Card) -> str:
     known, ship = card.briefing.known, card.briefing.ship
     if "wing" in card.seats and (wing := known.wing(ship)):
         firing = {volley.attacker.name for volley in card.fired}
-        words = [card.wording(standing_mission(squadron)) for squadron in wing if squadron.name not in firing]
+        missions = (standing_mission(card.forecast.battle, flight) for flight in wing if flight.name not in firing)
+        words = [*map(card.wording, missions)]
         card.tell_gunfire()
         card.effects += [listed(each.title.replace("send ", "", 1).replace(" to ", " is to ", 1) for each in words)]
         card.effects += [each.purpose for each in words if not words[1:]]

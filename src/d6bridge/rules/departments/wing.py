@@ -13,7 +13,7 @@ from d6bridge.rules.order_rules import Choice, Giver, OrderRule, Param, Question
 from d6bridge.rules.orders import Order
 from d6bridge.rules.plan_check import PlanCheck, not_among
 from d6bridge.rules.pools.skills import HARRIED
-from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, coordinated
+from d6bridge.rules.squadrons.missions import AT_THE_ENEMY, coordinated, squadron_target
 from d6bridge.rules.state import Battle
 from d6bridge.rules.units import Mission, Ship, Squadron, names
 
@@ -88,8 +88,12 @@ def _followed(turn: Hindsight, order: Order) -> Outcome:
     return Outcome(True, "stands" if mission != "dock" or squadron.docked else f"stands, and {name} is on its way")
 
 
-def standing_mission(squadron: Squadron) -> Order:
-    return Order("wing", "mission", mode=squadron.mission, target=squadron.mark, squadron=squadron.name)
+def standing_mission(battle: Battle, squadron: Squadron) -> Order:
+    """One whose target has gone will have found another."""
+    mark = squadron.mark
+    if squadron.mission in AT_THE_ENEMY:
+        mark = target.name if (target := squadron_target(battle, squadron, True)) else None
+    return Order("wing", "mission", mode=squadron.mission, target=mark, squadron=squadron.name)
 
 
 def _wording(battle: Battle, ship: Ship, order: Order) -> Wording:
