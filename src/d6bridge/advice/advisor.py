@@ -111,11 +111,11 @@ class Planner:
         """One station of each player who has nothing to do unless it is commanded."""
         ship, people = self.ship, self.people
         busy = {people.get(station) for station in (ship.crew.in_command, *ESSENTIAL)}
-        useful = filter(self._has_work, _MOST_USEFUL)
+        useful = filter(self.has_work, _MOST_USEFUL)
         theirs = [station for station in useful if station in people and people[station] not in busy]
         return frozenset({people[station]: station for station in reversed(theirs)}.values())
 
-    def _has_work(self, station: Station) -> bool:
+    def has_work(self, station: Station) -> bool:
         return station != "wing" or bool(self.known.wing(self.ship))
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -179,7 +179,7 @@ class Planner:
             )
         if "engineering" not in fixed and not self.ship.cockpit:
             draft = replace(draft, repair=None)
-        commanded = {station for station in commanded if self._has_work(station)}
+        commanded = {station for station in commanded if self.has_work(station)}
         key = plan_key(draft), frozenset(fixed), asked, frozenset(commanded), kept
         return self.remembered(key, partial(self._complete, draft, fixed, asked, commanded, kept))
 

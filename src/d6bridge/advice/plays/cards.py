@@ -18,7 +18,7 @@ from d6bridge.rules.fire.evasion import evasion_of
 from d6bridge.rules.geometry import distance
 from d6bridge.rules.order_rules import Wording
 from d6bridge.rules.orders import NO_PLAN, Order
-from d6bridge.rules.stations import Station, spoken
+from d6bridge.rules.stations import RollKind, Station, spoken
 
 _PLAINLY = 0.05  # as a chance
 
@@ -37,7 +37,7 @@ class Card:
         self.about: list[str] = []
         self.untold = list(self.orders)
         self.rolls: list[PlannedRoll] = []
-        self._mentioned: list[PlannedRoll] = []
+        self._mentioned: set[RollKind | None] = set()
         self.chance: float | None = None
         self.chance_to = self.why = ""
         self.gap: tuple[str, float] | None = None
@@ -70,7 +70,7 @@ class Card:
         if self.chance is None:
             self.rolls, self.chance, self.chance_to = [roll], roll.chance, aim
         else:
-            self._mentioned.append(roll)
+            self._mentioned.add(roll.kind)
             self.effects.append("you also roll " + _with_dice([roll], f"{whole_percent(roll.chance)} {aim}"))
 
     def tell_gunfire(self, squadron: str | None = None) -> None:
@@ -78,7 +78,7 @@ class Card:
         forecast = self.forecast
         own = [volley for volley in self.fired if squadron in (None, volley.attacker.name)]
         if figures.is_split(self.fired):
-            self._mentioned.append(forecast.to_hit(self.fired[0]))
+            self._mentioned.add("to_hit")
         elif own:
             self.show(shot := forecast.to_hit(figures.heaviest(own)))
             if self.rolls == [shot] and sum(volley.shots for volley in self.fired) > 1:
@@ -151,7 +151,7 @@ class Card:
 
     def _other_orders(self) -> Iterator[str]:
         """An assist to the card's own roll is told by its dice, and so is a second attempt."""
-        shown, given = {roll.kind for roll in (*self.rolls, *self._mentioned)}, self.forecast.ship.budget.given
+        shown, given = {roll.kind for roll in self.rolls} | self._mentioned, self.forecast.ship.budget.given
         for order in dict.fromkeys(self.untold):
             title = self.wording(order).title
             if order.do == "assist":

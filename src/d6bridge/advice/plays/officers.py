@@ -13,7 +13,7 @@ from d6bridge.advice.plays import figures
 from d6bridge.advice.plays.briefing import Briefing, Work
 from d6bridge.advice.plays.cards import Card, Offer, best_first, different, kind_of
 from d6bridge.advice.plays.helm import helm_offers
-from d6bridge.advice.plays.play import CARRYING_ON, LONG_SHOT, MOST_PLAYS, STANDING_BY, Play
+from d6bridge.advice.plays.play import LONG_SHOT, MOST_PLAYS, STANDING_BY, Play
 from d6bridge.advice.plays.teams import team_play
 from d6bridge.advice.rehearsal import acts_before
 from d6bridge.dice.odds import whole_percent
@@ -233,11 +233,11 @@ def _standing_by(card: Card) -> str:
         card.effects.append("without a die, they pick their own targets")
         if not words and not _gain_of_command(card, "wing"):
             card.effects[-1] += ", and do about as well"
-        return CARRYING_ON["wing"]
+        return "keep the fighters on task"
     if "engineering" in card.seats and ship.routes:
         card.effects += [extra_power_words(ship), *_gain_of_command(card, "engineering")]
         card.effects.append("without a die, power goes back to normal")
-        return CARRYING_ON["engineering"]
+        return "keep the extra power"
     is_mending = "engineering" in card.seats
     card.effects.append("the crew will repair whatever is hit this turn" if is_mending else "give no order this turn")
     return STANDING_BY

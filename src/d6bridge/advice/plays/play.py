@@ -13,7 +13,6 @@ SHORT_WAY = 2.5  # a difference in range that makes no other course
 LONG_SHOT = 0.1  # a play with less chance is offered only if nothing is better
 TELLING_MEAN = 2.5  # below this, the chance of any damage says more than the damage to expect
 STANDING_BY = "Stand by"
-CARRYING_ON: dict[Station, str] = {"wing": "keep the fighters on task", "engineering": "keep the extra power"}
 
 
 class Harm(Struct, frozen=True):

@@ -40,7 +40,8 @@ def uses_of(briefing: Briefing, leader: Station) -> list[Use]:
 
     uses: dict[Order, Play] = {}
     for officer in _OPTIONAL:
-        if _can_work(briefing, officer) and (is_chief or officer in budget.charge or officer not in budget.commanded):
+        can_work = officer not in crew.disabled and briefing.planner.has_work(officer)
+        if can_work and (is_chief or officer in budget.charge or officer not in budget.commanded):
             command, play = Order(leader, "command", officer), _work_of(seen_by(officer), officer)
             if play.title != STANDING_BY or command in own or replace(command, by=crew.in_command) in briefing.asked:
                 uses[command] = play
@@ -91,11 +92,6 @@ def _with_reason(play: Play, order: Order, planned: Briefing) -> Play:
 def _place(order: Order) -> tuple[object, ...]:
     """So that a tap moves no use from under the thumb."""
     return order.do != "command", not order.to, STATIONS.index(order.to or order.by), str(order)
-
-
-def _can_work(briefing: Briefing, officer: Station) -> bool:
-    ship = briefing.ship
-    return officer not in ship.crew.disabled and (officer != "wing" or bool(briefing.known.wing(ship)))
 
 
 def _goes_without_saying(briefing: Briefing, order: Order) -> bool:

@@ -104,7 +104,7 @@ def _wording(_: Battle, ship: Ship, order: Order) -> Wording:
     if not (part := order.part if order.part in repairable(ship) else worst_damage(ship)):
         return Wording("stand ready to repair", "mends whatever is hit this turn")
     purpose = f"mends {'one step of' if ship.by_bands else 1} damage, or more on high rolls"
-    return Wording(f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose, aim="to succeed")
+    return Wording(f"repair {'' if part in ship.sheet.batteries else 'the '}{part}", purpose)
 
 
 ORDERS = (

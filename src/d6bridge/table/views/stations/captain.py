@@ -81,5 +81,5 @@ def _link(console: Console, leader: Station, officer: Station) -> Link:
         is_hampered=not commanded,
         is_essential=officer in ESSENTIAL and officer not in bridge.disabled,
         picks=picks,
-        grant=grant(console, picks[0].order),
+        grant=grant(console, picks[0]),
     )

@@ -12,7 +12,7 @@ from d6bridge.rules.orders import Order
 from d6bridge.rules.stations import ESSENTIAL, Station, spoken
 from d6bridge.table.drafts.edits import AddOrder, DropOrder, Edit
 from d6bridge.table.views.stations.console import Console
-from d6bridge.table.views.stations.offers import pick
+from d6bridge.table.views.stations.offers import Pick, pick
 from d6bridge.table.views.stations.plays import PlayView, plays_for
 
 _ALL_GIVEN = "All your dice are given. Take one back first."
@@ -81,16 +81,15 @@ def _use_view(console: Console, use: Use, suggested: PlayView) -> UseView:
     view = partial(UseView, order, use.play, is_asked and not use.earlier)
     if console.plan.orders.count(order) > use.earlier:
         return view("given", _taking_back(console, order))
-    if suggested.command.orders.count(order) > use.earlier:
-        return view("suggested", _giving(console, order))
+    is_suggested = suggested.command.orders.count(order) > use.earlier
     is_for_anyone = order.by == console.ship.bridge.in_command and (order.do == "command" or is_asked)
-    if is_for_anyone and any(map(is_alike, console.plan.orders)):
+    if not is_suggested and is_for_anyone and any(map(is_alike, console.plan.orders)):
         return view("covered", Grant([]))
-    return view("open", _giving(console, order))
+    return view("suggested" if is_suggested else "open", _giving(console, pick(console, "", order)))
 
 
-def grant(console: Console, order: Order) -> Grant:
-    return (_taking_back if order in console.plan.orders else _giving)(console, order)
+def grant(console: Console, wanted: Pick) -> Grant:
+    return _taking_back(console, wanted.order) if wanted.given else _giving(console, wanted)
 
 
 def _taking_back(console: Console, order: Order) -> Grant:
@@ -100,13 +99,13 @@ def _taking_back(console: Console, order: Order) -> Grant:
     return Grant([DropOrder(console.ship.name, each) for each in (*boosts, order)])
 
 
-def _giving(console: Console, order: Order) -> Grant:
-    ship, budget = console.ship.name, console.budget
+def _giving(console: Console, wanted: Pick) -> Grant:
+    ship, budget, order = console.ship.name, console.budget, wanted.order
     is_in_charge = order.by == console.ship.bridge.in_command or order.to in budget.charge
     if order.do == "boost" and (order.to in budget.awaiting or not is_in_charge):
         return Grant([], closed=f"Grant {spoken(str(order.to))} its die first.")
     if budget.spare[order.by] or order.by in console.ship.bridge.disabled:
-        return Grant([AddOrder(ship, order)], closed=pick(console, "", order).closed)
+        return Grant([AddOrder(ship, order)], closed=wanted.closed)
     if order.by == "captain" and order != COMMAND_DEPUTY and (orders := _with_deputy(console)):
         return Grant([console.set_orders(order.by, (*orders, order))])
     if not (instead := _least_missed(console, order)):
